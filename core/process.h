@@ -19,6 +19,7 @@ typedef struct {
   const char *cwd;          /* NULL for the parent's */
   const char *command_line; /* Windows only, optional: used as written instead of quoting argv */
   bool own_console;         /* Windows only: a hidden console of its own instead of the parent's */
+  int columns, rows;        /* above 0 for a terminal instead of pipes; all its output is PROCESS_STDOUT */
 
   /* The callbacks may call any function below, process_close included. */
   void *user;
@@ -41,7 +42,22 @@ void process_end_input(process *child);
 /* Delivers, before it returns, the output that is waiting in the pipes now. Not for use inside on_output. */
 void process_drain(process *child);
 
-/* Ends the child and its whole tree, and waits a bounded time for them to be gone. on_exit follows from the loop. */
+/* Spares the child's descendants of this moment, and all that those start later. It is called before every command, so
+ * it costs next to nothing when there are none. */
+void process_spare(process *child);
+
+/* Counts the running processes that are not spared, the child included, and gives the ids of the first `most`. */
+size_t process_list(process *child, int *ids, size_t most);
+
+/* Nothing of the tree is running, spared or not. */
+bool process_all_ended(process *child);
+
+/* Whether a process of the tree is blocked on reading the terminal, and has read all that was typed. */
+typedef enum { PROCESS_BUSY, PROCESS_WANTS_INPUT, PROCESS_CANNOT_TELL } process_activity;
+process_activity process_look(process *child);
+
+/* Ends the child and what is not spared, and waits a bounded time for them to be gone. on_exit follows from the loop.
+ * The output of the spared goes on being delivered. */
 void process_kill(process *child);
 
 /* Ends whatever is left of the tree and releases everything. No callback runs after it. */
