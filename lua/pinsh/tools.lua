@@ -45,6 +45,8 @@ tools.SANDBOX_MODES = { "read-only", "workspace-write", "danger-full-access" }
 ---@field sandbox_mode? string absent when the host knows none
 ---@field cancel pinsh.Event
 ---@field max_text_bytes? integer the host cuts longer text
+---@field max_text_lines? integer the host cuts text with more lines
+---@field max_wait_ms? integer the host gives up on an answer that takes much longer
 ---@field progress? fun(message: string) the tool may call it now and then while it runs
 ---@field copy_to? integer[] descriptors that get a command's stdout and stderr in full, as they come
 ---@field approve? async fun(request: table): pinsh.Approval, string? absent when nobody can be asked
