@@ -1,6 +1,5 @@
 -- One running session shell, and the exchange of a call for its frame.
 local async = require("pinsh.async")
-local capture = require("pinsh.core.capture")
 local checkpoint = require("pinsh.shell.checkpoint")
 local launch = require("pinsh.shell.launch")
 local platform = require("pinsh.shell.platform")
@@ -40,7 +39,7 @@ Bash.__index = Bash
 function bash.start(program, config, folder, cwd)
   local self = setmetatable({ folder = folder, captures = {}, stamps = {}, calls = 0 }, Bash)
   for index, name in ipairs(stream.NAMES) do
-    self.captures[index] = capture.new(stream.limit(config, name), function()
+    self.captures[index] = stream.capture(config, name, function()
       local running = self.running and self.running.streams[index]
       if running and running.capture == self.captures[index] then
         running:save()

@@ -77,6 +77,7 @@ function Shell:call(call)
   local started = outcome.job_id
     and ("started %s in the background: see job_output and job_kill"):format(outcome.job_id)
   local result = render.result({
+    config = self.config,
     streams = outcome.streams,
     notices = outcome.notices,
     status = started or outcome.exit_code ~= 0 and "exit code: " .. outcome.exit_code or nil,

@@ -1,6 +1,5 @@
 -- A background job: one command in a pinned bash of its own, with no time limit.
 local async = require("pinsh.async")
-local capture = require("pinsh.core.capture")
 local errors = require("pinsh.errors")
 local folder = require("pinsh.shell.folder")
 local launch = require("pinsh.shell.launch")
@@ -21,6 +20,7 @@ local KILLED = 137
 ---@field ended pinsh.Event
 ---@field cursor? table<string, integer> how far job_output has read
 ---@field package encoding? pinsh.Encoding
+---@field package config pinsh.ShellConfig
 ---@field package folder pinsh.Folder
 ---@field package streams pinsh.Stream[]
 ---@field package child? pinsh.core.Process
@@ -66,8 +66,9 @@ end
 function job.start(session, request, about)
   local self = setmetatable({ id = about.id, label = about.label, encoding = about.encoding, status = "running" }, Job)
   self.ended, self.streams, self.notices, self.folder = async.event(), {}, {}, folder.new()
+  self.config = session.config
   for index, name in ipairs(stream.NAMES) do
-    local tail = capture.new(stream.limit(session.config, name), function()
+    local tail = stream.capture(session.config, name, function()
       self.streams[index]:save()
     end)
     self.streams[index] = stream.new(name, tail, session.spills)
@@ -120,6 +121,7 @@ end
 ---@return table<string, integer> cursor for the next read
 function Job:read(cursor, max_text_bytes, status)
   return render.result({
+    config = self.config,
     streams = self.started and self.streams or {},
     notices = self.notices,
     status = status,

@@ -1,6 +1,6 @@
 -- A call's streams and notices as a result: the text for the model, and the value for programs.
 local json = require("pinsh.json")
-local notice = require("pinsh.shell.notice")
+local omission = require("pinsh.shell.omission")
 local text = require("pinsh.core.text")
 
 local render = {}
@@ -10,12 +10,14 @@ local EMPTY =
   { name = "stdout", text = "", rendered = "", shown = 0, dropped = 0, stop = 0, lossy = false, saved = 0, unsaved = 0 }
 
 ---@class pinsh.Rendering
+---@field config pinsh.ShellConfig
 ---@field streams pinsh.Stream[]
 ---@field notices string[]
 ---@field status? string a line of its own after the output
 ---@field encoding? pinsh.Encoding
 ---@field from? table<string, integer> how much of each stream the reader has seen
 ---@field max_text_bytes? integer
+---@field max_text_lines? integer
 ---@field copied? boolean the reader has had the streams in full already
 
 ---@param what pinsh.Rendering
@@ -27,10 +29,10 @@ local function all_notices(what, views)
     notices[index] = text.render((text.decode(line))) -- they quote paths and output
   end
   for _, view in ipairs(what.copied and {} or views) do
-    notices[#notices + 1] = view.lossy and notice.lossy(view, what.encoding) or nil
+    notices[#notices + 1] = view.lossy and omission.lossy(view, what.encoding) or nil
   end
   for index = what.copied and 0 or #views, 1, -1 do
-    notices[#notices + 1] = views[index].dropped > 0 and notice.truncated(views[index]) or nil
+    notices[#notices + 1] = views[index].dropped > 0 and omission.truncated(views[index]) or nil
   end
   return notices
 end

@@ -63,7 +63,7 @@ end
 function Spills:start(name, capture, size)
   size = math.min(size or self.limit, self.limit)
   local made, folder = errors.try(self.folder)
-  if size == 0 or not made then
+  if self.limit == 0 or not made then
     return { size = 0, problem = made and "maxSpillBytes is 0" or folder.message }
   end
   while self.size + size > ALLOWANCE_IN_FILES * self.limit do

@@ -1,4 +1,5 @@
 -- One output stream of one command: its end in memory, and a spill file once that is not all of it.
+local captures = require("pinsh.core.capture")
 local text = require("pinsh.core.text")
 
 local stream = { NAMES = { "stdout", "stderr" } }
@@ -28,11 +29,13 @@ Stream.__index = Stream
 ---@field unsaved integer bytes of the stream that it lacks
 ---@field problem? string why it lacks them, unless that is its limit
 
+---Makes the capture that takes a pipe's output, for one stream after another.
 ---@param config pinsh.ShellConfig
 ---@param name "stdout"|"stderr"
----@return integer
-function stream.limit(config, name)
-  return name == "stdout" and config.maxStdoutBytes or config.maxStderrBytes
+---@param on_full? fun() must call `save` on the stream that is being captured, if there is one
+---@return pinsh.core.Capture
+function stream.capture(config, name, on_full)
+  return captures.new(name == "stdout" and config.maxStdoutBytes or config.maxStderrBytes, on_full)
 end
 
 ---@param name "stdout"|"stderr"
@@ -52,6 +55,19 @@ function Stream:save()
       self:close_spill()
     end
   end
+end
+
+---Makes sure of a file with the whole stream, however short. An open stream goes on into it.
+---@return string? path
+---@return string? problem why there is no such file
+function Stream:file()
+  self:save()
+  local total, saved, problem = self.capture:sizes()
+  local spill = self.spill or { problem = "there is no spill file" }
+  if spill.path and saved == total then
+    return spill.path
+  end
+  return nil, spill.problem or problem or "it is larger than maxSpillBytes"
 end
 
 ---@private
