@@ -8,7 +8,7 @@ local tools = {}
 -- A tool's module is a function from the engine to a pinsh.Tool. It raises a coded error to refuse the mount.
 local MODULES = {
   win_bash = "pinsh.shell",
-  dsh_env_doctor = "pinsh.doctor.tool",
+  dsh_env_doctor = "pinsh.doctor",
   job_output = "pinsh.shell.job_tools",
   job_list = "pinsh.shell.job_tools",
   job_kill = "pinsh.shell.job_tools",

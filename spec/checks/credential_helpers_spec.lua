@@ -4,7 +4,7 @@ local expect = require("spec.support.expect")
 local fixing = require("spec.support.fixing")
 local fs = require("pinsh.fs")
 local helper_command = require("pinsh.doctor.git.helper_command")
-local machine = require("pinsh.doctor.machine")
+local machine = require("pinsh.doctor.probe.machine")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 

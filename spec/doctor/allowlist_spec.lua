@@ -1,4 +1,4 @@
-local allowlist = require("pinsh.doctor.allowlist")
+local allowlist = require("pinsh.doctor.probe.allowlist")
 
 local function argv(line)
   local words = {}

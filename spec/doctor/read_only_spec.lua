@@ -1,5 +1,5 @@
 local Patient = require("spec.support.patient")
-local allowlist = require("pinsh.doctor.allowlist")
+local allowlist = require("pinsh.doctor.probe.allowlist")
 local async = require("pinsh.async")
 local doctor = require("spec.support.doctor")
 local errors = require("pinsh.errors")

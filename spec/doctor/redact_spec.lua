@@ -1,4 +1,4 @@
-local redact = require("pinsh.doctor.redact")
+local redact = require("pinsh.doctor.probe.redact")
 local scratch = require("spec.support.scratch")
 
 describe("redaction", function()

@@ -1,10 +1,10 @@
 -- `explain`: one check in full, or what the session's mode says about writing to a path.
-local containment = require("pinsh.doctor.containment")
+local containment = require("pinsh.doctor.probe.containment")
 local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
 local quote = require("pinsh.doctor.quote")
-local result = require("pinsh.doctor.result")
-local runner = require("pinsh.doctor.runner")
+local result = require("pinsh.doctor.check.result")
+local runner = require("pinsh.doctor.check.runner")
 local text = require("pinsh.doctor.text")
 
 local explain = {}

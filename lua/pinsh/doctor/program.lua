@@ -1,5 +1,5 @@
 -- How an allowed program is started, so that it only reads: no shell, no cache, no log, no download.
-local allowlist = require("pinsh.doctor.allowlist")
+local allowlist = require("pinsh.doctor.probe.allowlist")
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")

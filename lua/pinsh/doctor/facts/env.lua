@@ -1,5 +1,5 @@
 local env = require("pinsh.env")
-local redact = require("pinsh.doctor.redact")
+local redact = require("pinsh.doctor.probe.redact")
 
 ---@type pinsh.Fact
 return {

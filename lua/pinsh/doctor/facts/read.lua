@@ -1,11 +1,11 @@
 -- Runs an allowlisted program in the workspace.
-local allowlist = require("pinsh.doctor.allowlist")
+local allowlist = require("pinsh.doctor.probe.allowlist")
 local decode = require("pinsh.core.text").decode
 local errors = require("pinsh.errors")
 local path = require("pinsh.path")
 local process = require("pinsh.process")
 local program = require("pinsh.doctor.program")
-local redact = require("pinsh.doctor.redact")
+local redact = require("pinsh.doctor.probe.redact")
 
 local NOT_STARTED, NOT_FOUND = 126, 127 -- as a shell reports them
 local LARGEST_OUTPUT = 1 << 20

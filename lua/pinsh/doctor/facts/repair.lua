@@ -3,7 +3,7 @@ local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
 local fixes = require("pinsh.doctor.fix.fixes")
 local plan = require("pinsh.doctor.fix.plan")
-local result = require("pinsh.doctor.result")
+local result = require("pinsh.doctor.check.result")
 
 ---@type pinsh.Fact
 return {

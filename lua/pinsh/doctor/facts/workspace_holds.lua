@@ -1,4 +1,4 @@
-local containment = require("pinsh.doctor.containment")
+local containment = require("pinsh.doctor.probe.containment")
 
 ---@type pinsh.Fact
 return {

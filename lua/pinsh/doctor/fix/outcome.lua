@@ -1,8 +1,8 @@
 -- What came of a fix, as a result of the report and as text.
 local printable = require("pinsh.doctor.printable")
-local results = require("pinsh.doctor.result")
+local results = require("pinsh.doctor.check.result")
 local text = require("pinsh.doctor.text")
-local words = require("pinsh.doctor.render.words")
+local words = require("pinsh.doctor.report.words")
 
 local outcome = {}
 

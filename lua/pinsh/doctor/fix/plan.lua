@@ -2,7 +2,7 @@
 local fixes = require("pinsh.doctor.fix.fixes")
 local journal = require("pinsh.doctor.fix.journal")
 local quote = require("pinsh.doctor.quote")
-local redact = require("pinsh.doctor.redact")
+local redact = require("pinsh.doctor.probe.redact")
 local sha256 = require("pinsh.core.sha256")
 local stores = require("pinsh.doctor.fix.stores")
 

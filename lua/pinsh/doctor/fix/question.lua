@@ -1,6 +1,6 @@
 -- What the user reads before a fix or an undo. The engine writes it, so that no model words it for them.
 local printable = require("pinsh.doctor.printable")
-local redact = require("pinsh.doctor.redact")
+local redact = require("pinsh.doctor.probe.redact")
 local text = require("pinsh.doctor.text")
 
 local question = {}

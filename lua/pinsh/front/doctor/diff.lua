@@ -1,7 +1,7 @@
 -- pinsh doctor diff OLD.json NEW.json
-local diff = require("pinsh.doctor.diff")
+local diff = require("pinsh.doctor.report.diff")
 local errors = require("pinsh.errors")
-local pages = require("pinsh.doctor.render.terminal")
+local pages = require("pinsh.doctor.report.terminal")
 local shared = require("pinsh.front.doctor.shared")
 
 ---@type pinsh.DoctorVerb

@@ -2,7 +2,7 @@
 local errors = require("pinsh.errors")
 local explain = require("pinsh.doctor.explain")
 local fix = require("pinsh.doctor.fix")
-local pages = require("pinsh.doctor.render.terminal")
+local pages = require("pinsh.doctor.report.terminal")
 local question = require("pinsh.doctor.fix.question")
 local shared = require("pinsh.front.doctor.shared")
 

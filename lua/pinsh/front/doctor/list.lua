@@ -1,8 +1,8 @@
 -- pinsh doctor list [ID_OR_GROUP]...
-local catalog = require("pinsh.doctor.catalog")
+local catalog = require("pinsh.doctor.check.catalog")
 local json = require("pinsh.json")
-local pages = require("pinsh.doctor.render.terminal")
-local runner = require("pinsh.doctor.runner")
+local pages = require("pinsh.doctor.report.terminal")
+local runner = require("pinsh.doctor.check.runner")
 local shared = require("pinsh.front.doctor.shared")
 
 ---@type pinsh.DoctorVerb

@@ -1,9 +1,9 @@
 -- The program of a check's own process (see core/check_vm.c). It loads one check, hands it a Probe
 -- whose calls go to the engine, and sends back what it concluded. The engine trusts none of it.
-local globals = require("pinsh.doctor.sandbox.globals")
+local globals = require("pinsh.doctor.check.sandbox.globals")
 local quote = require("pinsh.doctor.quote")
 local text = require("pinsh.doctor.text")
-local wire = require("pinsh.doctor.sandbox.wire")
+local wire = require("pinsh.doctor.check.sandbox.wire")
 
 local INSTRUCTIONS_PER_SIGHTING = 5000000
 

@@ -3,7 +3,7 @@ local context = require("pinsh.doctor.context")
 local decode = require("pinsh.core.text").decode
 local fixes = require("pinsh.doctor.fix.fixes")
 local printable = require("pinsh.doctor.printable")
-local redact = require("pinsh.doctor.redact")
+local redact = require("pinsh.doctor.probe.redact")
 local text = require("pinsh.doctor.text")
 
 local result = {}

@@ -1,8 +1,8 @@
 -- Lines for a terminal: styled, aligned and wrapped, in either language.
-local columns = require("pinsh.doctor.render.columns")
+local columns = require("pinsh.doctor.report.columns")
 local printable = require("pinsh.doctor.printable")
 local text = require("pinsh.doctor.text")
-local words = require("pinsh.doctor.render.words")
+local words = require("pinsh.doctor.report.words")
 
 local styles = { fail = "1;31", warn = "33", undiagnosed = "35", ok = "32", bold = "1", dim = "2", command = "36" }
 local INDENT = "      "

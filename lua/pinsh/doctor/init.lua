@@ -1,14 +1,14 @@
 -- The tool dsh_env_doctor.
 local Conversation = require("pinsh.doctor.fix.conversation")
-local catalog = require("pinsh.doctor.catalog")
+local catalog = require("pinsh.doctor.check.catalog")
 local context = require("pinsh.doctor.context")
 local explain = require("pinsh.doctor.explain")
 local guard = require("pinsh.doctor.fix.guard")
-local out = require("pinsh.doctor.out")
+local out = require("pinsh.doctor.report.out")
 local report = require("pinsh.doctor.report")
-local runner = require("pinsh.doctor.runner")
+local runner = require("pinsh.doctor.check.runner")
 local skill = require("pinsh.doctor.fix.skill")
-local summary = require("pinsh.doctor.render.summary")
+local summary = require("pinsh.doctor.report.summary")
 
 local DESCRIPTION = 'Finds out why tools fail on this machine: the sandbox (group A), Git Bash (B), the network, \z
   proxy and git credentials (C), PowerShell\'s policy (D), installed tools (E), installers and disks (F). Use it when \z

@@ -1,11 +1,11 @@
 -- The report files that `out` asks for: Markdown, and its JSON twin.
-local containment = require("pinsh.doctor.containment")
+local containment = require("pinsh.doctor.probe.containment")
 local context = require("pinsh.doctor.context")
 local document = require("pinsh.doctor.document")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
-local markdown = require("pinsh.doctor.render.markdown")
+local markdown = require("pinsh.doctor.report.markdown")
 local path = require("pinsh.path")
 local report = require("pinsh.doctor.report")
 

@@ -1,6 +1,6 @@
 -- The pages of `pinsh doctor`.
 local report = require("pinsh.doctor.report")
-local words = require("pinsh.doctor.render.words")
+local words = require("pinsh.doctor.report.words")
 
 local terminal = {}
 

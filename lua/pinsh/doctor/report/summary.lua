@@ -1,7 +1,7 @@
 -- The text that a model reads: at most 14 lines for a run, whatever the results hold.
 local printable = require("pinsh.doctor.printable")
 local report = require("pinsh.doctor.report")
-local words = require("pinsh.doctor.render.words")
+local words = require("pinsh.doctor.report.words")
 
 local summary = {}
 

@@ -1,7 +1,7 @@
 -- This machine as one run sees it: every fact is observed once, whoever asks. Nothing here is redacted.
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
-local facts = require("pinsh.doctor.facts")
+local facts = require("pinsh.doctor.probe.members")
 local json = require("pinsh.json")
 
 ---@class pinsh.Machine : pinsh.Facts

@@ -1,8 +1,8 @@
 -- Runs one check in a process of its own, and believes nothing that comes back until it is validated.
-local CheckProcess = require("pinsh.doctor.sandbox.process")
+local CheckProcess = require("pinsh.doctor.check.sandbox.process")
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
-local facts = require("pinsh.doctor.facts")
+local facts = require("pinsh.doctor.probe.members")
 local schema = require("pinsh.schema")
 
 local sandbox = {}

@@ -3,8 +3,8 @@ local context = require("pinsh.doctor.context")
 local document = require("pinsh.doctor.document")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
-local machine = require("pinsh.doctor.machine")
-local redact = require("pinsh.doctor.redact")
+local machine = require("pinsh.doctor.probe.machine")
+local redact = require("pinsh.doctor.probe.redact")
 
 local recording = {}
 

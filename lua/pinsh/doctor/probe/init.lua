@@ -1,8 +1,8 @@
 -- The engine's side of Probe: the boundary at which a check's question is vetted and its answer redacted.
 local errors = require("pinsh.errors")
-local facts = require("pinsh.doctor.facts")
-local machine = require("pinsh.doctor.machine")
-local redact = require("pinsh.doctor.redact")
+local facts = require("pinsh.doctor.probe.members")
+local machine = require("pinsh.doctor.probe.machine")
+local redact = require("pinsh.doctor.probe.redact")
 
 local probe = {}
 

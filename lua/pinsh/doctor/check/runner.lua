@@ -1,11 +1,11 @@
 -- Runs checks side by side, within the time that a whole run may take.
 local async = require("pinsh.async")
-local catalog = require("pinsh.doctor.catalog")
-local confined = require("pinsh.doctor.confined")
+local catalog = require("pinsh.doctor.check.catalog")
+local confined = require("pinsh.doctor.check.confined")
 local errors = require("pinsh.errors")
 local probe = require("pinsh.doctor.probe")
-local result = require("pinsh.doctor.result")
-local sandbox = require("pinsh.doctor.sandbox")
+local result = require("pinsh.doctor.check.result")
+local sandbox = require("pinsh.doctor.check.sandbox")
 
 local runner = {}
 

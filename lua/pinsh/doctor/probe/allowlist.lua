@@ -1,6 +1,6 @@
 -- The commands that an observation may run. The engine owns this list; config extends it, a check cannot.
 local errors = require("pinsh.errors")
-local write_verbs = require("pinsh.doctor.write_verbs")
+local write_verbs = require("pinsh.doctor.probe.write_verbs")
 
 local allowlist = {}
 

@@ -2,7 +2,7 @@
 local printable = require("pinsh.doctor.printable")
 local report = require("pinsh.doctor.report")
 local text = require("pinsh.doctor.text")
-local words = require("pinsh.doctor.render.words")
+local words = require("pinsh.doctor.report.words")
 
 local markdown = {}
 

@@ -6,7 +6,7 @@ local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local process = require("pinsh.process")
 local report = require("pinsh.doctor.report")
-local result = require("pinsh.doctor.result")
+local result = require("pinsh.doctor.check.result")
 local system = require("pinsh.core.system")
 
 local confined = {}
