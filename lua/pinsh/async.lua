@@ -98,6 +98,16 @@ function async.sleep(ms)
   end)
 end
 
+---Sleeps for code that runs both in tasks and outside any. In a task, the others run meanwhile.
+---@param ms integer
+function async.pause(ms)
+  if coroutine.isyieldable() then
+    async.sleep(ms) ---@diagnostic disable-line: await-in-sync
+  else
+    uv.sleep(ms)
+  end
+end
+
 ---Runs `action` on every item at once, and returns the results in order. The first error is raised once all end.
 ---@async
 ---@generic T, R

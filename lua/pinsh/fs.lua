@@ -1,5 +1,8 @@
--- Files, through luv: io.open cannot take a UTF-8 path on Windows. A failure is nil, a message and the error's name.
+-- Every file call. io.open cannot take a UTF-8 path on Windows, nor luv's own calls a long one.
+-- A failure is nil, a message and the error's name, such as "ENOENT".
+local async = require("pinsh.async")
 local path = require("pinsh.path")
+local sha256 = require("pinsh.core.sha256")
 local system = require("pinsh.core.system")
 local uv = require("luv")
 
@@ -8,35 +11,138 @@ local fs = { PRIVATE_FILE = tonumber("600", 8), PRIVATE_FOLDER = tonumber("700",
 -- Windows refuses a longer path in its plain form. A shorter one stays plain, as error messages quote it.
 local MAX_PLAIN_PATH = 240
 
-local RENAME_WAIT_MS, RENAME_PAUSE_MS = 2000, 20
+local RENAME_WAIT_MS, RENAME_PAUSE_MS = 30000, 50
 
----A path as luv's own calls and sha256.file need it. Wine has no limit on length, so it does not show the lack of this.
+local BLOCK_BYTES = 65536
+local PERMISSIONS = tonumber("777", 8)
+
+---A path as the system's calls need it. Wine has no limit on length, so it does not show the lack of this.
 ---@param name string
 ---@return string
 local function reachable(name)
   return #name > MAX_PLAIN_PATH and path.literal(name) or name
 end
-fs.reachable = reachable
+
+---@class pinsh.Stat
+---@field type string
+---@field size integer
+---@field mode integer
+---@field uid integer
+---@field dev integer
+---@field ino integer
+---@field nlink integer
+---@field mtime { sec: integer, nsec: integer }
+---@field birthtime { sec: integer, nsec: integer }
+
+---@param name string
+---@return pinsh.Stat? stat of what a link leads to
+---@return string? problem, string? code
+function fs.stat(name)
+  return uv.fs_stat(reachable(name))
+end
+
+---@param name string
+---@return pinsh.Stat? stat of a link itself
+---@return string? problem, string? code
+function fs.lstat(name)
+  return uv.fs_lstat(reachable(name))
+end
 
 ---@param name string
 ---@return string? type "file", "directory" and so on, following links; nil when nothing is there
 function fs.type(name)
-  local stat = uv.fs_stat(reachable(name))
+  local stat = fs.stat(name)
   return stat and stat.type
+end
+
+---@param name string
+---@param mode string any of "R", "W" and "X". Windows allows "X" for every file.
+---@return boolean
+function fs.access(name, mode)
+  return uv.fs_access(reachable(name), mode) == true
+end
+
+---@param name string
+---@return string? real absolute, with forward slashes and no link in it
+---@return string? problem, string? code
+function fs.real_path(name)
+  local real, problem, code = uv.fs_realpath(reachable(name))
+  return real and path.slashed(real), problem, code
+end
+
+---@param name string
+---@return string? target as the link spells it
+---@return string? problem, string? code
+function fs.read_link(name)
+  return uv.fs_readlink(reachable(name))
+end
+
+---@param name string
+---@return { bavail: integer, bsize: integer }? volume the one that holds it, as statfs describes it
+---@return string? problem, string? code
+function fs.volume(name)
+  return uv.fs_statfs(reachable(name))
+end
+
+---@param name string
+---@return string? digest SHA256, in hex
+---@return string? problem
+function fs.digest(name)
+  return sha256.file(reachable(name))
+end
+
+---@param name string
+---@param flags string as fopen's, with "x" to fail if the file exists
+---@param mode? integer for a new file; private by default
+---@return integer? file, string? problem, string? code
+function fs.open(name, flags, mode)
+  return uv.fs_open(reachable(name), flags, mode or fs.PRIVATE_FILE)
+end
+
+---@param file integer
+function fs.close(file)
+  uv.fs_close(file)
+end
+
+---@param file integer
+---@return pinsh.Stopper closer closes the file once: when called, or when a `<close>` variable lets go of it
+function fs.closer(file)
+  local open = true
+  return async.stopper(function()
+    if open then
+      open = false
+      fs.close(file)
+    end
+  end)
+end
+
+---@param file integer
+---@return pinsh.Stat? stat, string? problem, string? code
+function fs.fstat(file)
+  return uv.fs_fstat(file)
+end
+
+---@param file integer
+---@param most_bytes integer
+---@param offset? integer by default, where the last read ended
+---@return string? block empty at the end of the file
+---@return string? problem, string? code
+function fs.read_block(file, most_bytes, offset)
+  return uv.fs_read(file, most_bytes, offset or -1)
 end
 
 ---@param name string
 ---@param max_bytes? integer a larger file is refused with EFBIG
 ---@return string? content, string? problem, string? code
 function fs.read(name, max_bytes)
-  local file, problem, code = uv.fs_open(reachable(name), "r", 0)
+  local file, problem, code = fs.open(name, "r")
   if not file then
     return nil, problem, code
   end
   local blocks, size = {}, 0
   local block
   repeat
-    block, problem, code = uv.fs_read(file, 65536, -1)
+    block, problem, code = fs.read_block(file, BLOCK_BYTES)
     blocks[#blocks + 1], size = block, size + #(block or "")
     if max_bytes and size > max_bytes then
       block, problem, code = nil, ("EFBIG: over %d bytes"):format(max_bytes), "EFBIG"
@@ -77,8 +183,7 @@ end
 ---@return boolean? ok, string? problem, string? code
 function fs.write(name, content, options)
   options = options or {}
-  local file, problem, code =
-    uv.fs_open(reachable(name), options.exclusive and "wx" or "w", options.mode or fs.PRIVATE_FILE)
+  local file, problem, code = fs.open(name, options.exclusive and "wx" or "w", options.mode)
   if not file then
     return nil, problem, code
   end
@@ -89,6 +194,64 @@ function fs.write(name, content, options)
   end
   uv.fs_close(file)
   return ok, problem and problem .. ": " .. name, code
+end
+
+---Copies the bytes alone, so the new file takes its label and rights from its new folder.
+---@param from string
+---@param to string must not exist
+---@param mode? integer private by default
+---@return boolean? ok, string? problem, string? code
+function fs.copy(from, to, mode)
+  local input, output, block, problem, code
+  input, problem, code = fs.open(from, "r")
+  local _ <close> = input and fs.closer(input)
+  if input then
+    output, problem, code = fs.open(to, "wx", mode)
+  end
+  if not (input and output) then
+    return nil, problem, code
+  end
+  local _ <close> = fs.closer(output)
+  local ok
+  repeat
+    block, problem, code = fs.read_block(input, BLOCK_BYTES)
+    if not block then
+      return nil, problem, code
+    end
+    ok, problem, code = fs.write_all(output, block)
+  until not ok or block == ""
+  return ok, problem, code
+end
+
+---Gives a file a second name.
+---@param existing string
+---@param name string
+---@return boolean? ok, string? problem, string? code
+function fs.link(existing, name)
+  return uv.fs_link(reachable(existing), reachable(name))
+end
+
+---@param name string
+---@param mode integer
+---@return boolean? ok, string? problem, string? code
+function fs.chmod(name, mode)
+  return uv.fs_chmod(reachable(name), mode)
+end
+
+---Sets the time of the last change to now.
+---@param name string
+---@return boolean? ok, string? problem, string? code
+function fs.touch(name)
+  return uv.fs_utime(reachable(name), os.time(), os.time())
+end
+
+---Makes a private folder with a name that nobody can foresee.
+---@param prefix string its path, up to six random characters
+---@return string? folder with forward slashes
+---@return string? problem, string? code
+function fs.make_temp_folder(prefix)
+  local folder, problem, code = uv.fs_mkdtemp(reachable(prefix .. "XXXXXX"))
+  return folder and path.slashed(folder), problem, code
 end
 
 ---Makes a folder and its missing parents.
@@ -111,7 +274,7 @@ function fs.make_folders(name, mode)
 end
 
 ---On Windows a virus scanner or the search index holds a new file for a moment. That fails a rename of the file, onto
----it, or of its folder, so there a refusal is tried again.
+---it, or of its folder, so there a refusal is tried again for half a minute. Other tasks run meanwhile.
 ---@param from string
 ---@param to string
 ---@return boolean? ok, string? problem, string? code
@@ -122,9 +285,49 @@ function fs.rename(from, to)
     if ms_left <= 0 or code ~= "EPERM" and code ~= "EBUSY" then
       return ok, problem, code
     end
-    uv.sleep(RENAME_PAUSE_MS)
+    async.pause(RENAME_PAUSE_MS)
     ms_left = ms_left - RENAME_PAUSE_MS
   end
+end
+
+---Puts a folder's entries on the disk. Windows cannot, and journals its renames itself.
+---@param folder string
+local function flush_folder(folder)
+  local handle = fs.open(folder, "r")
+  if handle then
+    uv.fs_fsync(handle)
+    uv.fs_close(handle)
+  end
+end
+
+---Gives a file new content in one step: a reader, even after a power cut, finds all of the old or all of the new.
+---A link to the file stays a link, the file keeps its permissions, and missing folders are made private.
+---Writers that may meet on one name take a lock first, as they share the draft.
+---@param name string absolute, with forward slashes
+---@param content string
+---@param mode? integer for a new file; private by default
+---@return boolean? ok, string? problem, string? code
+function fs.replace(name, content, mode)
+  name = fs.real_path(name) or name
+  local draft, old = name .. ".pinsh-draft", fs.stat(name)
+  fs.remove(draft)
+  local ok, problem, code = fs.make_folders(path.parent(name))
+  if ok then
+    ok, problem, code = fs.write(draft, content, { mode = not old and mode or nil, exclusive = true, durable = true })
+  end
+  if ok and old then
+    ok, problem, code = fs.chmod(draft, old.mode & PERMISSIONS)
+  end
+  if ok then
+    ok, problem, code = fs.rename(draft, name)
+  end
+  if not ok then
+    fs.remove(draft)
+    return nil, problem, code
+  end
+  flush_folder(path.parent(name))
+  flush_folder(path.parent(path.parent(name)))
+  return true
 end
 
 ---@param folder string
@@ -138,6 +341,13 @@ function fs.list(folder)
   end
   table.sort(names)
   return names
+end
+
+---Removes one file or link, never a folder.
+---@param name string
+---@return boolean? ok, string? problem, string? code
+function fs.unlink(name)
+  return uv.fs_unlink(reachable(name))
 end
 
 ---Removes a file, or a folder with all that it holds, read-only or not. It follows no link.

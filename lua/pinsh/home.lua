@@ -1,10 +1,35 @@
--- Where pinsh keeps its state. Asking creates nothing.
+-- The user's home, and where pinsh keeps its state. Asking creates nothing.
 local env = require("pinsh.env")
+local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local system = require("pinsh.core.system")
 local uv = require("luv")
 
 local home = {}
+
+---The home share, which Git for Windows prefers to the profile when it is connected. A service's is System32.
+---@return string?
+local function home_share()
+  local drive, folder = env.get("HOMEDRIVE"), env.get("HOMEPATH")
+  local share = system.platform == "win32" and drive and folder and drive .. folder
+  if share and fs.type(share) == "directory" and path.name(path.resolve(share)):lower() ~= "system32" then
+    return share
+  end
+end
+
+---The user's home as Git and bash see it, spelled as the system gives it.
+---@return string? folder nil for a user who has none
+function home.user()
+  return env.get("HOME") or home_share() or (uv.os_homedir())
+end
+
+---Replaces a leading `~` with the user's home. `~name` stays as it is.
+---@param name string
+---@return string
+function home.expand(name)
+  local user = (path.slashed(name) .. "/"):find("^~/") and home.user()
+  return user and user .. name:sub(2) or name
+end
 
 ---The platform's folder for a user's application data.
 ---@return string

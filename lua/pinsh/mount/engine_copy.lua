@@ -4,7 +4,6 @@ local fs = require("pinsh.fs")
 local ladder = require("pinsh.payload.ladder")
 local manifest = require("pinsh.payload.manifest")
 local path = require("pinsh.path")
-local sha256 = require("pinsh.core.sha256")
 
 local engine_copy = {}
 
@@ -20,7 +19,7 @@ function engine_copy.publish(root)
     names[#names + 1] = name:lower():find("%.lua$") and CHECKS .. "/" .. name or nil
   end
   for _, name in ipairs(names) do
-    local digest, problem = sha256.file(fs.reachable(root .. "/" .. name))
+    local digest, problem = fs.digest(root .. "/" .. name)
     digests[name] = digest or errors.raise("missing-binary", "Cannot read %s/%s (%s).", root, name, problem)
   end
   local copy, warnings = ladder.place({ source = root, manifest = manifest.new(digests), program = PROGRAM }, "engine")

@@ -1,9 +1,9 @@
 -- Windows starts a program whose file is labelled below Medium as a process that cannot write the workspace.
 -- This module reads labels, and never changes one.
+local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local sddl = require("pinsh.core.sddl")
 local security = require("pinsh.core.security")
-local uv = require("luv")
 
 local integrity = {}
 
@@ -48,11 +48,11 @@ end
 ---@param name string absolute, with forward slashes
 ---@return pinsh.IntegrityDoubt? doubt the one nearest to the root, which is where an inherited label was set
 function integrity.doubt_along(name)
-  while not uv.fs_stat(name) and path.parent(name) ~= name do
+  while not fs.stat(name) and path.parent(name) ~= name do
     name = path.parent(name)
   end
   -- Some drives, such as RAM disks, cannot resolve a path. They have no links either.
-  name = path.slashed(uv.fs_realpath(name) or name)
+  name = fs.real_path(name) or name
   local doubt = integrity.doubt(name)
   while path.parent(name) ~= name and not name:match("^//[^/]+/[^/]+$") do -- nothing is above a network share
     name = path.parent(name)

@@ -4,7 +4,6 @@ local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local sha256 = require("pinsh.core.sha256")
 local system = require("pinsh.core.system")
-local uv = require("luv")
 
 local manifest = { FILE = "checksums.sha256" }
 
@@ -107,14 +106,14 @@ end
 function manifest.compare(listed, folder, program)
   local verified = {} -- a file with two names, as bash and sh may be, is read once
   for _, name in ipairs(listed.names) do
-    local file, expected = fs.reachable(folder .. "/" .. name), listed.digests[name]
-    local stat = uv.fs_stat(file)
+    local file, expected = folder .. "/" .. name, listed.digests[name]
+    local stat = fs.stat(file)
     if not stat or stat.type ~= "file" then
       return errors.new("missing-binary", ("%s is missing from %s."):format(name, folder))
     end
     local identity = stat.nlink > 1 and ("%s %s %s"):format(stat.dev, stat.ino, expected) or file
     if not verified[identity] then
-      local digest, problem = sha256.file(file)
+      local digest, problem = fs.digest(file)
       if digest ~= expected then
         local how = digest and "is not the file that was pinned" or ("cannot be read (%s)"):format(problem)
         return errors.new("checksum-mismatch", ("%s in %s %s."):format(name, folder, how))

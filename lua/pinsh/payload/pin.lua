@@ -37,11 +37,11 @@ end
 ---@return boolean? ok, string? problem
 local function replace(file, content, mode, draft, twin)
   local ok, problem = fs.make_folders(path.parent(file), SHARED_PROGRAM)
-  if ok and not (twin and uv.fs_link(twin, draft)) then
+  if ok and not (twin and fs.link(twin, draft)) then
     ok, problem = fs.write(draft, content, { mode = mode })
   end
   if ok then
-    ok, problem = uv.fs_rename(draft, file)
+    ok, problem = fs.rename(draft, file)
   end
   fs.remove(draft)
   return ok, problem
