@@ -1,4 +1,5 @@
 -- The config file: {"shell": {...}, "doctor": {...}}. Each tool owns the schema of its section.
+local env_config = require("pinsh.shell.env_config")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local schema = require("pinsh.schema")
@@ -25,7 +26,11 @@ config.schema = {
 ---@return pinsh.Config
 function config.check(value, source)
   local checked, problem = schema.check(config.schema, value == nil and {} or value, "the config")
-  return checked or errors.raise("INVALID_CONFIG", "%s%s", source and source .. ": " or "", problem)
+  problem = problem or env_config.problem(checked.shell.env or {})
+  if problem then
+    errors.raise("INVALID_CONFIG", "%s%s", source and source .. ": " or "", problem)
+  end
+  return checked
 end
 
 ---@param text string

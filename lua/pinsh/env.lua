@@ -13,20 +13,44 @@ function env.get(name)
   return value ~= "" and value or nil
 end
 
+---@param name string
+---@return string key the same for all spellings that the system takes for one name
+function env.key(name)
+  return IGNORES_CASE and name:upper() or name
+end
+
+---@param variables table<string, string>
+---@param name string
+---@return string? value nil when unset or empty
+function env.find(variables, name)
+  local key = env.key(name)
+  for other, value in pairs(variables) do
+    if value ~= "" and env.key(other) == key then
+      return value
+    end
+  end
+end
+
+---@param variables table<string, string> changed in place
+---@param changes table<string, string|false> false removes a name
+---@return table<string, string> variables
+function env.change(variables, changes)
+  local spellings = {}
+  for name in pairs(variables) do
+    spellings[env.key(name)] = name
+  end
+  for name, value in pairs(changes) do
+    variables[spellings[env.key(name)] or name] = nil
+    variables[name] = value or nil
+  end
+  return variables
+end
+
 ---The process's environment with changes.
 ---@param changes? table<string, string|false> false removes a name
 ---@return table<string, string>
 function env.with(changes)
-  local variables = uv.os_environ()
-  for name, value in pairs(changes or {}) do
-    for other in pairs(IGNORES_CASE and variables or {}) do
-      if other:upper() == name:upper() then
-        variables[other] = nil
-      end
-    end
-    variables[name] = value or nil
-  end
-  return variables
+  return env.change(uv.os_environ(), changes or {})
 end
 
 ---@param variables table<string, string>

@@ -3,8 +3,10 @@ local json = require("pinsh.json")
 
 local schema = {}
 
+---@alias pinsh.SchemaType "object"|"array"|"string"|"integer"|"number"|"boolean"|"null"
+
 ---@class pinsh.Schema
----@field type? "object"|"array"|"string"|"integer"|"number"|"boolean"|"null"
+---@field type? pinsh.SchemaType|pinsh.SchemaType[] a list is for plain values only
 ---@field description? string
 ---@field properties? table<string, pinsh.Schema>
 ---@field required? string[]
@@ -32,11 +34,28 @@ local function shown(value)
 end
 
 ---@param rules pinsh.Schema
+---@return pinsh.SchemaType[]
+local function types_of(rules)
+  return type(rules.type) == "table" and rules.type or { rules.type } --[[@as pinsh.SchemaType[] ]]
+end
+
+---@param rules pinsh.Schema
+---@param kind string
+---@return boolean
+local function names_type(rules, kind)
+  for _, name in ipairs(types_of(rules)) do
+    if name == kind or name == "number" and kind == "integer" then
+      return true
+    end
+  end
+  return false
+end
+
+---@param rules pinsh.Schema
 ---@return string? expected what the value should have been
 local function mismatch(rules, value)
-  local kind = json.type(value)
-  if rules.type and rules.type ~= kind and not (rules.type == "number" and kind == "integer") then
-    return a(rules.type)
+  if rules.type and not names_type(rules, json.type(value)) then
+    return a(table.concat(types_of(rules), " or "))
   end
   local choices = rules.enum or rules.const ~= nil and { rules.const }
   if choices then
@@ -76,7 +95,7 @@ local function check_object(rules, value, prefix)
       return nil, ("%s is not a known field (known: %s)"):format(shown(prefix .. key), table.concat(names, ", "))
     end
     -- Models send null for a field that they mean to leave out.
-    if item ~= json.null then
+    if item ~= json.null or names_type(known, "null") then
       result[key], problem = check(known, item, prefix .. key)
       if problem then
         return nil, problem

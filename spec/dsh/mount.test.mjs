@@ -90,6 +90,13 @@ test("the rows", async (t) => {
     assert.match(results[0], /stdout was truncated/);
   });
 
+  await t.test("set and remove the shell's variables", async () => {
+    const row = shellRow({ env: { GREETING: "hello", PAGER: null, "DSH_*": null } });
+    const command = 'echo "$GREETING ${PAGER-removed} ${DSH_HOME-removed}"';
+    const { results } = await deployment.task([row], ["win_bash", { command }]);
+    assert.match(results[0], /hello removed removed/);
+  });
+
   await t.test("decline a bad config, naming the field, and the host goes on", async () => {
     await assertDeclined(deployment, [shellRow({ timeoutMs: 5 })], /timeoutMs/);
     await assertDeclined(deployment, [shellRow({ timeout: 5000 })], /timeout\b/);

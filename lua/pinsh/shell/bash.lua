@@ -50,6 +50,7 @@ function bash.start(program, config, folder, cwd)
   self.child, self.inherited = launch({
     relay = self.relay,
     bash = program,
+    env = config.env,
     folder = folder,
     cwd = cwd,
     stdout = self.captures[1],

@@ -10,6 +10,7 @@
 ---@field syncWithLiangShen boolean
 ---@field replacePwsh boolean
 ---@field description? string
+---@field env? pinsh.EnvConfig
 
 ---@return pinsh.Schema
 local function integer(default, minimum, maximum, description)
@@ -35,6 +36,11 @@ return {
     restoreState = on_by_default("Give a new shell the state and temp files of the one that ended."),
     syncWithLiangShen = on_by_default("Register only where the host declares the agent preset liangshen."),
     replacePwsh = on_by_default("Hide the host's pwsh tool from sessions that win_bash serves."),
+    env = {
+      type = "object",
+      additionalProperties = { type = { "string", "null" } },
+      description = "Variables for commands: a value sets one, and null removes it. A name to remove may hold *.",
+    },
     description = { type = "string", description = "Replaces the tool description that the model reads." },
   },
 }

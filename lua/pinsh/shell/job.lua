@@ -43,6 +43,7 @@ function Job:launch(session, request)
   self.child = launch({
     relay = relay,
     bash = session.program,
+    env = session.config.env,
     folder = self.folder,
     cwd = cwd,
     stdout = self.streams[1].capture,

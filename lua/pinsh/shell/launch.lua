@@ -9,6 +9,7 @@ local platform = require("pinsh.shell.platform")
 ---@field bash string
 ---@field folder pinsh.Folder
 ---@field cwd string
+---@field env? pinsh.EnvConfig
 ---@field stdout pinsh.core.Capture
 ---@field stderr pinsh.core.Capture
 ---@field relay? pinsh.Relay
@@ -19,7 +20,7 @@ local platform = require("pinsh.shell.platform")
 ---@return table<string, string> variables the environment that it was given
 return function(options)
   local setup = platform.setup(options.folder, options.cwd)
-  local variables = environment(options.bash, setup.variables)
+  local variables = environment(options.bash, setup.variables, { changes = options.env })
   local child, problem = core.start({
     argv = { options.bash, "--norc", "--noprofile", "-s" },
     env = env.lines(variables),

@@ -43,11 +43,12 @@ export function configSchema(section) {
 
 /**
  * The config as plain JSON. Fields that can be edited in a form arrive as objects with a `get` method.
+ * A plain null stays: in `env` it removes a variable.
  * @param {object} config
  * @returns {object}
  */
 export function plainConfig(config) {
   const unwrap = (/** @type {string} */ _key, /** @type {any} */ value) =>
-    (typeof value?.get === "function" ? value.get() : value) ?? undefined;
+    typeof value?.get === "function" ? (value.get() ?? undefined) : value;
   return JSON.parse(JSON.stringify(config, unwrap));
 }
