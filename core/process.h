@@ -20,6 +20,7 @@ typedef struct {
   const char *command_line; /* Windows only, optional: used as written instead of quoting argv */
   bool own_console;         /* Windows only: a hidden console of its own instead of the parent's */
   int columns, rows;        /* above 0 for a terminal instead of pipes; all its output is PROCESS_STDOUT */
+  const char *helper;       /* Windows only, for a terminal: the pinsh executable, which runs inside it */
 
   /* The callbacks may call any function below, process_close included. */
   void *user;

@@ -1,4 +1,3 @@
-/* The tree is a Job Object of our own. libuv's job lets children break away, and MSYS children then do. */
 #include "process.h"
 
 #include <stdlib.h>
@@ -6,14 +5,16 @@
 #include "last_error.h"
 #include "launch.h"
 #include "reader.h"
+#include "tree.h"
 #include "writer.h"
 
-enum { PIPE_SIZE = 64 * 1024, KILLED_CODE = 128 + 9, KILL_PATIENCE_MS = 5000 };
+enum { PIPE_SIZE = 64 * 1024 };
 
 struct process {
   uv_async_t exited;
-  HANDLE job;
+  process_tree tree;
   HANDLE handle;
+  DWORD id;
   HANDLE exit_wait;
   writer *input;
   input_reader *outputs[PROCESS_STREAMS];
@@ -39,7 +40,7 @@ static void on_stderr(void *child, const char *data, size_t size) {
 
 /* An MSYS process that dies of a signal has its number in the second byte, beside a bit for "core dumped". */
 static int64_t exit_code(HANDLE handle) {
-  DWORD code = KILLED_CODE;
+  DWORD code = TREE_KILLED_CODE;
   GetExitCodeProcess(handle, &code);
   DWORD signal_number = code >> 8 & 0x7F;
   return (code & ~0xFF00UL) == 0 && signal_number > 0 && signal_number < 32 ? 128 + signal_number : code;
@@ -58,19 +59,6 @@ static void CALLBACK wake_loop(void *exited, BOOLEAN timed_out) {
   uv_async_send(exited);
 }
 
-/* The job ends its processes when its last handle closes, which covers our own death too. */
-static int open_job(process *child) {
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
-      .BasicLimitInformation.LimitFlags =
-          JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
-  };
-  child->job = CreateJobObjectW(NULL, NULL);
-  if (!child->job || !SetInformationJobObject(child->job, JobObjectExtendedLimitInformation, &limits, sizeof limits)) {
-    return last_error();
-  }
-  return 0;
-}
-
 /* The pipes are anonymous, as a restricted token may not open named ones. `theirs` gets the child's ends. */
 static int open_pipes(uv_loop_t *loop, process *child, HANDLE theirs[LAUNCH_STREAMS]) {
   static const reader_fn callbacks[PROCESS_STREAMS] = {on_stdout, on_stderr};
@@ -87,12 +75,12 @@ static int open_pipes(uv_loop_t *loop, process *child, HANDLE theirs[LAUNCH_STRE
 
 static int open_and_launch(uv_loop_t *loop, process *child, const process_options *options) {
   HANDLE theirs[LAUNCH_STREAMS] = {NULL};
-  int error = open_job(child);
+  int error = tree_open(&child->tree);
   if (error == 0) {
     error = open_pipes(loop, child, theirs);
   }
   if (error == 0) {
-    error = launch(options, theirs, child->job, &child->handle);
+    error = launch(options, theirs, child->tree.job, &child->handle);
   }
   for (int i = 0; i < LAUNCH_STREAMS; i++) {
     CloseHandle(theirs[i]);
@@ -120,12 +108,13 @@ int process_start(uv_loop_t *loop, const process_options *options, process **sta
     process_close(child);
     return error;
   }
+  child->id = GetProcessId(child->handle);
   *started = child;
   return 0;
 }
 
 int process_id(const process *child) {
-  return (int)GetProcessId(child->handle);
+  return (int)child->id;
 }
 
 int process_write(process *child, const char *data, size_t size) {
@@ -142,18 +131,25 @@ void process_drain(process *child) {
   }
 }
 
-static bool job_has_processes(HANDLE job) {
-  JOBOBJECT_BASIC_ACCOUNTING_INFORMATION counts;
-  return QueryInformationJobObject(job, JobObjectBasicAccountingInformation, &counts, sizeof counts, NULL) &&
-         counts.ActiveProcesses > 0;
+void process_spare(process *child) {
+  tree_spare(&child->tree, child->id);
+}
+
+size_t process_list(process *child, int *ids, size_t most) {
+  return tree_list(&child->tree, ids, most);
+}
+
+bool process_all_ended(process *child) {
+  return tree_all_ended(&child->tree);
+}
+
+process_activity process_look(process *child) {
+  (void)child;
+  return PROCESS_CANNOT_TELL;
 }
 
 void process_kill(process *child) {
-  ULONGLONG deadline = GetTickCount64() + KILL_PATIENCE_MS;
-  while (job_has_processes(child->job) && GetTickCount64() < deadline) {
-    TerminateJobObject(child->job, KILLED_CODE);
-    Sleep(1);
-  }
+  tree_kill(&child->tree);
 }
 
 static void on_closed(uv_handle_t *exited) {
@@ -165,12 +161,9 @@ void process_close(process *child) {
   if (child->exit_wait) {
     (void)UnregisterWaitEx(child->exit_wait, INVALID_HANDLE_VALUE); /* waits for a callback that is running */
   }
+  tree_close(&child->tree);
   if (child->handle) {
-    process_kill(child);
     CloseHandle(child->handle);
-  }
-  if (child->job) {
-    CloseHandle(child->job);
   }
   if (child->input) {
     writer_stop(child->input);
