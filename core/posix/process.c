@@ -3,16 +3,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "posix/tree.h"
+#include "posix/waiting.h"
 
 enum { DEFAULT_PIPE_SIZE = 64 * 1024, READ_SIZE = 256 * 1024, UNKNOWN_EXIT_CODE = 255 };
+enum { TERMINAL_NAME_SIZE = 64, TERMINAL_BUFFER_SIZE = 128 * 1024, MOST_LOOKED_AT = 256 };
 
 typedef struct {
   uv_poll_t poll;
@@ -21,8 +26,8 @@ typedef struct {
 } watch;
 
 struct process {
-  pid_t pid;
-  int tether[2];
+  tree members;
+  int terminal; /* the child's end of its terminal, or -1 */
   process_options options;
   watch output[PROCESS_STREAMS], exit;
   uv_pipe_t input;
@@ -75,8 +80,8 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
 void process_drain(process *child) {
   for (int stream = 0; stream < PROCESS_STREAMS; stream++) {
     const watch *output = &child->output[stream];
-    int waiting = 0;
-    if (output->fd < 0 || ioctl(output->fd, FIONREAD, &waiting) < 0) {
+    int waiting = TERMINAL_BUFFER_SIZE; /* a terminal does not count what is still on its way */
+    if (output->fd < 0 || (child->terminal < 0 && ioctl(output->fd, FIONREAD, &waiting) < 0)) {
       continue;
     }
     /* Counted first, since a descendant may write for ever. */
@@ -96,7 +101,7 @@ static void on_ended(uv_poll_t *poll, int status, int events) {
   uv_poll_stop(poll);
   siginfo_t ending = {0};
   int64_t code = UNKNOWN_EXIT_CODE;
-  if (waitid(P_PID, (id_t)child->pid, &ending, WEXITED | WNOWAIT) == 0) {
+  if (waitid(P_PID, (id_t)child->members.leader, &ending, WEXITED | WNOWAIT) == 0) {
     code = ending.si_code == CLD_EXITED ? ending.si_status : 128 + ending.si_status;
   }
   process_drain(child);
@@ -138,26 +143,44 @@ static int open_pipes(uv_loop_t *loop, process *child, int stdio[3]) {
   return status;
 }
 
+/* A terminal for the child to open by `name`. We hold its end too, to see what has not been read. */
+static int open_terminal(uv_loop_t *loop, process *child, char name[TERMINAL_NAME_SIZE]) {
+  int master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+  int status = start_watch(loop, child, &child->output[PROCESS_STDOUT], master, on_readable);
+  if (status < 0) {
+    return status;
+  }
+  const struct winsize size = {.ws_row = child->options.rows, .ws_col = child->options.columns};
+  struct termios modes;
+  if (unlockpt(master) < 0 || ptsname_r(master, name, TERMINAL_NAME_SIZE) != 0 ||
+      ioctl(master, TIOCSWINSZ, &size) < 0 || tcgetattr(master, &modes) < 0) {
+    return -errno;
+  }
+  modes.c_iflag |= IUTF8; /* so that backspace erases a whole character */
+  tcsetattr(master, TCSANOW, &modes);
+  child->terminal = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC);
+  int input = child->terminal < 0 ? -1 : fcntl(master, F_DUPFD_CLOEXEC, 0);
+  return input < 0 ? -errno : uv_pipe_open(&child->input, input);
+}
+
 int process_start(uv_loop_t *loop, const process_options *options, process **started) {
   process *child = malloc(sizeof *child);
   if (!child) {
     return UV_ENOMEM;
   }
   *child = (process){
-      .options = *options, .tether = {-1, -1}, .output = {{.fd = -1}, {.fd = -1}}, .exit = {.fd = -1}, .holds = 1};
+      .options = *options, .terminal = -1, .output = {{.fd = -1}, {.fd = -1}}, .exit = {.fd = -1}, .holds = 1};
   uv_pipe_init(loop, &child->input, 0);
   child->input.data = child;
 
   int stdio[3] = {-1, -1, -1};
-  int status = open_pipes(loop, child, stdio);
+  char terminal[TERMINAL_NAME_SIZE] = "";
+  int status = options->columns > 0 ? open_terminal(loop, child, terminal) : open_pipes(loop, child, stdio);
   if (status == 0) {
-    status = tree_spawn(options, stdio, &child->pid);
+    status = tree_start(&child->members, options, stdio, terminal[0] ? terminal : NULL);
   }
   if (status == 0) {
-    status = tree_tether(child->pid, child->tether);
-  }
-  if (status == 0) {
-    status = start_watch(loop, child, &child->exit, (int)syscall(SYS_pidfd_open, child->pid, 0), on_ended);
+    status = start_watch(loop, child, &child->exit, (int)syscall(SYS_pidfd_open, process_id(child), 0), on_ended);
   }
   for (int fd = 0; fd < 3 && stdio[fd] >= 0; fd++) {
     close(stdio[fd]);
@@ -171,7 +194,7 @@ int process_start(uv_loop_t *loop, const process_options *options, process **sta
 }
 
 int process_id(const process *child) {
-  return child->pid;
+  return child->members.leader;
 }
 
 static void on_written(uv_write_t *request, int status) {
@@ -212,18 +235,39 @@ void process_end_input(process *child) {
   }
 }
 
+void process_spare(process *child) {
+  tree_spare(&child->members);
+}
+
+size_t process_list(process *child, int *ids, size_t most) {
+  return tree_list(&child->members, false, ids, most);
+}
+
+bool process_all_ended(process *child) {
+  return tree_list(&child->members, true, NULL, 0) == 0;
+}
+
+process_activity process_look(process *child) {
+  struct pollfd unread = {.fd = child->terminal, .events = POLLIN};
+  struct stat terminal;
+  if (fstat(child->terminal, &terminal) < 0 || poll(&unread, 1, 0) != 0 ||
+      uv_stream_get_write_queue_size((uv_stream_t *)&child->input) > 0) {
+    return PROCESS_BUSY;
+  }
+  int ids[MOST_LOOKED_AT];
+  size_t count = tree_list(&child->members, true, ids, MOST_LOOKED_AT);
+  return waiting_look(ids, count < MOST_LOOKED_AT ? count : MOST_LOOKED_AT, terminal.st_rdev);
+}
+
 void process_kill(process *child) {
-  tree_kill(child->pid);
+  tree_kill(&child->members);
 }
 
 void process_close(process *child) {
   child->closed = true;
-  if (child->pid > 0) {
-    tree_kill(child->pid);
-    waitpid(child->pid, NULL, WNOHANG);
-  }
-  for (int end = 0; end < 2 && child->tether[end] >= 0; end++) {
-    close(child->tether[end]);
+  tree_close(&child->members);
+  if (child->terminal >= 0) {
+    close(child->terminal);
   }
   close_input(child);
   close_watch(&child->exit);

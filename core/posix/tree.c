@@ -5,88 +5,143 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "posix/spawn.h"
+#include "posix/sweeper.h"
+
 /* A process stuck in the kernel must not hold up the other sessions for long. */
-enum { KILL_WAIT_MS = 500 };
+enum { KILL_WAIT_MS = 500, KILL_BATCH = 1024 };
 
-int tree_spawn(const process_options *options, const int stdio[3], pid_t *leader) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  int error = options->cwd ? posix_spawn_file_actions_addchdir_np(&actions, options->cwd) : 0;
-  for (int fd = 0; fd < 3 && !error; fd++) {
-    error = posix_spawn_file_actions_adddup2(&actions, stdio[fd], fd);
-  }
-  if (!error) {
-    error = posix_spawn_file_actions_addclosefrom_np(&actions, 3);
-  }
+/* The last seven digits of a mark count calls. The five before them are the tether's descriptor, which no other living
+ * tree of this process has. */
+enum { CALLS = 10000000 };
 
-  sigset_t signals;
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-
-  if (!error) {
-    error = posix_spawn(leader, options->argv[0], &actions, &attributes, (char **)options->argv, (char **)options->env);
-  }
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  return -error;
+static uint64_t mark_of(pid_t pid) {
+  struct rlimit limit = {0};
+  prlimit(pid, RLIMIT_LOCKS, NULL, &limit);
+  return limit.rlim_cur;
 }
 
-/* Closing one end of a pipe signals the owner of the other. Which end goes first is the kernel's choice. */
-int tree_tether(pid_t leader, int tether[2]) {
-  if (pipe2(tether, O_CLOEXEC) < 0) {
-    return -errno;
-  }
+static bool set_mark(pid_t pid, uint64_t mark) {
+  const struct rlimit limit = {.rlim_cur = mark, .rlim_max = RLIM_INFINITY};
+  return prlimit(pid, RLIMIT_LOCKS, &limit, NULL) == 0;
+}
+
+/* Makes the kernel kill the leader's group the moment that this process dies. Closing one end of a pipe signals the
+ * owner of the other, and which end goes first is the kernel's choice. */
+static int tie(const tree *self) {
   for (int end = 0; end < 2; end++) {
-    if (fcntl(tether[end], F_SETOWN, -leader) < 0 || fcntl(tether[end], F_SETSIG, SIGKILL) < 0 ||
-        fcntl(tether[end], F_SETFL, O_ASYNC) < 0) {
+    int fd = self->tether[end];
+    if (fcntl(fd, F_SETOWN, -self->leader) < 0 || fcntl(fd, F_SETSIG, SIGKILL) < 0 || fcntl(fd, F_SETFL, O_ASYNC) < 0) {
       return -errno;
     }
   }
   return 0;
 }
 
-/* Kills one member, and tells whether it was still running. */
-static bool kill_member(pid_t pid) {
-  struct pollfd ended = {.fd = (int)syscall(SYS_pidfd_open, pid, 0), .events = POLLIN};
-  bool killed = kill(pid, SIGKILL) == 0;
-  bool running = killed && ended.fd >= 0 && poll(&ended, 1, 0) == 0;
-  if (ended.fd >= 0) {
-    close(ended.fd);
+int tree_start(tree *self, const process_options *options, const int stdio[3], const char *terminal) {
+  if (pipe2(self->tether, O_CLOEXEC) < 0) {
+    return -errno;
   }
+  self->mark = sweeper_lowest_mark() + (uint64_t)self->tether[0] * CALLS % SWEEPER_FREE_DIGITS;
+  int status = spawn_leader(options, stdio, terminal, &self->leader);
+  if (status < 0) {
+    self->leader = 0;
+    return status;
+  }
+  set_mark(self->leader, self->mark);
+  self->swept = options->swept;
+  if (self->swept) {
+    sweeper_hold();
+  }
+  return tie(self);
+}
+
+void tree_spare(tree *self) {
+  uint64_t next = self->mark / CALLS * CALLS + (self->mark + 1) % CALLS;
+  if (set_mark(self->leader, next)) {
+    self->mark = next;
+  }
+}
+
+/* A member of the session that has lost its mark, as under `su`, is not spared. */
+static bool is_member(const tree *self, pid_t pid, bool all) {
+  uint64_t mark = mark_of(pid);
+  if (mark / CALLS == self->mark / CALLS) {
+    return all || mark == self->mark || pid == self->leader;
+  }
+  return getsid(pid) == self->leader;
+}
+
+/* Neither a zombie, nor another user's, which we could wait for in vain. */
+static bool is_running(pid_t pid) {
+  struct pollfd ended = {.fd = (int)syscall(SYS_pidfd_open, pid, 0), .events = POLLIN};
+  if (ended.fd < 0) {
+    return false;
+  }
+  bool running = poll(&ended, 1, 0) == 0 && kill(pid, 0) == 0;
+  close(ended.fd);
   return running;
 }
 
-/* One pass over all processes: a session, unlike a group, cannot be signalled as a whole. */
-static bool kill_members(pid_t leader) {
+size_t tree_list(const tree *self, bool all, int *ids, size_t most) {
   DIR *processes = opendir("/proc");
   if (!processes) {
-    return false;
+    return 0;
   }
-  bool any_running = false;
+  size_t count = 0;
   for (const struct dirent *entry = readdir(processes); entry; entry = readdir(processes)) {
     pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-    if (pid > 0 && getsid(pid) == leader) {
-      any_running |= kill_member(pid);
+    if (pid > 0 && is_member(self, pid, all) && is_running(pid)) {
+      if (count < most) {
+        ids[count] = pid;
+      }
+      count++;
     }
   }
   closedir(processes);
-  return any_running;
+  return count;
 }
 
-void tree_kill(pid_t leader) {
+/* All are stopped before any is killed, or a subshell would see its command end and go on to the next. */
+static void kill_members(const tree *self, bool all) {
   uint64_t deadline = uv_hrtime() + (uint64_t)KILL_WAIT_MS * 1000000;
-  kill(-leader, SIGKILL);
-  while (kill_members(leader) && uv_hrtime() < deadline) {
+  int ids[KILL_BATCH];
+  size_t count = 0;
+  while ((count = tree_list(self, all, ids, KILL_BATCH)) > 0 && uv_hrtime() < deadline) {
+    count = count < KILL_BATCH ? count : KILL_BATCH;
+    for (size_t i = 0; i < count; i++) {
+      kill(ids[i], SIGSTOP);
+    }
+    for (size_t i = 0; i < count; i++) {
+      kill(ids[i], SIGKILL);
+    }
     uv_sleep(1);
   }
+}
+
+void tree_kill(const tree *self) {
+  kill(self->leader, SIGKILL);
+  kill_members(self, false);
+}
+
+void tree_close(tree *self) {
+  if (self->leader > 0) {
+    kill(-self->leader, SIGKILL);
+    kill_members(self, true);
+    waitpid(self->leader, NULL, WNOHANG);
+  }
+  if (self->mark > 0) {
+    close(self->tether[0]);
+    close(self->tether[1]);
+  }
+  if (self->swept) {
+    sweeper_release();
+  }
+  *self = (tree){0};
 }

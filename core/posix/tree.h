@@ -1,4 +1,7 @@
-/* Starting and ending a process tree: on POSIX, the members of one process session. */
+/* A process tree on Linux: one process session, and whatever has left it.
+ *
+ * Every descendant inherits a mark, which says whose it is and which call started it. The mark is the soft limit on
+ * file locks: Linux has not enforced that since 2.4, and it survives setsid, exec and the death of a parent. */
 #ifndef PINSH_TREE_H
 #define PINSH_TREE_H
 
@@ -6,15 +9,26 @@
 
 #include "process.h"
 
-/* Starts the leader of a new session, with `stdio` as its only descriptors and every signal at its default. */
-int tree_spawn(const process_options *options, const int stdio[3], pid_t *leader);
+/* All zeros is a tree that was never started. */
+typedef struct {
+  pid_t leader; /* not reaped until tree_close, so that its id stays its own */
+  int tether[2];
+  uint64_t mark; /* what the leader's new children get */
+  bool swept;
+} tree;
 
-/* Makes the kernel kill the leader's group when either descriptor is closed, so that it ends with this process even
- * after SIGKILL. Members that have moved to another group are beyond it. */
-int tree_tether(pid_t leader, int tether[2]);
+/* Starts the leader, as spawn_leader does. Call tree_close after a failure too. */
+int tree_start(tree *self, const process_options *options, const int stdio[3], const char *terminal);
 
-/* Kills every member and waits briefly for them to go. The leader must not have been reaped, or its id could be
- * someone else's by now. */
-void tree_kill(pid_t leader);
+void tree_spare(tree *self);
+
+/* Counts the running members, with the spared ones if `all`, and gives the ids of the first `most`. */
+size_t tree_list(const tree *self, bool all, int *ids, size_t most);
+
+/* Kills the members that are not spared, and waits briefly for them to go. */
+void tree_kill(const tree *self);
+
+/* Kills every member, and reaps the leader. */
+void tree_close(tree *self);
 
 #endif
