@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv) {
   if (argc == 2 && strcmp(argv[1], CHECK_VM_ARGUMENT) == 0) {
-    return check_vm_main("pinsh.doctor.check.sandbox.guest");
+    return check_vm_main("pinsh.doctor.check.guest");
   }
   return state_run_main("return require('pinsh.front.cli')(...)", argc, argv);
 }

@@ -2,6 +2,7 @@
 local async = require("pinsh.async")
 local config = require("pinsh.config")
 local context = require("pinsh.doctor.context")
+local fix = require("pinsh.doctor.fix")
 local program = require("spec.support.program")
 local recording = require("pinsh.doctor.probe.recording")
 local report = require("pinsh.doctor.report")
@@ -50,7 +51,7 @@ function doctor.context(options)
     sandbox_mode = options.mode or "danger-full-access",
     cancel = async.event(),
   })
-  run.lang = options.lang or "en"
+  run.lang, run.repair = options.lang or "en", fix.command
   -- Generous, so that a loaded machine changes no verdict.
   run.limits =
     setmetatable(options.limits or {}, { __index = { probe_ms = 100000, check_ms = 100000, run_ms = 200000 } })

@@ -20,6 +20,7 @@ local context = {}
 ---@field host? string
 ---@field cancel pinsh.Event
 ---@field limits { probe_ms: integer, check_ms: integer, run_ms: integer }
+---@field repair async fun(machine: pinsh.Machine, id: string): string? the tool sets it, to answer `probe.repair`
 ---@field confine? async fun(argv: string[]): string[]
 ---@field progress? fun(done: integer, total: integer, running: string[])
 ---@field recording? pinsh.Recording takes every answer that a check gets

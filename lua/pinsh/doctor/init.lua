@@ -3,6 +3,7 @@ local Conversation = require("pinsh.doctor.fix.conversation")
 local catalog = require("pinsh.doctor.check.catalog")
 local context = require("pinsh.doctor.context")
 local explain = require("pinsh.doctor.explain")
+local fix = require("pinsh.doctor.fix")
 local guard = require("pinsh.doctor.fix.guard")
 local out = require("pinsh.doctor.report.out")
 local report = require("pinsh.doctor.report")
@@ -82,6 +83,7 @@ end
 ---@return pinsh.Result
 local function examine(engine, call, conversation)
   local run, mode = context.new(engine, call), call.arguments.mode
+  run.repair = fix.command
   local file = call.arguments.out ~= "" and call.arguments.out or nil
   if file then
     out.locate(run, file) -- a bad name is refused before anything runs

@@ -1,4 +1,4 @@
--- Texts in the user's language. Pure, because it also runs inside a check's sandbox.
+-- Texts in the user's language, and made safe to show. Pure, because it also runs inside a check's sandbox.
 local text = {}
 
 ---@alias pinsh.Lang "en"|"zh"
@@ -28,6 +28,53 @@ function text.render(value, lang)
     parts[index] = text.render(item, lang)
   end
   return table.concat(parts, lang == "zh" and "" or " ")
+end
+
+---`value` with line breaks kept, and every other control character made harmless, so that text from a
+---machine or a check cannot steer the terminal or page that shows it.
+---@param value string
+---@return string
+function text.printable_lines(value)
+  value = value:gsub("\r\n", "\n"):gsub("\t", " "):gsub("[%c\127]", function(control)
+    return control ~= "\n" and "\u{FFFD}" or nil
+  end)
+  -- C1 controls, then the line separators and direction overrides.
+  return (
+    value
+      :gsub("\xC2[\x80-\x9F]", "\u{FFFD}")
+      :gsub("\xE2\x80[\xA8-\xAE]", "\u{FFFD}")
+      :gsub("\xE2\x81[\xA6-\xA9]", "\u{FFFD}")
+  )
+end
+
+---As `printable_lines`, on one line.
+---@param value string
+---@return string
+function text.printable_line(value)
+  return (text.printable_lines(value):gsub("\n+", " "))
+end
+
+---One line for each text, whatever the values in it hold.
+---@param lines pinsh.Text[]
+---@param lang pinsh.Lang
+---@return string
+function text.lines(lines, lang)
+  local rendered = {}
+  for index, line in ipairs(lines) do
+    rendered[index] = text.printable_line(text.render(line, lang))
+  end
+  return table.concat(rendered, "\n")
+end
+
+---At most `limit` characters of valid UTF-8, the last of them an ellipsis if any were dropped.
+---@param value string
+---@param limit integer
+---@return string
+function text.cut(value, limit)
+  if (utf8.offset(value, limit + 1) or math.huge) > #value then
+    return value
+  end
+  return value:sub(1, utf8.offset(value, limit) - 1) .. "…"
 end
 
 return text

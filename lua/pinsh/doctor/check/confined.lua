@@ -1,7 +1,7 @@
 -- Runs the checks as `pinsh doctor --json` inside the host's sandbox, so that they see what the agent sees.
 local async = require("pinsh.async")
 local context = require("pinsh.doctor.context")
-local document = require("pinsh.doctor.document")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local process = require("pinsh.process")

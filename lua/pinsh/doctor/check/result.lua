@@ -1,8 +1,7 @@
 -- Turns what a check concluded, or how it ended, into a result of the report. The rules that bind every check are here.
 local context = require("pinsh.doctor.context")
 local decode = require("pinsh.core.text").decode
-local fixes = require("pinsh.doctor.fix.fixes")
-local printable = require("pinsh.doctor.printable")
+local fixable = require("pinsh.doctor.fixable")
 local redact = require("pinsh.doctor.probe.redact")
 local text = require("pinsh.doctor.text")
 
@@ -15,9 +14,9 @@ local LONGEST = { title = 120, detail = 600, evidence = 400, note = 400, command
 ---@param value? string
 ---@return string?
 function result.fit(field, value)
-  local tidy = field == "evidence" and printable.lines or printable.line
+  local tidy = field == "evidence" and text.printable_lines or text.printable_line
   value = value and tidy((decode(value))):match("%S.*")
-  return value and printable.cut(value:match("^.*%S"), LONGEST[field])
+  return value and text.cut(value:match("^.*%S"), LONGEST[field])
 end
 
 local fit = result.fit
@@ -84,7 +83,7 @@ function result.new(run, entry, outcome)
   end
   if fix then
     fix.note = fit("note", fix.note)
-    fix.autoApplicable = fix.autoApplicable and is_problem and fixes.find(entry.id) ~= nil
+    fix.autoApplicable = fix.autoApplicable and is_problem and fixable.find(entry.id) ~= nil
     if fix.autoApplicable and run.sandboxMode == "read-only" then
       local why = { en = "A read-only session cannot fix this.", zh = "只读会话无法修复此项。" }
       verdict, detail, fix.autoApplicable = "undiagnosed", text.render({ why, detail }, run.lang), false

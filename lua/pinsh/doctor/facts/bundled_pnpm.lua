@@ -1,6 +1,6 @@
 -- The pnpm that DSH's desktop app ships, if that app is installed.
 local context = require("pinsh.doctor.context")
-local document = require("pinsh.doctor.document")
+local document = require("pinsh.document")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local uv = require("luv")

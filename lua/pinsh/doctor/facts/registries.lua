@@ -1,5 +1,5 @@
 -- What `npm ping` gets from npm's own registry, and then from each configured mirror.
-local document = require("pinsh.doctor.document")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 
 local FAILURE = {

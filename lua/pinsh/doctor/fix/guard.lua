@@ -1,6 +1,6 @@
 -- The tests that a `fix` call must pass before anything is observed. It can deny a call, and never approves one.
 local errors = require("pinsh.errors")
-local fixes = require("pinsh.doctor.fix.fixes")
+local fixable = require("pinsh.doctor.fixable")
 
 local guard = {}
 
@@ -11,7 +11,7 @@ local NEEDS_CONFIRM =
 ---@param id any
 ---@return string id in upper case
 function guard.id(id)
-  if not fixes.find(id) then
+  if not fixable.find(id) then
     errors.raise("E_FIX_NOT_ALLOWED", NOT_ALLOWED)
   end
   return id:upper()
@@ -25,7 +25,7 @@ local function objection(arguments)
     return nil
   end
   local fix = type(arguments.fix) == "table" and arguments.fix or {}
-  if fix.id ~= nil and not fixes.find(fix.id) then
+  if fix.id ~= nil and not fixable.find(fix.id) then
     return "E_FIX_NOT_ALLOWED", NOT_ALLOWED
   elseif fix.id == nil or fix.confirm ~= true then
     return "E_FIX_NEEDS_CONFIRM", NEEDS_CONFIRM

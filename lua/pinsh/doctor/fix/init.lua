@@ -3,13 +3,13 @@ local apply = require("pinsh.doctor.fix.apply")
 local async = require("pinsh.async")
 local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
-local fixes = require("pinsh.doctor.fix.fixes")
+local fixable = require("pinsh.doctor.fixable")
 local machine = require("pinsh.doctor.probe.machine")
 local outcome = require("pinsh.doctor.fix.outcome")
 local plan = require("pinsh.doctor.fix.plan")
-local printable = require("pinsh.doctor.printable")
 local question = require("pinsh.doctor.fix.question")
 local redact = require("pinsh.doctor.probe.redact")
+local results = require("pinsh.doctor.check.result")
 local runner = require("pinsh.doctor.check.runner")
 local text = require("pinsh.doctor.text")
 
@@ -69,7 +69,7 @@ function fix.plan(run, id)
     local why = observed and why_not or redact.text(made.message)
     errors.raise(
       "E_FIX_PRECONDITION",
-      printable.join({ { en = "{1} has no plan. {2}", zh = "{1} 没有可执行的方案。{2}", id, why } }, run.lang)
+      text.lines({ { en = "{1} has no plan. {2}", zh = "{1} 没有可执行的方案。{2}", id, why } }, run.lang)
     )
   end
   return made
@@ -80,10 +80,32 @@ end
 ---@param id string any check's
 ---@return pinsh.Plan?
 function fix.plan_if_any(run, id)
-  if fixes.find(id) then
+  if fixable.find(id) then
     local planned, made = errors.try(fix.plan, run, id)
     return planned and made or made.code ~= "E_FIX_PRECONDITION" and error(made) or nil
   end
+end
+
+---The answer of `probe.repair`: the plan's commands as one line, or the gated fix where they cannot be pasted.
+---@async
+---@param here pinsh.Machine
+---@param id string any check's
+---@return string? command nil if there is no plan
+function fix.command(here, id)
+  if not fixable.find(id) then
+    return nil
+  end
+  local read, made = errors.try(plan.make, id:upper(), here)
+  if not read and made.code ~= "E_IO" then
+    error(made)
+  elseif not (read and made) then
+    return nil
+  end
+  local line = table.concat(made.commands, "; ")
+  if made.pasteable and results.fit("command", line) == line then
+    return line
+  end
+  return context.command(here.context, "fix " .. made.id)
 end
 
 ---`run`, outside the session's sandbox and past cancelling.
@@ -132,8 +154,8 @@ function fix.carry_out(run, shown, approve)
   end
 
   -- Whatever has become of the catalog, the user must hear what was changed.
-  local checked, results = errors.try(runner.run, engine, { shown.id })
-  local result = checked and results[1] or outcome.unchecked(shown, results.message, run.lang)
+  local checked, found = errors.try(runner.run, engine, { shown.id })
+  local result = checked and found[1] or outcome.unchecked(shown, found.message, run.lang)
   local account = outcome.describe(result, shown, attempt, run.lang)
   outcome.annotate(result, shown, attempt, run.lang)
   return result, account

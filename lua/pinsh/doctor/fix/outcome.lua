@@ -1,5 +1,4 @@
 -- What came of a fix, as a result of the report and as text.
-local printable = require("pinsh.doctor.printable")
 local results = require("pinsh.doctor.check.result")
 local text = require("pinsh.doctor.text")
 local words = require("pinsh.doctor.report.words")
@@ -111,7 +110,7 @@ function outcome.describe(result, plan, attempt, lang)
     lines[#lines + 1] = changes(attempt)
     lines[#lines + 1] = { en = "Undo: {1}", zh = "撤销：{1}", plan.undo }
   end
-  return printable.join(lines, lang)
+  return text.lines(lines, lang)
 end
 
 return outcome

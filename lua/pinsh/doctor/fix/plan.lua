@@ -1,10 +1,33 @@
 -- Turns a fix's proposal into the plan that the user sees, with a digest that binds it to the state it was made from.
-local fixes = require("pinsh.doctor.fix.fixes")
+local fixable = require("pinsh.doctor.fixable")
 local journal = require("pinsh.doctor.fix.journal")
 local quote = require("pinsh.doctor.quote")
 local redact = require("pinsh.doctor.probe.redact")
 local sha256 = require("pinsh.core.sha256")
 local stores = require("pinsh.doctor.fix.stores")
+
+---What a module in plans/ gives.
+---@class pinsh.Fix
+---@field title pinsh.Text
+---@field windowsOnly? boolean
+---@field propose fun(machine: pinsh.Machine): pinsh.Proposal?, pinsh.Text? a change, or why there is none
+---@field untouched_part? fun(content: string): string the part of a file that the fix's programs never touch
+
+---@class pinsh.Proposal
+---@field state pinsh.Text what is wrong now
+---@field scope pinsh.Text
+---@field before string[] the old value as people read it
+---@field stores pinsh.Store[] everything that the steps may change
+---@field steps pinsh.Step[]
+---@field verify fun(fresh: pinsh.Machine): boolean the re-check
+
+---A program to run, or content that the engine writes itself along with a command that would do the same.
+---@class pinsh.Step
+---@field argv? string[]
+---@field program? string where `argv[1]` was found when the plan was made
+---@field store? pinsh.Store
+---@field content? pinsh.Content
+---@field command? string
 
 ---@class pinsh.Plan: pinsh.Proposal
 ---@field id string
@@ -17,6 +40,12 @@ local stores = require("pinsh.doctor.fix.stores")
 ---@field undo string
 
 local plan = {}
+
+---@param id string one of the four
+---@return pinsh.Fix
+function plan.fix(id)
+  return (require("pinsh.doctor.fix.plans." .. assert(fixable.find(id)).plan))
+end
 
 ---@generic T
 ---@param items T[]
@@ -64,7 +93,7 @@ end
 ---@return pinsh.Plan? made
 ---@return pinsh.Text? why_not
 function plan.make(id, machine)
-  local fix, platform = assert(fixes.find(id)), machine.platform()
+  local fix, platform = plan.fix(id), machine.platform()
   if fix.windowsOnly and platform ~= "windows" then
     return nil, { en = "It applies to Windows only.", zh = "它只适用于 Windows。" }
   end

@@ -1,5 +1,4 @@
 -- What the user reads before a fix or an undo. The engine writes it, so that no model words it for them.
-local printable = require("pinsh.doctor.printable")
 local redact = require("pinsh.doctor.probe.redact")
 local text = require("pinsh.doctor.text")
 
@@ -43,7 +42,7 @@ function question.describe(plan, lang)
     en = "If a command fails, pinsh stops, shows the error and tries nothing else. If you cancel, nothing changes.",
     zh = "如果某条命令失败，pinsh 会停下并显示错误，不再尝试其他办法。如果取消，则不做任何改动。",
   }
-  return printable.join(lines, lang)
+  return text.lines(lines, lang)
 end
 
 ---@param undo pinsh.Undo
@@ -63,7 +62,7 @@ function question.describe_undo(undo, lang)
   for _, command in ipairs(undo.commands) do
     lines[#lines + 1] = "  " .. command
   end
-  return printable.join(lines, lang)
+  return text.lines(lines, lang)
 end
 
 ---The question, with what a model must do with it.

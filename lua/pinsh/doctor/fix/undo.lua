@@ -1,6 +1,5 @@
 -- Takes back the newest applied fix of an id, unless that would overwrite what someone has done since.
 local errors = require("pinsh.errors")
-local fixes = require("pinsh.doctor.fix.fixes")
 local journal = require("pinsh.doctor.fix.journal")
 local plan = require("pinsh.doctor.fix.plan")
 local stores = require("pinsh.doctor.fix.stores")
@@ -27,8 +26,8 @@ local function left_by_fix(id, change, old, now)
     return change.after == stores.fingerprint(now)
   end
   -- The engine was killed while a program was writing, so only what that program never touches can be compared.
-  local essence = assert(fixes.find(id)).essence
-  return essence ~= nil and now ~= nil and essence(old and old.bytes or "") == essence(now.bytes)
+  local untouched = plan.fix(id).untouched_part
+  return untouched ~= nil and now ~= nil and untouched(old and old.bytes or "") == untouched(now.bytes)
 end
 
 ---@param record pinsh.Journal

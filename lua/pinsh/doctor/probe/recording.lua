@@ -1,6 +1,6 @@
 -- Every answer that a run's checks got, so that the same verdicts can be reached on another machine.
 local context = require("pinsh.doctor.context")
-local document = require("pinsh.doctor.document")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local machine = require("pinsh.doctor.probe.machine")

@@ -1,5 +1,5 @@
 -- What changed between two saved reports.
-local document = require("pinsh.doctor.document")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local report = require("pinsh.doctor.report")

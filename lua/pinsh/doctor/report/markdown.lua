@@ -1,5 +1,4 @@
 -- A report as a Markdown page. What came from the machine is escaped or fenced, so it stays text.
-local printable = require("pinsh.doctor.printable")
 local report = require("pinsh.doctor.report")
 local text = require("pinsh.doctor.text")
 local words = require("pinsh.doctor.report.words")
@@ -12,7 +11,7 @@ markdown.MARK = "<!-- dsh_env_doctor report 1.0 -->"
 ---@param value string
 ---@return string
 local function escape(value)
-  local escaped = printable.line(value):gsub("^%s+", ""):gsub("[\\`*_%[%]<>|#~&!$]", "\\%0")
+  local escaped = text.printable_line(value):gsub("^%s+", ""):gsub("[\\`*_%[%]<>|#~&!$]", "\\%0")
   return (escaped:gsub("^[-+=]", "\\%0"):gsub("^(%d+)([.)] )", "%1\\%2"))
 end
 
@@ -23,7 +22,7 @@ local function fenced(value)
   for run in value:gmatch("```+") do
     fence = #run >= #fence and run .. "`" or fence
   end
-  return ("%s\n%s\n%s"):format(fence, printable.lines(value), fence)
+  return ("%s\n%s\n%s"):format(fence, text.printable_lines(value), fence)
 end
 
 ---@param result pinsh.CheckResult

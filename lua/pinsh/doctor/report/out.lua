@@ -1,7 +1,7 @@
 -- The report files that `out` asks for: Markdown, and its JSON twin.
 local containment = require("pinsh.doctor.probe.containment")
 local context = require("pinsh.doctor.context")
-local document = require("pinsh.doctor.document")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")

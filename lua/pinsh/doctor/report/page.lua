@@ -1,6 +1,5 @@
 -- Lines for a terminal: styled, aligned and wrapped, in either language.
 local columns = require("pinsh.doctor.report.columns")
-local printable = require("pinsh.doctor.printable")
 local text = require("pinsh.doctor.text")
 local words = require("pinsh.doctor.report.words")
 
@@ -29,7 +28,7 @@ end
 ---@param width? integer
 ---@return string
 function Page:say(value, style, width)
-  local said = columns.pad(printable.line(text.render(value, self.lang)), width or 0)
+  local said = columns.pad(text.printable_line(text.render(value, self.lang)), width or 0)
   return self.colour and style and ("\27[%sm%s\27[0m"):format(styles[style], said) or said
 end
 

@@ -1,6 +1,6 @@
 -- The text that a model reads: at most 14 lines for a run, whatever the results hold.
-local printable = require("pinsh.doctor.printable")
 local report = require("pinsh.doctor.report")
+local text = require("pinsh.doctor.text")
 local words = require("pinsh.doctor.report.words")
 
 local summary = {}
@@ -78,7 +78,7 @@ function summary.run(run, lang, unwritten)
       { en = "Undiagnosed (explain says why): {1}", zh = "未诊断（用 explain 查看原因）：{1}", ids }
   end
   lines[#lines + 1] = unwritten or where_written(run)
-  return printable.join(lines, lang)
+  return text.lines(lines, lang)
 end
 
 ---The first result of `run` in full.
@@ -95,7 +95,7 @@ function summary.one(run, lang, about, unwritten)
   lines[#lines + 1] = result.fix and command(result)
   lines[#lines + 1] = result.fix and result.fix.note and "  " .. result.fix.note
   lines[#lines + 1] = unwritten or where_written(run)
-  return printable.join(lines, lang)
+  return text.lines(lines, lang)
 end
 
 ---What came of a fix, and where the report went.
@@ -106,7 +106,7 @@ end
 ---@return string
 function summary.account(run, lang, account, unwritten)
   local last = unwritten or where_written(run)
-  return last and account .. "\n" .. printable.join({ last }, lang) or account
+  return last and account .. "\n" .. text.lines({ last }, lang) or account
 end
 
 return summary

@@ -65,6 +65,7 @@ end
 ---@return integer?
 local function dispatch(args, engine, cancel)
   local run = context.new(engine, { cwd = args.workspace or ".", sandbox_mode = args.sandbox_mode, cancel = cancel })
+  run.repair = require("pinsh.doctor.fix").command
   run.lang = args.lang or run.lang
   run.config.offline = args.offline or run.config.offline
   run.catalogs[#run.catalogs + 1] = args.catalog and path.resolve(args.catalog)

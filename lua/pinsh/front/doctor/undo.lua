@@ -1,9 +1,9 @@
 -- pinsh doctor undo ID [--preview | --approve DIGEST]
 local consent = require("pinsh.front.doctor.consent")
 local fix = require("pinsh.doctor.fix")
-local printable = require("pinsh.doctor.printable")
 local question = require("pinsh.doctor.fix.question")
 local shared = require("pinsh.front.doctor.shared")
+local text = require("pinsh.doctor.text")
 local undo = require("pinsh.doctor.fix.undo")
 
 local ENDINGS = {
@@ -29,7 +29,7 @@ return function(run, words, args)
   value.outcome = answer == "allowed-once" and (undo.apply(plan) and "ok" or consent.refuse_stale(run)) or answer
   shared.show(run, args, value, function(page)
     local ending = ENDINGS[value.outcome]
-    page:row(printable.join({ { en = ending.en, zh = ending.zh, table.concat(plan.touches, ", ") } }, run.lang))
+    page:row(text.lines({ { en = ending.en, zh = ending.zh, table.concat(plan.touches, ", ") } }, run.lang))
   end)
   return value.outcome == "ok" and 0 or 1
 end

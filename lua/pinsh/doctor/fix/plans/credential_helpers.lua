@@ -120,7 +120,7 @@ return {
   end,
 
   -- git and gh add and remove helper lines and their sections, and nothing else.
-  essence = function(config)
+  untouched_part = function(config)
     local kept = {}
     for line in config:gsub("%[%s*[Cc]redential[^\n]-%]", ""):gmatch("[^\r\n]+") do
       kept[#kept + 1] = line:find("%S") and not line:lower():find("^%s*helper%s*=") and line or nil

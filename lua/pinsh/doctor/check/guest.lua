@@ -1,11 +1,14 @@
 -- The program of a check's own process (see core/check_vm.c). It loads one check, hands it a Probe
 -- whose calls go to the engine, and sends back what it concluded. The engine trusts none of it.
-local globals = require("pinsh.doctor.check.sandbox.globals")
 local quote = require("pinsh.doctor.quote")
 local text = require("pinsh.doctor.text")
-local wire = require("pinsh.doctor.check.sandbox.wire")
+local wire = require("pinsh.doctor.check.wire")
 
-local INSTRUCTIONS_PER_SIGHTING = 5000000
+local INSTRUCTIONS_PER_REPORT = 5000000
+
+-- All of the standard library that a check's code can name: its pure parts.
+local PURE = "_VERSION assert error getmetatable ipairs math next pairs pcall rawequal rawget rawlen rawset select \z
+  setmetatable string table tonumber tostring type utf8 xpcall"
 
 local read, write ---@type fun(size: integer): string, fun(bytes: string)
 local job ---@type { source: string, lang: pinsh.Lang, platform: string, members: string[] }
@@ -35,7 +38,7 @@ local function line_of(thread)
 end
 
 -- A check that is killed cannot say where it was, so a busy one says so now and then.
-local function sighting()
+local function report_line()
   send({ line = line_of((coroutine.running())) })
 end
 
@@ -65,7 +68,7 @@ local function map(items, work)
   local results, waiting = {}, {}
   for index, item in ipairs(items) do
     waiting[index] = { index = index, thread = coroutine.create(work), input = item }
-    debug.sethook(waiting[index].thread, sighting, "", INSTRUCTIONS_PER_SIGHTING)
+    debug.sethook(waiting[index].thread, report_line, "", INSTRUCTIONS_PER_REPORT)
   end
   while true do
     local questions, askers = {}, {}
@@ -109,6 +112,20 @@ local function new_probe()
   return probe
 end
 
+---@return table
+local function new_globals()
+  -- Any string leads to the string library, and a replay must judge the same way twice.
+  rawset(string, "dump", nil)
+  rawset(math, "random", nil)
+  rawset(math, "randomseed", nil)
+  local globals = {}
+  for name in PURE:gmatch("%S+") do
+    globals[name] = _G[name]
+  end
+  globals._G = globals
+  return globals
+end
+
 ---A copy of `value` in which the fields that hold texts are strings.
 local function worded(value, ...)
   local copy = {}
@@ -122,7 +139,7 @@ local function worded(value, ...)
 end
 
 local function run_check()
-  local chunk, problem = load(job.source, "=check", "t", globals())
+  local chunk, problem = load(job.source, "=check", "t", new_globals())
   local check = chunk and chunk()
   if type(check) ~= "table" or type(check.run) ~= "function" then
     error(problem or "the file must return a table with a `run` function", 0)

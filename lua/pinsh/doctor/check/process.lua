@@ -3,7 +3,7 @@ local async = require("pinsh.async")
 local core = require("pinsh.core.process")
 local errors = require("pinsh.errors")
 local uv = require("luv")
-local wire = require("pinsh.doctor.check.sandbox.wire")
+local wire = require("pinsh.doctor.check.wire")
 
 local LARGEST_MESSAGE = 2 << 20
 

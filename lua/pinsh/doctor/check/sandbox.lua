@@ -1,5 +1,5 @@
 -- Runs one check in a process of its own, and believes nothing that comes back until it is validated.
-local CheckProcess = require("pinsh.doctor.check.sandbox.process")
+local CheckProcess = require("pinsh.doctor.check.process")
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 local facts = require("pinsh.doctor.probe.members")
