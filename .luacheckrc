@@ -8,4 +8,4 @@ files["spec"] = { std = "+busted" }
 files["lua/types"] = { unused = false, unused_args = false }
 
 -- What the check sandbox leaves out.
-files["checks"] = { not_globals = { "io", "os", "debug", "package", "require", "load", "loadfile", "dofile", "print" } }
+files["checks"] = { not_globals = { "io", "os", "debug", "package", "load", "loadfile", "dofile", "print" } }

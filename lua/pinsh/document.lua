@@ -1,4 +1,5 @@
--- JSON of a known shape, such as a report or a recording.
+-- Files that people save and hand to pinsh: configs, checks, recordings and reports.
+local decode = require("pinsh.core.text").decode
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local schema = require("pinsh.schema")
@@ -6,8 +7,26 @@ local schema = require("pinsh.schema")
 local document = {}
 
 local LARGEST = 32 << 20
+local UTF16_MARK = "\xFF\xFE" -- what `>` writes in PowerShell 5
 
----@param source string
+---The text of a file, in UTF-8 and without a byte order mark.
+---@param file string
+---@param max_bytes? integer
+---@return string? text
+---@return string? problem
+function document.text(file, max_bytes)
+  local bytes, problem = fs.read(file, max_bytes or LARGEST)
+  if not bytes then
+    return nil, problem
+  end
+  local text, lossy = decode(bytes, bytes:sub(1, 2) == UTF16_MARK and "utf-16le" or "utf-8")
+  if lossy then
+    return nil, "it is not saved as UTF-8, or as UTF-16 LE with a byte order mark"
+  end
+  return (text:gsub("^\u{FEFF}", ""))
+end
+
+---@param source string JSON
 ---@param rules pinsh.Schema
 ---@return any value
 ---@return string? problem
@@ -19,12 +38,12 @@ function document.parse(source, rules)
   return schema.check(rules, value, "it")
 end
 
----@param file string
+---@param file string of JSON
 ---@param rules pinsh.Schema
 ---@return any value
 ---@return string? problem
 function document.read(file, rules)
-  local source, problem = fs.read(file, LARGEST)
+  local source, problem = document.text(file)
   if not source then
     return nil, problem
   end

@@ -17,7 +17,6 @@ local MODULES = {
 tools.NAMES = { "win_bash", "dsh_env_doctor" }
 -- For a front whose host has no job tools of its own.
 tools.JOB_NAMES = { "job_output", "job_list", "job_kill" }
-tools.SANDBOX_MODES = { "read-only", "workspace-write", "danger-full-access" }
 
 ---@class pinsh.Tool
 ---@field name string

@@ -30,4 +30,6 @@
 ---@field title pinsh.Text
 ---@field about? pinsh.Text what it tests and why, shown by `explain`
 ---@field windowsOnly? boolean elsewhere it is `undiagnosed` without running
----@field run fun(probe: pinsh.Probe): pinsh.Finding
+---@field symptoms? string[] plain texts that its fault puts in a command's output, by which `explain` picks it
+---@field options? table<string, any> defaults, which `doctor.options` may replace
+---@field run fun(probe: pinsh.Probe, options: table<string, any>): pinsh.Finding

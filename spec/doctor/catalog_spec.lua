@@ -1,6 +1,7 @@
 local Patient = require("spec.support.patient")
 local doctor = require("spec.support.doctor")
 local fs = require("pinsh.fs")
+local json = require("pinsh.json")
 local scratch = require("spec.support.scratch")
 
 local function source(id, detail)
@@ -87,6 +88,116 @@ describe("the catalog", function()
     assert(fs.make_folders(patient.work .. "/checks"))
     assert(fs.write(patient.work .. "/checks/x.lua", source("F.90", "")))
     assert.equal("F.1 F.2", ids(patient:report("F").results))
+  end)
+
+  it("reads several catalogs in order, and ~ in their names", function()
+    assert(fs.make_folders(patient.home .. "/team"))
+    assert(fs.write(patient.home .. "/team/x.lua", source("F.90", "team")))
+    local first = scratch.folder({ ["x.lua"] = source("F.90", "company"), ["y.lua"] = source("F.91", "company") })
+    local results = patient:check({ "F.90", "F.91" }, { config = { catalog = first, catalogs = { "~/team" } } })
+    assert.same({ "team", "company" }, { results[1].detail, results[2].detail })
+  end)
+
+  it("names a check in a subfolder and does not run it, unless that is a catalog too", function()
+    local folder = scratch.folder({
+      ["net/deep/x.lua"] = source("F.90", "ran"),
+      [".git/x.lua"] = source("F.91", ""),
+      ["spec/x_spec.lua"] = source("F.92", ""),
+      ["lib/table.lua"] = "return {}",
+    })
+    assert.equal("net/deep/x.lua", ids(check(folder, { "f.90" })))
+    local results = check(folder, { "F" })
+    assert.equal("net/deep/x.lua", results[#results].id)
+    assert.matches("^F%.", results[#results - 1].id)
+    assert.matches("in a subfolder is not run", results[#results].detail)
+    results = patient:check({ "F.90" }, { config = { catalogs = { folder, folder .. "/net/deep" } } })
+    assert.same({ "F.90", "ran" }, { ids(results), results[1].detail })
+  end)
+
+  it("leaves out what doctor.disable names, and refuses a name that it does not know", function()
+    local function run(disable, wanted)
+      local ok, results = pcall(patient.check, patient, wanted, { config = { disable = disable } })
+      return ok and ids(results) or tostring(results)
+    end
+    assert.equal("A.1 A.3", run({ "a.2", "E" }, { "A" }))
+    assert.equal("E_UNKNOWN_CHECK: A.2 is turned off by doctor.disable.", run({ "A" }, { "a.2" }))
+    assert.matches('^INVALID_CONFIG: doctor.disable names "A.20"', run({ "A.20" }, { "A" }))
+  end)
+
+  describe("options", function()
+    local folder
+
+    before_each(function()
+      folder = scratch.folder({
+        ["x.lua"] = [[return { id = "E.90", level = "low", title = "", options = { least = 10, hosts = { "a" }, on = true },
+          run = function(_, o) return { verdict = "ok", detail = { o.least, o.hosts, tostring(o.on) } } end }]],
+        ["y.lua"] = [[return { id = "E.91", level = "low", title = "",
+          run = function(_, o) return { verdict = "ok", detail = o.any and o.any.thing or "none" } end }]],
+        ["z.lua"] = source("E.92", ""),
+      })
+    end)
+
+    local function detail(id, options)
+      local config = { catalog = folder, options = json.decode(options) }
+      return patient:check({ id }, { config = config })[1].detail
+    end
+
+    it("replace a check's defaults one by one", function()
+      assert.equal("10 a true", detail("E.90", "{}"))
+      assert.equal("2.5 a false", detail("E.90", '{"e.90": {"least": 2.5, "on": false, "hosts": null}}'))
+      assert.equal("10 b c true", detail("E.90", '{"E.90": {"hosts": ["b", "c"]}}'))
+    end)
+
+    it("reach a check that declares none as they are", function()
+      assert.equal("none", detail("E.91", "{}"))
+      assert.equal("x", detail("E.91", '{"E.91": {"any": {"thing": "x", "other": null}}}'))
+    end)
+
+    it("are refused by name where they cannot be meant", function()
+      assert.matches('"lest" is not a known field %(known: hosts, least, on', detail("E.90", '{"E.90": {"lest": 1}}'))
+      assert.matches('least must be a number, not "1"', detail("E.90", '{"E.90": {"least": "1"}}'))
+      assert.matches("hosts must be a list or an object", detail("E.90", '{"E.90": {"hosts": "b"}}'))
+      assert.matches("takes none", detail("E.92", '{"E.92": {"least": 1}}'))
+      assert.matches("nested over 8", detail("E.91", '{"E.91": {"a": ' .. ("["):rep(20) .. ("]"):rep(20) .. "}}"))
+      local _, problem = pcall(detail, "E.90", '{"E.99": {}}')
+      assert.matches('^INVALID_CONFIG: doctor.options names "E.99"', tostring(problem))
+    end)
+  end)
+
+  describe("helpers", function()
+    local function uses(id, name)
+      return ('local helper = require("%s")\n'):format(name)
+        .. ('return { id = "%s", level = "low", title = "",\n'):format(id)
+        .. 'run = function(probe) return { verdict = "ok", detail = helper(probe) } end }'
+    end
+
+    it("come from the check's own catalog or an earlier one, never a later one", function()
+      local first = scratch.folder({
+        ["x.lua"] = uses("E.90", "helpers.who"),
+        ["helpers/who.lua"] = 'return function() return "first" end',
+        ["helpers/home.lua"] = "return function(probe) return probe.home() end",
+      })
+      local second = scratch.folder({
+        ["x.lua"] = uses("E.91", "helpers.who"),
+        ["helpers/who.lua"] = 'return require("helpers.home")',
+      })
+      local results = patient:check({ "E.90", "E.91" }, { config = { catalogs = { first, second } } })
+      assert.same({ "first", patient.home }, { results[1].detail, results[2].detail })
+    end)
+
+    it("run inside the sandbox, and a fault names their file and line", function()
+      for helper, cause in pairs({
+        ['return function()\nio.open("x") end'] = "x.lua:3: helpers/h.lua:2: attempt to index a nil value (global 'io')",
+        ["return ("] = "x.lua:1: helpers/h.lua:1: unexpected symbol",
+        ['require("helpers.h")'] = "helpers.h requires itself",
+        ['require("helpers.gone")'] = "its catalog has no helpers/gone.lua",
+        ['require("helpers.../x")'] = "can require only",
+        ["\27Lua"] = "binary chunk",
+      }) do
+        local folder = scratch.folder({ ["x.lua"] = uses("E.90", "helpers.h"), ["helpers/h.lua"] = helper })
+        assert.matches(cause, check(folder, { "E.90" })[1].detail, 1, true)
+      end
+    end)
   end)
 
   it("runs more checks than it keeps alive at once", function()

@@ -21,7 +21,7 @@ describe("the check sandbox", function()
   for name, case in pairs({
     ["opens a file"] = { 'io.open("x", "w")', "global 'io'" },
     ["runs a command"] = { 'os.execute("touch x")', "global 'os'" },
-    ["requires a module"] = { 'require("pinsh.fs")', "global 'require'" },
+    ["requires a module"] = { 'require("pinsh.fs")', "can require only" },
     ["loads text"] = { 'load("return 1")', "global 'load'" },
     ["loads a file"] = { 'dofile("x.lua")', "global 'dofile'" },
     ["dumps bytecode"] = { '(""):dump()', "method 'dump'" },
@@ -92,7 +92,7 @@ describe("the check sandbox", function()
     local result = run([[local names = {} for name in pairs(_G) do names[#names + 1] = name end table.sort(names)
       return { verdict = "ok", detail = names }]])
     local pure = "_G _VERSION assert error getmetatable ipairs math next pairs pcall rawequal rawget rawlen rawset \z
-      select setmetatable string table tonumber tostring type utf8 xpcall"
+      require select setmetatable string table tonumber tostring type utf8 xpcall"
     assert.equal(pure, result.detail)
   end)
 

@@ -1,5 +1,6 @@
 -- Runs checks for the specs: the real files in the real sandbox, against written observations or a scratch machine.
 local async = require("pinsh.async")
+local catalog = require("pinsh.doctor.check.catalog")
 local config = require("pinsh.config")
 local context = require("pinsh.doctor.context")
 local fix = require("pinsh.doctor.fix")
@@ -46,12 +47,13 @@ end
 
 --- The context of a run on this machine. `options`: workspace, mode, lang, config (the doctor's section), limits.
 function doctor.context(options)
-  local run = context.new(doctor.engine(options.config), {
+  local engine = doctor.engine(options.config)
+  local run = context.new(engine, {
     cwd = options.workspace or program.checkout,
     sandbox_mode = options.mode or "danger-full-access",
     cancel = async.event(),
   })
-  run.lang, run.repair = options.lang or "en", fix.command
+  run.lang, run.catalogs, run.repair = options.lang or "en", catalog.folders(engine), fix.command
   -- Generous, so that a loaded machine changes no verdict.
   run.limits =
     setmetatable(options.limits or {}, { __index = { probe_ms = 100000, check_ms = 100000, run_ms = 200000 } })

@@ -83,7 +83,7 @@ end
 ---@return pinsh.Result
 local function examine(engine, call, conversation)
   local run, mode = context.new(engine, call), call.arguments.mode
-  run.repair = fix.command
+  run.catalogs, run.repair = catalog.folders(engine), fix.command
   local file = call.arguments.out ~= "" and call.arguments.out or nil
   if file then
     out.locate(run, file) -- a bad name is refused before anything runs

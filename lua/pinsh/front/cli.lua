@@ -2,12 +2,12 @@
 local argparse = require("argparse")
 local async = require("pinsh.async")
 local config = require("pinsh.config")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
-local fs = require("pinsh.fs")
 local path = require("pinsh.path")
+local sandbox_modes = require("pinsh.sandbox_modes")
 local system = require("pinsh.core.system")
 local terminal = require("pinsh.front.terminal")
-local tools = require("pinsh.tools")
 local uv = require("luv")
 
 -- Only the command that runs is loaded, which keeps the start short.
@@ -46,7 +46,7 @@ local function new_parser(chosen)
       subparser:option("--config", "A JSON config file."):argname("FILE")
       subparser:option("--payload", "A payload folder to use instead of the installed one."):argname("DIR")
       subparser
-        :option("--sandbox-mode", "The session's mode: " .. table.concat(tools.SANDBOX_MODES, ", ") .. " (default).")
+        :option("--sandbox-mode", "The session's mode: " .. table.concat(sandbox_modes.CHOSEN, ", ") .. " (default).")
         :argname("MODE")
     end
   end
@@ -58,8 +58,8 @@ end
 local function engine_options(args)
   local settings
   if args.config then
-    local text, problem = fs.read(args.config, MAX_CONFIG_BYTES)
-    settings = config.parse(text or errors.raise("INVALID_CONFIG", "cannot read the config: %s", problem), args.config)
+    local text, problem = document.text(args.config, MAX_CONFIG_BYTES)
+    settings = config.parse(text or errors.raise("INVALID_CONFIG", "cannot read %s: %s", args.config, problem), args.config)
   end
   return {
     config = settings or config.check(),
@@ -72,12 +72,12 @@ end
 ---@param mode? string
 ---@return string
 local function check_mode(mode)
-  for _, known in ipairs({ "unknown", table.unpack(tools.SANDBOX_MODES) }) do
+  for _, known in ipairs(sandbox_modes.ALL) do
     if (mode or "danger-full-access") == known then
       return known
     end
   end
-  return errors.raise("USAGE", "--sandbox-mode must be one of %s", table.concat(tools.SANDBOX_MODES, ", "))
+  return errors.raise("USAGE", "--sandbox-mode must be one of %s", table.concat(sandbox_modes.CHOSEN, ", "))
 end
 
 ---@async

@@ -25,10 +25,7 @@ end
 ---@param entries pinsh.CatalogEntry[]
 ---@return pinsh.CheckResult[]
 local function delegate(run, entries)
-  local ids = {}
-  for index, entry in ipairs(entries) do
-    ids[index] = entry.id
-  end
+  local ids = report.ids(entries)
   -- On stdin, because the sandbox may hide a temp file and checking may not write one.
   local order = { config = run.config, host = run.host, lang = run.lang, catalogs = run.catalogs, ids = ids }
   local child, problem = process.run({

@@ -106,10 +106,35 @@ local function new_probe()
       end
       local question = { member = member, args = { ... }, line = line_of((coroutine.running())) }
       wire.encode(question) -- what cannot be sent fails here, at the check's own line
-      return ask({ question })[1]
+      local answer = ask({ question })[1]
+      if answer.problem == nil then
+        return answer.value
+      end
+      return answer.value, answer.problem
     end
   end
   return probe
+end
+
+---A check's `require`: runs a helper of its catalog once, as part of the check and with the same globals.
+---@param globals table
+---@return fun(module: string): any
+local function new_require(globals)
+  local loaded, loading = {}, {}
+  return function(module)
+    module = tostring(module)
+    if loaded[module] == nil then
+      if loading[module] then
+        error(module .. " requires itself", 0)
+      end
+      send({ helper = module })
+      local helper = receive()
+      local chunk, problem = load(helper.source or error(helper.problem, 0), "=" .. helper.file, "t", globals)
+      loading[module] = true
+      loaded[module] = (chunk or error(problem, 0))() or true
+    end
+    return loaded[module]
+  end
 end
 
 ---@return table
@@ -122,7 +147,7 @@ local function new_globals()
   for name in PURE:gmatch("%S+") do
     globals[name] = _G[name]
   end
-  globals._G = globals
+  globals._G, globals.require = globals, new_require(globals)
   return globals
 end
 
@@ -145,12 +170,14 @@ local function run_check()
     error(problem or "the file must return a table with a `run` function", 0)
   end
   local run, declaration = check.run, worded(check, "title", "about")
-  local line = debug.getinfo(run, "S").linedefined
+  local shape = debug.getinfo(run, "Su")
+  local line = shape.source == "=check" and shape.linedefined or nil
   declaration.run = nil
-  send({ declaration = declaration })
+  send({ declaration = declaration, takes_options = shape.nparams > 1 or shape.isvararg })
+  local options = receive()
   send({ line = line })
 
-  local finding = run(new_probe())
+  local finding = run(new_probe(), options)
   send({ line = line })
   if type(finding) ~= "table" then
     error("`run` must return a table with a verdict and a detail", 0)

@@ -41,6 +41,11 @@ local function why_undiagnosed(entry, outcome)
     },
     CANCELLED = { en = "The run reached its time limit first.", zh = "尚未完成，整次运行就到了时限。" },
     E_BAD_CHECK = { en = "The check is broken: {1}: {2}", zh = "检查文件有误：{1}：{2}", place, message },
+    E_BAD_OPTIONS = {
+      en = "The check is broken: its doctor.options do not fit: {1}",
+      zh = "检查文件有误：doctor.options 中给它的选项不符：{1}",
+      message,
+    },
     E_READONLY_VIOLATION = { en = "{1}: {2}: {3}", zh = "{1}：{2}：{3}", code, place, message },
   }
   return reasons[code]

@@ -61,22 +61,37 @@ local function run_here(context, entries)
   end)
 end
 
+---@class pinsh.Description
+---@field id string
+---@field group string
+---@field level pinsh.Level
+---@field title string
+---@field about? string
+---@field symptoms? string[]
+---@field options? table the defaults
+---@field windowsOnly? boolean
+---@field problem? string why it does not load
+
 ---What each check says of itself. None is run.
 ---@async
 ---@param context pinsh.DoctorContext
 ---@param wanted? string[]
----@return { id: string, group: string, level: pinsh.Level, title: string, about: string?, problem: string? }[]
+---@return pinsh.Description[]
 function runner.describe(context, wanted)
-  return for_each(catalog.select(context.catalogs, wanted), function(entry)
+  return for_each(catalog.select(context, wanted), function(entry)
     local outcome = sandbox.run(context, entry)
     local broken = outcome.error and result.new(context, entry, outcome)
-    local said = broken or assert(outcome.declaration)
+    local declared = outcome.declaration or {}
+    local said = broken or declared
     return {
       id = entry.id,
       group = entry.group,
       level = said.level,
       title = result.fit("title", said.title) or "",
-      about = result.fit("detail", outcome.declaration and outcome.declaration.about),
+      about = result.fit("detail", declared.about),
+      symptoms = declared.symptoms,
+      options = declared.options,
+      windowsOnly = declared.windowsOnly,
       problem = broken and broken.detail,
     }
   end)
@@ -88,7 +103,7 @@ end
 ---@param wanted? string[] ids and group letters; by default all
 ---@return pinsh.CheckResult[]
 function runner.run(context, wanted)
-  local entries = catalog.select(context.catalogs, wanted)
+  local entries = catalog.select(context, wanted)
   local results = (confined.applies(context) and confined.run or run_here)(context, entries)
   if context.cancel.fired then
     errors.raise("CANCELLED", "The checks were cancelled.")

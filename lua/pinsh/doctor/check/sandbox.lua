@@ -1,13 +1,17 @@
 -- Runs one check in a process of its own, and believes nothing that comes back until it is validated.
 local CheckProcess = require("pinsh.doctor.check.process")
 local async = require("pinsh.async")
+local catalog = require("pinsh.doctor.check.catalog")
 local errors = require("pinsh.errors")
 local facts = require("pinsh.doctor.probe.members")
+local json = require("pinsh.json")
 local schema = require("pinsh.schema")
 
 local sandbox = {}
 
 local MOST_QUESTIONS = 256
+local MOST_SYMPTOMS, SHORTEST_SYMPTOM, LONGEST_SYMPTOM = 64, 4, 400
+local DEEPEST_OPTION = 8
 local STRING, BOOLEAN = { type = "string" }, { type = "boolean" }
 local LEVEL = { enum = { "info", "low", "medium", "high" } }
 
@@ -16,10 +20,15 @@ local function closed(required, properties)
   return { type = "object", additionalProperties = false, required = required, properties = properties }
 end
 
-local DECLARATION = closed(
-  { "id", "level", "title" },
-  { id = STRING, level = LEVEL, title = STRING, about = STRING, windowsOnly = BOOLEAN }
-)
+local DECLARATION = closed({ "id", "level", "title" }, {
+  id = STRING,
+  level = LEVEL,
+  title = STRING,
+  about = STRING,
+  windowsOnly = BOOLEAN,
+  symptoms = { type = "array", items = STRING },
+  options = { type = "object" },
+})
 
 local FINDING = closed({ "verdict", "detail" }, {
   verdict = { enum = { "ok", "warn", "fail", "undiagnosed" } },
@@ -35,9 +44,19 @@ local FINDING = closed({ "verdict", "detail" }, {
   }),
 })
 
+---What a check says of itself, in the run's language.
+---@class pinsh.Declaration
+---@field id string
+---@field level pinsh.Level
+---@field title string
+---@field about? string
+---@field windowsOnly? boolean
+---@field symptoms? string[]
+---@field options? table the defaults
+
 ---How far a check got. It has a finding or an error, unless only its declaration was wanted.
 ---@class pinsh.CheckOutcome
----@field declaration? { id: string, level: pinsh.Level, title: string, about: string?, windowsOnly: boolean? }
+---@field declaration? pinsh.Declaration
 ---@field finding? { verdict: pinsh.Verdict, detail: string, evidence: string?, level: pinsh.Level?, fix: table? }
 ---@field error? pinsh.Error
 ---@field line? integer where it was last seen
@@ -49,17 +68,83 @@ local function validated(rules, value, name)
   return ok and checked or errors.raise("E_BAD_CHECK", "%s is not valid: %s", name, problem or "it has a stray value")
 end
 
+---@param entry pinsh.CatalogEntry
+---@param declared any
+---@return pinsh.Declaration
+local function accept_declaration(entry, declared)
+  if type(declared) == "table" and type(declared.symptoms) == "table" and next(declared.symptoms) == nil then
+    declared.symptoms = nil
+  end
+  local declaration = validated(DECLARATION, declared, "the check")
+  if declaration.id:upper() ~= entry.id then
+    errors.raise("E_BAD_CHECK", 'its id must be the first in the file, written as `id = "%s"`', entry.id)
+  elseif not pcall(json.encode, declaration.options) then
+    errors.raise("E_BAD_CHECK", "its options must be values that a JSON config could give")
+  end
+  for index, symptom in ipairs(declaration.symptoms or {}) do
+    if index > MOST_SYMPTOMS or #symptom:gsub("[%s|]", "") < SHORTEST_SYMPTOM or #symptom > LONGEST_SYMPTOM then
+      local rule = "it may list %d symptoms, each of %d to %d bytes"
+      errors.raise("E_BAD_CHECK", rule, MOST_SYMPTOMS, SHORTEST_SYMPTOM, LONGEST_SYMPTOM)
+    end
+  end
+  declaration.id = entry.id
+  return declaration
+end
+
+---A value from the config as a check can take it: without nulls.
+---@param value any
+---@param depth integer
+local function plain(value, depth)
+  if type(value) ~= "table" then
+    return value
+  elseif depth > DEEPEST_OPTION then
+    errors.raise("E_BAD_OPTIONS", "they are nested over %d deep", DEEPEST_OPTION)
+  end
+  local copy = {}
+  for key, item in pairs(value) do
+    if item ~= json.null then
+      copy[key] = plain(item, depth + 1)
+    end
+  end
+  return copy
+end
+
+---The second argument of `run`. A check that declares defaults takes only those names, each with its default's type.
+---@param given table
+---@param defaults? table
+---@return table
+local function options_of(given, defaults)
+  local options = plain(given, 1)
+  if not defaults then
+    return options
+  end
+  local rules = closed(nil, {})
+  for name, default in pairs(defaults) do
+    rules.properties[name] = { type = type(default) ~= "table" and type(default) or nil }
+  end
+  local checked, problem = schema.check(rules, options, "they")
+  options = checked or errors.raise("E_BAD_OPTIONS", problem)
+  for name, default in pairs(defaults) do
+    if options[name] == nil then
+      options[name] = default
+    elseif type(options[name]) ~= type(default) then
+      errors.raise("E_BAD_OPTIONS", "%s must be a list or an object", name)
+    end
+  end
+  return options
+end
+
 ---Answers the questions side by side. The first one without an answer ends the check.
 ---@async
 ---@param outcome pinsh.CheckOutcome
 local function answer_all(questions, answer, outcome)
   return async.map(questions, function(question)
-    local ok, value = errors.try(answer, outcome.declaration.id, question.member, question.args)
+    local ok, value, problem = errors.try(answer, outcome.declaration.id, question.member, question.args)
     if not ok then
       outcome.line = math.tointeger(question.line)
       error(value)
     end
-    return value
+    return { value = value, problem = problem }
   end)
 end
 
@@ -79,16 +164,19 @@ local function converse(context, entry, answer, outcome)
       local line, problem = tostring(message.problem):match("^check:(%d+): (.*)")
       outcome.line = math.tointeger(tonumber(line)) or outcome.line
       errors.raise("E_BAD_CHECK", problem or tostring(message.problem))
+    elseif message.helper then
+      process:send(catalog.helper(entry, message.helper))
     elseif message.declaration then
-      outcome.declaration = validated(DECLARATION, message.declaration, "the check")
-      if outcome.declaration.id:upper() ~= entry.id then
-        errors.raise("E_BAD_CHECK", 'its id must be the first in the file, written as `id = "%s"`', entry.id)
+      outcome.declaration = accept_declaration(entry, message.declaration)
+      local options = options_of(entry.options or {}, outcome.declaration.options)
+      if next(entry.options or {}) and not message.takes_options then
+        errors.raise("E_BAD_OPTIONS", "the check takes none")
       elseif not answer then
         return
       elseif outcome.declaration.windowsOnly and context.platform ~= "windows" then
         errors.raise("E_WINDOWS_ONLY", "it applies only to Windows")
       end
-      outcome.declaration.id = entry.id
+      process:send(options)
     elseif outcome.declaration and message.questions then
       asked = asked + #message.questions
       if asked > MOST_QUESTIONS then
@@ -105,7 +193,7 @@ end
 ---@async
 ---@param context pinsh.DoctorContext
 ---@param entry pinsh.CatalogEntry
----@param answer? async fun(id: string, member: any, args: any): any without it, the check is only loaded
+---@param answer? async fun(id: string, member: any, args: any): any, any without it, the check is only loaded
 ---@return pinsh.CheckOutcome
 function sandbox.run(context, entry, answer)
   if entry.problem then

@@ -5,6 +5,7 @@ local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local machine = require("pinsh.doctor.probe.machine")
 local redact = require("pinsh.doctor.probe.redact")
+local sandbox_modes = require("pinsh.sandbox_modes")
 
 local recording = {}
 
@@ -19,7 +20,7 @@ local SCHEMA = {
     version = { const = VERSION },
     origin = { enum = { "recorded", "written" } },
     platform = { enum = { "windows", "linux" } },
-    sandboxMode = { enum = { "read-only", "workspace-write", "danger-full-access", "unknown" } },
+    sandboxMode = { enum = sandbox_modes.ALL },
     workspace = STRING,
     observations = {
       type = "array",

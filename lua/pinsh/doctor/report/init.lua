@@ -49,6 +49,16 @@ function report.id_before(a, b)
   return a < b
 end
 
+---@param items { id: string }[]
+---@return string[]
+function report.ids(items)
+  local ids = {}
+  for index, item in ipairs(items) do
+    ids[index] = item.id
+  end
+  return ids
+end
+
 ---A copy sorted by verdict, then level, then id.
 ---@param results pinsh.CheckResult[]
 ---@return pinsh.CheckResult[]

@@ -40,7 +40,7 @@ function command.declare(parser)
   parser:usage(USAGE)
   parser:argument("words"):args("*"):hidden(true)
   parser:flag("--json", "Print JSON.")
-  parser:option("--catalog", "A folder of checks that add to the shipped ones, or replace them by id."):argname("DIR")
+  parser:option("--catalog", "A folder of checks that add to the others, or replace them."):argname("DIR"):count("*")
   parser:option("--workspace", "The folder to check, instead of the current one."):argname("DIR")
   parser:option("--out", "Write a Markdown report in the workspace, and a .json twin beside it."):argname("FILE")
   parser:flag("--offline", "Make no connection.")
@@ -66,9 +66,12 @@ end
 local function dispatch(args, engine, cancel)
   local run = context.new(engine, { cwd = args.workspace or ".", sandbox_mode = args.sandbox_mode, cancel = cancel })
   run.repair = require("pinsh.doctor.fix").command
+  run.catalogs = require("pinsh.doctor.check.catalog").folders(engine)
   run.lang = args.lang or run.lang
   run.config.offline = args.offline or run.config.offline
-  run.catalogs[#run.catalogs + 1] = args.catalog and path.resolve(args.catalog)
+  for _, folder in ipairs(args.catalog) do
+    table.insert(run.catalogs, path.resolve(folder))
+  end
   local verb = VERBS[args.words[1]] and table.remove(args.words, 1) or "check"
   for _, option in ipairs(OPTIONS) do
     if args[option] and not (VERBS[verb] or VERBS.explain)[option] then

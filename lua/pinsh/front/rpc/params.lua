@@ -1,6 +1,6 @@
 -- What each method takes. docs/embedding.md describes them, and a released field never changes its meaning.
 local json = require("pinsh.json")
-local tools = require("pinsh.tools")
+local sandbox_modes = require("pinsh.sandbox_modes")
 
 ---@param properties table<string, pinsh.Schema>
 ---@param ... string the required ones
@@ -13,7 +13,7 @@ local TEXT = { type = "string" }
 local TEXTS = { type = "array", items = TEXT, default = json.array() }
 local SESSION = { type = "string", default = "default" }
 local ARGUMENTS = { default = {} } -- the tool itself judges them
-local MODE = { enum = { "unknown", table.unpack(tools.SANDBOX_MODES) } }
+local MODE = { enum = sandbox_modes.ALL }
 
 ---@type table<string, pinsh.Schema>
 return {
