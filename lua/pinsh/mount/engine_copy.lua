@@ -1,7 +1,7 @@
 -- Publishes the engine itself, as the payload is, so that a running one never holds a file of its package.
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
-local ladder = require("pinsh.payload.ladder")
+local cache = require("pinsh.payload.cache")
 local manifest = require("pinsh.payload.manifest")
 local path = require("pinsh.path")
 
@@ -22,7 +22,7 @@ function engine_copy.publish(root)
     local digest, problem = fs.digest(root .. "/" .. name)
     digests[name] = digest or errors.raise("missing-binary", "Cannot read %s/%s (%s).", root, name, problem)
   end
-  local copy, warnings = ladder.place({ source = root, manifest = manifest.new(digests), program = PROGRAM }, "engine")
+  local copy, warnings = cache.place({ source = root, manifest = manifest.new(digests), program = PROGRAM }, "engine")
   return copy .. "/" .. PROGRAM, warnings
 end
 

@@ -1,5 +1,5 @@
 -- The pinned bash: verified where it was installed, and run from a copy.
-local ladder = require("pinsh.payload.ladder")
+local cache = require("pinsh.payload.cache")
 local source = require("pinsh.payload.source")
 
 local payload = {}
@@ -16,7 +16,7 @@ local payload = {}
 ---@return pinsh.Payload
 function payload.prepare(options)
   local tree = source.verify(options)
-  local root, warnings = ladder.place(tree, "runtime")
+  local root, warnings = cache.place(tree, "runtime")
   local bash = root .. "/" .. tree.program
   return { source = tree.source, root = root, bash = bash, key = tree.manifest.key, warnings = warnings }
 end

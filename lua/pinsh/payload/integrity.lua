@@ -9,21 +9,21 @@ local integrity = {}
 
 local MEDIUM = 8192
 
----@class pinsh.IntegrityDoubt
+---@class pinsh.LabelFault
 ---@field low boolean false when the label could not be read
 ---@field reason string
 
 ---@param name string
 ---@param problem? string
----@return pinsh.IntegrityDoubt
+---@return pinsh.LabelFault
 local function unknown(name, problem)
   return { low = false, reason = ("the integrity label of %s cannot be read (%s)"):format(name, problem) }
 end
 
 ---Judges one file or folder. A label that is only handed down counts too, since our files would inherit it.
 ---@param name string
----@return pinsh.IntegrityDoubt? doubt nil when it is Medium or higher, as it is with no label
-function integrity.doubt(name)
+---@return pinsh.LabelFault? fault nil when it is Medium or higher, as it is with no label
+function integrity.check(name)
   local text, problem = security.descriptor(name)
   local descriptor
   if text then
@@ -46,19 +46,19 @@ end
 
 ---Judges a path, which need not exist yet, with every folder that it really lies in.
 ---@param name string absolute, with forward slashes
----@return pinsh.IntegrityDoubt? doubt the one nearest to the root, which is where an inherited label was set
-function integrity.doubt_along(name)
+---@return pinsh.LabelFault? fault the one nearest to the root, which is where an inherited label was set
+function integrity.check_along(name)
   while not fs.stat(name) and path.parent(name) ~= name do
     name = path.parent(name)
   end
   -- Some drives, such as RAM disks, cannot resolve a path. They have no links either.
   name = fs.real_path(name) or name
-  local doubt = integrity.doubt(name)
+  local fault = integrity.check(name)
   while path.parent(name) ~= name and not name:match("^//[^/]+/[^/]+$") do -- nothing is above a network share
     name = path.parent(name)
-    doubt = integrity.doubt(name) or doubt
+    fault = integrity.check(name) or fault
   end
-  return doubt
+  return fault
 end
 
 return integrity

@@ -12,8 +12,8 @@ return {
     title = "An ordinary file reads as Medium",
     platform = "win32",
     run = function(on)
-      local doubt = integrity.doubt(env.get("ComSpec") or "C:/Windows/System32/cmd.exe")
-      on.expect(not doubt, "no doubt", doubt and doubt.reason)
+      local fault = integrity.check(env.get("ComSpec") or "C:/Windows/System32/cmd.exe")
+      on.expect(not fault, "no fault", fault and fault.reason)
     end,
   },
   {
@@ -22,13 +22,13 @@ return {
     platform = "win32",
     run = function(on)
       local folder = (env.get("USERPROFILE") or "") .. "/AppData/LocalLow"
-      local doubt = integrity.doubt(folder)
-      if not doubt and env.get("WINECONFIGDIR") then
+      local fault = integrity.check(folder)
+      if not fault and env.get("WINECONFIGDIR") then
         errors.raise(rig.NOT_RUN, "Wine keeps no labels")
       elseif not fs.type(folder) then
         errors.raise(rig.NOT_RUN, "this account has no such folder")
       end
-      on.expect(doubt and doubt.low, "a Low label", doubt and doubt.reason or "none")
+      on.expect(fault and fault.low, "a Low label", fault and fault.reason or "none")
     end,
   },
   {

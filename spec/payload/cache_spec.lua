@@ -11,7 +11,7 @@ local uv = require("luv")
 local LOW_FOLDER, LOW_FILE = "S:(ML;OICI;NW;;;LW)", "S:AI(ML;ID;NW;;;LW)"
 local UNREADABLE = false
 
-describe("the ladder of cache roots", function()
+describe("the choice of a cache", function()
   local world, labels
 
   before_each(function()
@@ -145,8 +145,8 @@ describe("the ladder of cache roots", function()
   }) do
     it(("takes %s for %s"):format(text, verdict), function()
       labels[world.top] = text
-      local doubt = integrity.doubt_along(path.resolve("not/there/yet", world.work))
-      assert.equal(verdict, doubt and (doubt.low and "low" or "unknown") or "safe")
+      local fault = integrity.check_along(path.resolve("not/there/yet", world.work))
+      assert.equal(verdict, fault and (fault.low and "low" or "unknown") or "safe")
     end)
   end
 end)

@@ -9,7 +9,7 @@ local publish = require("pinsh.payload.publish")
 local sha256 = require("pinsh.core.sha256")
 local system = require("pinsh.core.system")
 
-local ladder = {}
+local cache = {}
 
 local WAY_ON = "Set DSH_WIN_BASH_RUNTIME_HOME to a folder that you can write and that has no Low label."
 
@@ -26,15 +26,15 @@ end
 ---@return string? reason why this root cannot be used
 local function try_root(tree, root)
   local program = root .. "/" .. tree.program
-  local doubt = integrity.doubt_along(program)
-  if not doubt then
+  local fault = integrity.check_along(program)
+  if not fault then
     local published, problem = publish(tree, root)
     if not published then
       return problem
     end
-    doubt = integrity.doubt_along(program)
+    fault = integrity.check_along(program)
   end
-  return doubt and doubt.reason
+  return fault and fault.reason
 end
 
 ---Raises `unsafe-integrity` when there is no place from which the program could write the workspace.
@@ -42,15 +42,15 @@ end
 ---@param kind string the folder for such trees in a cache
 ---@return string root
 ---@return string[] warnings one line each
-function ladder.place(tree, kind)
+function cache.place(tree, kind)
   local warnings = {}
-  for _, cache in ipairs({ home.folder() .. "/win-bash", isolated_cache() }) do
-    local root = ("%s/%s/%s"):format(cache, kind, tree.manifest.key)
+  for _, folder in ipairs({ home.folder() .. "/win-bash", isolated_cache() }) do
+    local root = ("%s/%s/%s"):format(folder, kind, tree.manifest.key)
     local reason = try_root(tree, root)
     if not reason then
       return root, warnings
     end
-    warnings[#warnings + 1] = ("The cache in %s is not used: %s."):format(cache, reason)
+    warnings[#warnings + 1] = ("The cache in %s is not used: %s."):format(folder, reason)
   end
 
   -- The copies may have failed because the tree changed under them.
@@ -58,15 +58,15 @@ function ladder.place(tree, kind)
   if difference then
     error(difference)
   end
-  local doubt = integrity.doubt(tree.source .. "/" .. tree.program)
-  if doubt and doubt.low then
+  local fault = integrity.check(tree.source .. "/" .. tree.program)
+  if fault and fault.low then
     local refusal = "%s, so it could not write the workspace, and no copy can run in its place. %s %s"
-    errors.raise("unsafe-integrity", refusal, doubt.reason, table.concat(warnings, " "), WAY_ON)
+    errors.raise("unsafe-integrity", refusal, fault.reason, table.concat(warnings, " "), WAY_ON)
   end
   local in_place = "%s runs from %s, which can block an update of the package. %s"
   warnings[#warnings + 1] = in_place:format(path.name(tree.program), tree.source, WAY_ON)
-  warnings[#warnings + 1] = doubt and ("It may be unable to write the workspace: %s."):format(doubt.reason)
+  warnings[#warnings + 1] = fault and ("It may be unable to write the workspace: %s."):format(fault.reason)
   return tree.source, warnings
 end
 
-return ladder
+return cache
