@@ -6,7 +6,7 @@
 ---@field map fun(items: any[], work: fun(item: any): any): any[] runs `work` on all items side by side
 ---@field quote fun(text: string): string one word of a command for the user's shell
 
----One member for each module in `pinsh.doctor.probe.members`.
+---The members that observe the machine.
 ---@class pinsh.Facts
 ---@field platform fun(): "windows"|"linux"
 ---@field sandbox_mode fun(): "read-only"|"workspace-write"|"danger-full-access"|"unknown"

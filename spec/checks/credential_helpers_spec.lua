@@ -3,7 +3,7 @@ local doctor = require("spec.support.doctor")
 local expect = require("spec.support.expect")
 local fixing = require("spec.support.fixing")
 local fs = require("pinsh.fs")
-local helper_command = require("pinsh.doctor.git.helper_command")
+local git = require("pinsh.doctor.facts.git")
 local machine = require("pinsh.doctor.probe.machine")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
@@ -135,7 +135,7 @@ describe("C.4 on Windows", function()
       [ [[C:\tools\x.exe]] ] = "C:toolsx.exe",
       ["C:/PROGRA~1/x.exe"] = "C:/PROGRA~1/x.exe",
     }) do
-      assert.equal(expected, helper_command.parse(value, [[C:\Users\bo]], true).program)
+      assert.equal(expected, git.parse_helper(value, [[C:\Users\bo]], true).program)
     end
   end)
 end)

@@ -67,11 +67,11 @@ describe("A.2", function()
 end)
 
 describe("A.3", function()
-  local access_rights = require("pinsh.doctor.facts.access_rights")
+  local windows = require("pinsh.doctor.facts.windows")
   local FULL, MODIFY = 0x1F01FF, 0x1301BF
 
   local function judge(entries, granted, mode)
-    local access = access_rights.interpret("O:BAD:AI(A;OICIID;FA;;;SY)" .. entries, granted)
+    local access = windows.interpret_access("O:BAD:AI(A;OICIID;FA;;;SY)" .. entries, granted)
     local token = { "token", gives = { elevated = false, restricted = false } }
     return doctor.judge("A.3", { { "access_rights", gives = access }, token }, { mode = mode or "danger-full-access" })
   end

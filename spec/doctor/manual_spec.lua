@@ -1,5 +1,5 @@
 local Patient = require("spec.support.patient")
-local facts = require("pinsh.doctor.probe.members")
+local facts = require("pinsh.doctor.probe").members
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local program = require("spec.support.program")

@@ -1,5 +1,5 @@
 -- Where Windows is stricter than Wine, or libuv differs there, the spec puts that behaviour into luv's call.
-local disk = require("pinsh.doctor.facts.disk")
+local disk = require("pinsh.doctor.facts.files").members.disk
 local file_store = require("pinsh.doctor.fix.stores.file")
 local fs = require("pinsh.fs")
 local scratch = require("spec.support.scratch")

@@ -4,7 +4,7 @@ local fs = require("pinsh.fs")
 local errors = require("pinsh.errors")
 local path = require("pinsh.path")
 local quote = require("pinsh.doctor.quote")
-local search_path = require("pinsh.doctor.search_path")
+local search_path = require("pinsh.search_path")
 local system = require("pinsh.core.system")
 
 local context = {}
@@ -27,6 +27,7 @@ local context = {}
 ---@field replay? pinsh.Recording answers in place of this machine
 
 local PLATFORM = system.platform == "win32" and "windows" or "linux"
+context.WINDOWS = PLATFORM == "windows"
 local LIMITS = { probe_ms = 10000, check_ms = 10000, run_ms = 120000 }
 
 ---A path as this platform's programs and users write it.

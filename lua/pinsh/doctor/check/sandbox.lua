@@ -3,8 +3,8 @@ local CheckProcess = require("pinsh.doctor.check.process")
 local async = require("pinsh.async")
 local catalog = require("pinsh.doctor.check.catalog")
 local errors = require("pinsh.errors")
-local facts = require("pinsh.doctor.probe.members")
 local json = require("pinsh.json")
+local probe = require("pinsh.doctor.probe")
 local schema = require("pinsh.schema")
 
 local sandbox = {}
@@ -155,7 +155,7 @@ end
 ---@param outcome pinsh.CheckOutcome filled in as the check goes
 local function converse(context, entry, answer, outcome)
   local process <close> = CheckProcess.start(context)
-  process:send({ source = entry.source, lang = context.lang, platform = context.platform, members = facts })
+  process:send({ source = entry.source, lang = context.lang, platform = context.platform, members = probe.members })
   local asked = 0
   while not outcome.finding do
     local message = process:receive()

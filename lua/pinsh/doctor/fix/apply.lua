@@ -5,7 +5,7 @@ local machine = require("pinsh.doctor.probe.machine")
 local path = require("pinsh.path")
 local plan = require("pinsh.doctor.fix.plan")
 local process = require("pinsh.process")
-local program = require("pinsh.doctor.program")
+local programs = require("pinsh.doctor.facts.programs")
 local redact = require("pinsh.doctor.probe.redact")
 local stores = require("pinsh.doctor.fix.stores")
 local text = require("pinsh.core.text")
@@ -29,7 +29,7 @@ local function run_step(step, folder)
     stores.write(step.store, step.content)
     return nil
   end
-  local launch = program.launch(step.program, step.argv)
+  local launch = programs.launch(step.program, step.argv)
   launch.cwd, launch.timeout_ms, launch.max_bytes = folder, STEP_TIMEOUT_MS, MAX_OUTPUT_BYTES
   launch.env.GH_NO_UPDATE_NOTIFIER = "1"
   local result, problem = process.run(launch)

@@ -1,8 +1,8 @@
 -- Whether a path lies in a folder, decided on where the system would really go.
+local context = require("pinsh.doctor.context")
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local path = require("pinsh.path")
-local system = require("pinsh.core.system")
 local uv = require("luv")
 
 local containment = {}
@@ -15,11 +15,11 @@ local MOST_LINKS, LONGEST_PATH = 40, 4096
 ---@return string
 local function follow(name, base, links)
   -- Windows drops `..` before it looks at links; elsewhere `link/..` is the parent of the link's target.
-  local whole = system.platform == "win32" and path.resolve(name, base)
+  local whole = context.WINDOWS and path.resolve(name, base)
     or name:find("^/") and name
     or base .. "/" .. name
   local here, rest = whole:match("^(//[^/]+/[^/]+)(.*)")
-  if system.platform ~= "win32" or not here then
+  if not context.WINDOWS or not here then
     here, rest = whole:match("^([^/]*/)(.*)")
   end
   for part in rest:gmatch("[^/]+") do

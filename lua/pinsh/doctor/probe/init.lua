@@ -1,6 +1,5 @@
 -- The engine's side of Probe: the boundary at which a check's question is vetted and its answer redacted.
 local errors = require("pinsh.errors")
-local facts = require("pinsh.doctor.probe.members")
 local machine = require("pinsh.doctor.probe.machine")
 local redact = require("pinsh.doctor.probe.redact")
 
@@ -8,10 +7,12 @@ local probe = {}
 
 local LONGEST_WORD, LONGEST_ARGV = 4096, 64
 
-local is_member = {}
-for _, member in ipairs(facts) do
-  is_member[member] = true
+---@type string[]
+probe.members = {}
+for member in pairs(machine.facts) do
+  table.insert(probe.members, member)
 end
+table.sort(probe.members)
 
 local readers = {}
 
@@ -40,7 +41,7 @@ local expected = { string = "a string of text", integer = "an integer", argv = "
 ---@return any[]
 local function read_arguments(member, given)
   local args = {}
-  for index, kind in ipairs(machine.fact(member).params or {}) do
+  for index, kind in ipairs(machine.facts[member].params or {}) do
     args[index] = readers[kind](given[index])
       or errors.raise("E_BAD_CHECK", "argument %d of probe.%s must be %s", index, member, expected[kind])
   end
@@ -58,15 +59,15 @@ function probe.new(context)
     if context.replay then
       return context.replay:answer(member, args)
     end
-    local value, conceal = here[member](table.unpack(args)), machine.fact(member).conceal
+    local value, conceal = here[member](table.unpack(args)), machine.facts[member].conceal
     return conceal and conceal(value, table.unpack(args)) or value
   end
 
   return function(id, member, given)
-    if not is_member[member] or type(given) ~= "table" then
+    if not machine.facts[member] or type(given) ~= "table" then
       errors.raise("E_BAD_CHECK", "it asked for something that Probe does not have")
     end
-    local args, guard = read_arguments(member, given), machine.fact(member).guard
+    local args, guard = read_arguments(member, given), machine.facts[member].guard
     if guard then
       guard(context, id, table.unpack(args))
     end

@@ -1,19 +1,31 @@
 -- This machine as one run sees it: every fact is observed once, whoever asks. Nothing here is redacted.
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
-local facts = require("pinsh.doctor.probe.members")
 local json = require("pinsh.json")
 
 ---@class pinsh.Machine : pinsh.Facts
 ---@field context pinsh.DoctorContext
 ---@field map async fun(items: any[], work: async fun(item: any): any): any[]
 
+---One member of Probe. lua/types declares its arguments and its answer.
+---@class pinsh.Fact
+---@field params? ("string"|"integer"|"argv")[]
+---@field network? boolean it makes a connection, so it cannot be observed offline
+---@field guard? fun(context: pinsh.DoctorContext, id: string, ...) raises if the check `id` may not ask this
+---@field conceal? fun(value: any, ...): any hides a secret that only the question reveals to be one
+---@field observe async fun(machine: pinsh.Machine, ...): any plain data, or raises if it cannot be observed
+
 local machine = {}
 
----@param member string
----@return pinsh.Fact
-function machine.fact(member)
-  return (require("pinsh.doctor.facts." .. member))
+local SUBJECTS =
+  { "session", "files", "programs", "network", "npm", "git", "powershell", "windows", "saved_path", "repair" }
+
+---@type table<string, pinsh.Fact>
+machine.facts = {}
+for _, subject in ipairs(SUBJECTS) do
+  for member, fact in pairs(require("pinsh.doctor.facts." .. subject).members) do
+    machine.facts[member] = fact
+  end
 end
 
 ---What names one observation.
@@ -39,7 +51,7 @@ function machine.new(context)
 
   ---@async
   local function observe(member, ...)
-    local fact, key = machine.fact(member), machine.key(member, { ... })
+    local fact, key = machine.facts[member], machine.key(member, { ... })
     if fact.network and context.config.offline then
       errors.raise("E_OFFLINE", "it needs a connection")
     end
@@ -57,7 +69,7 @@ function machine.new(context)
     return observation.value
   end
 
-  for _, member in ipairs(facts) do
+  for member in pairs(machine.facts) do
     self[member] = function(...)
       return observe(member, ...)
     end

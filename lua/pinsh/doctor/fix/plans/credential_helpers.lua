@@ -1,7 +1,7 @@
 -- C.4: takes the dead helpers out of the user's global git config, and leaves no host cut off by their reset line.
 local file_store = require("pinsh.doctor.fix.stores.file")
 local gh_setup = require("pinsh.doctor.fix.plans.gh_setup")
-local helper_chain = require("pinsh.doctor.git.helper_chain")
+local git = require("pinsh.doctor.facts.git")
 
 ---@param helper pinsh.CredentialHelper
 ---@return boolean
@@ -32,7 +32,7 @@ local function orphaned(helpers, index)
       end
       served = true
     elseif at < index and other.state == "dead" and not removable(other) then
-      if helper_chain.covers(other, reset) or helper_chain.covers(reset, other) then
+      if git.covers(other, reset) or git.covers(reset, other) then
         return false
       end
     end

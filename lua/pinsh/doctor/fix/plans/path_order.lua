@@ -1,7 +1,7 @@
 -- E.3: moves one entry of the user's PATH in front of npm's roaming folder, if a trial lookup shows that it helps.
 local quote = require("pinsh.doctor.quote")
-local search_path = require("pinsh.doctor.search_path")
-local shadowing = require("pinsh.doctor.shadowing")
+local saved_path = require("pinsh.doctor.facts.saved_path")
+local search_path = require("pinsh.search_path")
 local user_path = require("pinsh.doctor.fix.plans.user_path")
 
 ---@param machine pinsh.Machine
@@ -9,7 +9,7 @@ local user_path = require("pinsh.doctor.fix.plans.user_path")
 ---@param entries pinsh.PathEntry[]
 ---@return boolean
 local function resolves_to_script(machine, name, entries)
-  local first = shadowing.simulate(machine, name, entries)[1]
+  local first = saved_path.simulate(machine, name, entries)[1]
   return first ~= nil and first.extension == ".ps1"
 end
 
@@ -41,7 +41,7 @@ end
 ---@param after pinsh.PathEntry[]
 ---@return boolean
 local function helps(machine, name, before, after)
-  for _, other in ipairs(shadowing.COMMANDS) do
+  for _, other in ipairs(saved_path.COMMANDS) do
     if
       resolves_to_script(machine, other, after) and (other == name or not resolves_to_script(machine, other, before))
     then

@@ -1,7 +1,10 @@
--- Whether a TCP port accepts a connection. Nothing is sent.
+-- Ports and connections.
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 local uv = require("luv")
+
+---@type table<string, pinsh.Fact>
+local members = {}
 
 local PATIENCE_MS = 5000
 
@@ -9,7 +12,7 @@ local PATIENCE_MS = 5000
 ---@param port integer
 ---@param on_answer fun(problem: string?) called once, unless it is stopped first
 ---@return pinsh.Stopper
-local function knock(host, port, on_answer)
+local function connect(host, port, on_answer)
   local sockets, stopped = {}, false
   uv.getaddrinfo(host, nil, { socktype = "stream" }, function(unresolved, addresses)
     if stopped or unresolved then
@@ -36,8 +39,8 @@ local function knock(host, port, on_answer)
   end)
 end
 
----@type pinsh.Fact
-return {
+---Whether a TCP port accepts a connection. Nothing is sent.
+members.listening = {
   params = { "string", "integer" },
   network = true,
   observe = function(machine, host, port)
@@ -45,7 +48,7 @@ return {
       return false
     end
     local answered, problem = async.event(), "no answer" ---@type pinsh.Event, string?
-    local _ <close> = knock(host:match("^%[(.*)%]$") or host, port, function(cause)
+    local _ <close> = connect(host:match("^%[(.*)%]$") or host, port, function(cause)
       problem = cause
       answered:fire()
     end)
@@ -58,3 +61,5 @@ return {
     return problem == nil
   end,
 }
+
+return { members = members }

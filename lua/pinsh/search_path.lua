@@ -1,6 +1,6 @@
 -- PATH as a list of folders, and where a command is found in one.
+local fs = require("pinsh.fs")
 local system = require("pinsh.core.system")
-local uv = require("luv")
 
 local WINDOWS = system.platform == "win32"
 local DEFAULT_PATHEXT = ".COM;.EXE;.BAT;.CMD"
@@ -78,13 +78,13 @@ end
 ---@param path string
 ---@return boolean
 function search_path.is_program(path)
-  local stat = uv.fs_stat(path)
+  local stat = fs.stat(path)
   if WINDOWS then
     -- A Store alias is a reparse point that cannot be followed, yet it starts.
-    stat = stat or (path:lower():find("windowsapps", 1, true) and uv.fs_lstat(path) or nil)
+    stat = stat or (path:lower():find("windowsapps", 1, true) and fs.lstat(path) or nil)
     return stat ~= nil and stat.type ~= "directory"
   end
-  return stat ~= nil and stat.type == "file" and uv.fs_access(path, "X") == true
+  return stat ~= nil and stat.type == "file" and fs.access(path, "X")
 end
 
 ---The endings that a shell tries on `name`. PowerShell tries `.ps1` before all of PATHEXT.

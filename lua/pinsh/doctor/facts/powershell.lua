@@ -1,9 +1,11 @@
--- The execution policy of each installed PowerShell, read from where PowerShell reads it.
+-- The execution policy of each installed PowerShell.
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local registry = require("pinsh.core.registry")
-local uv = require("luv")
+
+---@type table<string, pinsh.Fact>
+local members = {}
 
 local SHELL_KEY = "Software\\Microsoft\\PowerShell\\1\\ShellIds\\Microsoft.PowerShell"
 local POLICY_KEY_5 = "Software\\Policies\\Microsoft\\Windows\\PowerShell"
@@ -117,7 +119,7 @@ local function powershell_7(machine)
   local file = documents:gsub("%%([^%%]+)%%", machine.env) .. "\\PowerShell\\powershell.config.json"
   local user, user_policy = read_config(machine, file)
 
-  local home = (uv.fs_readlink(program) or program):match("^(.*)\\") or ""
+  local home = (fs.read_link(program) or program):match("^(.*)\\") or ""
   -- Behind a shim the install is out of sight. Microsoft's packages all come set to RemoteSigned.
   local system, system_policy = "RemoteSigned", nil ---@type string?, string?
   if machine.exists(home .. "\\pwsh.dll") then
@@ -136,11 +138,13 @@ local function powershell_7(machine)
   })
 end
 
----@type pinsh.Fact
-return {
+---The execution policy of each installed PowerShell, read from where PowerShell reads it.
+members.execution_policy = {
   observe = function(machine)
     local editions = { windows_powershell(machine) }
     editions[#editions + 1] = powershell_7(machine)
     return editions
   end,
 }
+
+return { members = members }

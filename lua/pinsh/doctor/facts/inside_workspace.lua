@@ -1,1 +1,0 @@
-return require("pinsh.doctor.write_probe")("A.1", "workspace")

@@ -1,0 +1,93 @@
+-- The PATH that Windows has saved, and what a new terminal would find on it.
+local errors = require("pinsh.errors")
+local registry = require("pinsh.core.registry")
+local search_path = require("pinsh.search_path")
+
+---@type table<string, pinsh.Fact>
+local members = {}
+local saved_path = { members = members }
+
+local MACHINE_KEY = "System\\CurrentControlSet\\Control\\Session Manager\\Environment"
+local REG_EXPAND_SZ = 2
+
+---@param machine pinsh.Machine
+---@param hive pinsh.Hive
+---@param key string
+---@return pinsh.PathEntry[]
+local function entries_of(machine, hive, key)
+  local stored, problem = registry.get(hive, key, "Path")
+  if problem then
+    errors.raise("E_PROBE_FAILED", "cannot read Path in %s\\%s: %s", hive, key, problem)
+  end
+  local entries = {}
+  if stored and type(stored.value) == "string" then
+    for index, text in
+      ipairs(search_path.split(stored.value --[[@as string]], ";"))
+    do
+      local expanded = stored.type == REG_EXPAND_SZ and text:gsub("%%([^%%]+)%%", machine.env) or text
+      -- One variable may stand for several folders.
+      entries[index] = { text = text, folders = search_path.folders(expanded) }
+    end
+  end
+  return entries
+end
+
+---PATH as the registry holds it: what a new terminal gets, whatever this process inherited.
+members.stored_path = {
+  observe = function(machine)
+    local system, user = entries_of(machine, "HKLM", MACHINE_KEY), entries_of(machine, "HKCU", "Environment")
+    return { machine = system, user = user, folders = search_path.join(system, user) }
+  end,
+}
+
+saved_path.COMMANDS = { "npm", "pnpm", "dsh" }
+
+---@param machine pinsh.Machine
+---@return string? folder where `npm install --global` puts commands
+function saved_path.roaming_folder(machine)
+  local appdata = search_path.folder(machine.env("APPDATA") or "")
+  return appdata and appdata .. "\\npm"
+end
+
+---What `name` would resolve to after a restart with `user` as the user's PATH. Folders that only this process has,
+---such as a version manager's, stay on their side of the stored ones.
+---@param machine pinsh.Machine
+---@param name string
+---@param user pinsh.PathEntry[]
+---@return pinsh.Install[]
+function saved_path.simulate(machine, name, user)
+  local stored = search_path.join(machine.stored_path().machine, user)
+  local inherited = search_path.folders(machine.env("PATH"))
+  local folders = {}
+  for _, folder in ipairs(inherited) do
+    if search_path.holds(stored, folder) then
+      break
+    end
+    folders[#folders + 1] = folder
+  end
+  table.move(stored, 1, #stored, #folders + 1, folders)
+  table.move(inherited, 1, #inherited, #folders + 1, folders)
+  return search_path.find(name, folders, machine.env("PATHEXT"))
+end
+
+---@param machine pinsh.Machine
+---@return pinsh.Shadowed[]
+local function shadowed(machine)
+  local roaming, found = saved_path.roaming_folder(machine), {}
+  for _, name in ipairs(saved_path.COMMANDS) do
+    local installs = saved_path.simulate(machine, name, machine.stored_path().user)
+    local first, hidden = installs[1], {}
+    if first and first.extension == ".ps1" and search_path.holds({ roaming }, first.folder) then
+      for _, install in ipairs(installs) do
+        hidden[#hidden + 1] = install.extension == ".cmd" and install.folder ~= first.folder and install or nil
+      end
+    end
+    found[#found + 1] = hidden[1] and { name = name, first = first, hidden = hidden }
+  end
+  return found
+end
+
+---Commands that a script in the roaming folder of npm hides.
+members.shadowed_commands = { observe = shadowed }
+
+return saved_path

@@ -1,2 +1,0 @@
----@type pinsh.Fact
-return { observe = require("pinsh.doctor.shadowing").find }

@@ -1,6 +1,0 @@
----@type pinsh.Fact
-return {
-  observe = function(machine)
-    return machine.context.workspace
-  end,
-}
