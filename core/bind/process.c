@@ -10,6 +10,8 @@ static const char CLASS[] = "pinsh.core.Process";
 /* The userdata's values: a sink per stream, then the exit callback. */
 enum { FIRST_SINK = 1, ON_EXIT = FIRST_SINK + PROCESS_STREAMS };
 
+enum { FIRST_ID_ROOM = 32 };
+
 typedef struct {
   lua_State *L;
   process *child; /* NULL once closed */
@@ -60,6 +62,21 @@ static const char *const *string_list(lua_State *L, const char *field) {
   return list;
 }
 
+static bool optional_flag(lua_State *L, const char *field) {
+  lua_getfield(L, 1, field);
+  bool flag = lua_toboolean(L, -1);
+  lua_pop(L, 1);
+  return flag;
+}
+
+static int optional_size(lua_State *L, const char *field) {
+  lua_getfield(L, 1, field);
+  lua_Integer size = luaL_optinteger(L, -1, 0);
+  luaL_argcheck(L, size >= 0 && size <= INT16_MAX, 1, field);
+  lua_pop(L, 1);
+  return (int)size;
+}
+
 static int start(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   process_options options = {.on_output = on_output, .on_exit = on_child_exit};
@@ -68,8 +85,12 @@ static int start(lua_State *L) {
   options.env = string_list(L, "env");
   options.cwd = optional_string(L, "cwd");
   options.command_line = optional_string(L, "command_line");
-  lua_getfield(L, 1, "own_console");
-  options.own_console = lua_toboolean(L, -1);
+  options.own_console = optional_flag(L, "own_console");
+  options.swept = optional_flag(L, "swept");
+  options.columns = optional_size(L, "columns");
+  options.rows = optional_size(L, "rows");
+  luaL_argcheck(L, (options.columns > 0) == (options.rows > 0), 1, "columns and rows go together");
+  options.helper = optional_string(L, "helper");
 
   binding *bound = lua_newuserdatauv(L, sizeof *bound, ON_EXIT);
   *bound = (binding){.L = luv_state(L)};
@@ -117,6 +138,44 @@ static int child_drain(lua_State *L) {
   return 0;
 }
 
+static int child_spare(lua_State *L) {
+  process_spare(open_child(L));
+  return 0;
+}
+
+static int child_list(lua_State *L) {
+  process *child = open_child(L);
+  int *ids = NULL;
+  size_t room = 0;
+  size_t count = FIRST_ID_ROOM;
+  while (count > room) {
+    room = 2 * count;
+    ids = lua_newuserdatauv(L, room * sizeof *ids, 0);
+    count = process_list(child, ids, room);
+  }
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    lua_pushinteger(L, ids[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int child_all_ended(lua_State *L) {
+  lua_pushboolean(L, process_all_ended(open_child(L)));
+  return 1;
+}
+
+static int child_wants_input(lua_State *L) {
+  process_activity activity = process_look(open_child(L));
+  if (activity == PROCESS_CANNOT_TELL) {
+    lua_pushnil(L);
+  } else {
+    lua_pushboolean(L, activity == PROCESS_WANTS_INPUT);
+  }
+  return 1;
+}
+
 static int child_kill(lua_State *L) {
   process_kill(open_child(L));
   return 0;
@@ -134,9 +193,19 @@ static int child_close(lua_State *L) {
 
 int bind_process(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"pid", child_pid},       {"write", child_write}, {"end_input", child_end_input},
-      {"drain", child_drain},   {"kill", child_kill},   {"close", child_close},
-      {"__close", child_close}, {"__gc", child_close},  {NULL, NULL},
+      {"pid", child_pid},
+      {"spare", child_spare},
+      {"list", child_list},
+      {"all_ended", child_all_ended},
+      {"wants_input", child_wants_input},
+      {"write", child_write},
+      {"end_input", child_end_input},
+      {"drain", child_drain},
+      {"kill", child_kill},
+      {"close", child_close},
+      {"__close", child_close},
+      {"__gc", child_close},
+      {NULL, NULL},
   };
   static const luaL_Reg functions[] = {{"start", start}, {NULL, NULL}};
   bind_class(L, CLASS, methods);

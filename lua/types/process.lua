@@ -11,6 +11,10 @@ local Process = {}
 ---@field cwd? string
 ---@field command_line? string Windows only: used as written instead of quoting argv
 ---@field own_console? boolean Windows only: a hidden console instead of the parent's
+---@field swept? boolean Linux only: if the engine is killed, a helper ends what has left the child's group
+---@field columns? integer with `rows`: a terminal instead of pipes, all of whose output goes to `stdout`
+---@field rows? integer
+---@field helper? string Windows only, for a terminal: the pinsh executable, which runs inside it
 ---@field stdout pinsh.core.Capture|fun(block: string)
 ---@field stderr pinsh.core.Capture|fun(block: string)
 ---@field on_exit fun(code: integer) after the child's own output; a signal is 128 plus its number
@@ -22,7 +26,7 @@ function process.start(options) end
 ---@return integer
 function Process:pid() end
 
----Queues bytes for stdin.
+---Queues bytes for stdin, or types them into the terminal.
 ---@param bytes string
 function Process:write(bytes) end
 
@@ -32,7 +36,20 @@ function Process:end_input() end
 ---Delivers the output that is waiting in the pipes now.
 function Process:drain() end
 
----Ends the whole tree. `on_exit` follows.
+---Spares the child's descendants of this moment, and all that those start later.
+function Process:spare() end
+
+---@return integer[] pids the running processes that are not spared, the child included
+function Process:list() end
+
+---@return boolean ended nothing of the tree is running, spared or not
+function Process:all_ended() end
+
+---Whether a process is blocked on reading the terminal, and has read all that was typed.
+---@return boolean? waiting nil if the system cannot tell
+function Process:wants_input() end
+
+---Ends the child and what is not spared. `on_exit` follows, and the output of the spared goes on being delivered.
 function Process:kill() end
 
 ---Ends what is left of the tree. No callback runs after it, and only `close` may be called again.
