@@ -30,6 +30,9 @@ int registry_set_text(const char *key, const char *name, uint32_t type, const ch
 /* Removes a value from the user's hive. One that is absent is no error. */
 int registry_delete(const char *key, const char *name);
 
+/* Gives each NAME=value that a new terminal of this user would get now, expanded and with both PATHs joined. */
+int registry_each_variable(void (*visit)(void *user, const char *entry), void *user);
+
 /* Tells running programs, Explorer above all, that the stored environment has changed. */
 void registry_announce_environment(void);
 

@@ -24,9 +24,10 @@ patch_runtime() {
 build_test_payload() {
   local bin=$1/usr/bin programs tool
   programs=$(windows_programs)
-  mkdir -p "$bin" "$1/etc"
+  mkdir -p "$bin" "$1/usr/libexec" "$1/etc"
   cp "$programs"/Library/usr/bin/{bash,sh,awk,gawk,cygpath,iconv,kill,ps}.exe "$bin"
   cp "$programs"/Library/usr/bin/msys-{2.0,gcc_s-seh-1,gmp-10,iconv-2,intl-8,mpfr-6,ncursesw6,readline8}.dll "$bin"
+  cp "$programs"/Library/usr/libexec/getprocaddr{32,64}.exe "$1/usr/libexec"
   patch_runtime "$bin/msys-2.0.dll"
 
   x86_64-w64-mingw32-gcc -O1 -Wall -Wextra -Werror -ffreestanding -nostdlib -e start -s -o "$1/userland.exe" \
@@ -39,7 +40,7 @@ build_test_payload() {
   printf '%s\n' 'none / cygdrive binary,posix=0,noacl,user 0 0' 'none /tmp usertemp binary,posix=0,noacl 0 0' \
     >"$1/etc/fstab"
   printf '%s\n' 'passwd: files' 'group: files' >"$1/etc/nsswitch.conf"
-  (cd "$1" && sha256sum etc/* usr/bin/* >checksums.sha256)
+  (cd "$1" && sha256sum etc/* usr/*/* >checksums.sha256)
 }
 
 test_payload() {

@@ -78,6 +78,18 @@ static int delete_value(lua_State *L) {
   return outcome(L, registry_delete(luaL_checkstring(L, 1), luaL_checkstring(L, 2)));
 }
 
+static void append_entry(void *user, const char *entry) {
+  lua_State *L = user;
+  lua_pushstring(L, entry);
+  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+}
+
+static int environment(lua_State *L) {
+  lua_newtable(L);
+  int error = registry_each_variable(append_entry, L);
+  return error ? bind_failure(L, error) : 1;
+}
+
 static int announce_environment(lua_State *L) {
   (void)L;
   registry_announce_environment();
@@ -90,6 +102,7 @@ int bind_registry(lua_State *L) {
       {"set", set},
       {"set_text", set_text},
       {"delete", delete_value},
+      {"environment", environment},
       {"announce_environment", announce_environment},
       {NULL, NULL},
   };

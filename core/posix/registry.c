@@ -22,4 +22,9 @@ int registry_delete(const char *key, const char *name) {
   return UV_ENOTSUP;
 }
 
+int registry_each_variable(void (*visit)(void *user, const char *entry), void *user) {
+  (void)visit, (void)user;
+  return 0;
+}
+
 void registry_announce_environment(void) {}

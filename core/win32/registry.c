@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <uv.h>
 
+/* After uv.h, which brings windows.h. */
+#include <userenv.h>
+
+#include "win32/last_error.h"
 #include "win32/wide.h"
 
 /* How long one window may keep the broadcast waiting. */
@@ -93,6 +97,28 @@ int registry_delete(const char *key, const char *name) {
     status = RegDeleteValueW(at.key, at.name);
   }
   return close_place(&at, status == ERROR_FILE_NOT_FOUND ? ERROR_SUCCESS : status);
+}
+
+int registry_each_variable(void (*visit)(void *user, const char *entry), void *user) {
+  HANDLE token = NULL;
+  if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY | TOKEN_DUPLICATE | TOKEN_IMPERSONATE, &token)) {
+    return last_error();
+  }
+  void *block = NULL;
+  int error = CreateEnvironmentBlock(&block, token, FALSE) ? 0 : last_error();
+  CloseHandle(token);
+  if (error) {
+    return error;
+  }
+  for (const wchar_t *wide = block; *wide; wide += wcslen(wide) + 1) {
+    char *entry = wide_to_utf8(wide);
+    if (entry) {
+      visit(user, entry);
+    }
+    free(entry);
+  }
+  DestroyEnvironmentBlock(block);
+  return 0;
 }
 
 void registry_announce_environment(void) {

@@ -39,6 +39,11 @@ function registry.set_text(key, name, type, text) end
 ---@return string? problem
 function registry.delete(key, name) end
 
+---What a new terminal of this user would get now, expanded and with both PATHs joined.
+---@return string[]? lines as NAME=value
+---@return string? problem
+function registry.environment() end
+
 ---Broadcasts WM_SETTINGCHANGE, so that new terminals get the stored environment.
 function registry.announce_environment() end
 
