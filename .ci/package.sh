@@ -59,7 +59,6 @@ install_linux "$stage/$linux"
 pack "$linux.tar.gz" "$linux"
 
 if [[ -z $variant ]]; then
-  need_packages binutils-mingw-w64-x86-64
   if ! cmake -DOUT="$stage/$windows/share/pinsh/payload" -DARCHIVES="$archives" -DURL="$url" -DPINS="$pins" \
     -P runtime/payload.cmake >&2; then
     echo "package: no payload could be made from the Git for Windows archives, so there is no Windows zip and no npm" \

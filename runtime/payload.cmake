@@ -1,12 +1,13 @@
 # Builds the Windows payload from the pinned Git for Windows archives, or checks one that was built earlier.
 #
-#   cmake -DOUT=DIR [-DARCHIVES=DIR] [-DURL=BASE] [-DMODE=verify] [-DPINS=FILE] -P runtime/payload.cmake
+#   cmake -DOUT=DIR [-DARCHIVES=DIR] [-DURL=BASE] [-DMODE=verify] [-DPINS=FILE] [-DPINSH=FILE] -P runtime/payload.cmake
 #
 #   OUT       the payload is OUT/win32-x64
 #   ARCHIVES  where the archives are, or are downloaded to (default: OUT/archives)
 #   URL       a mirror to download them from
 #   MODE      build (the default), or verify: build it again and compare every file
 #   PINS      another file in the form of payload/pins.cmake
+#   PINSH     the pinsh whose rules choose the files (default: the checkout's build, else the one on PATH)
 cmake_minimum_required(VERSION 3.21)
 
 if(NOT OUT)
@@ -31,9 +32,12 @@ include("${PINS}")
 if(NOT URL)
   set(URL "${RELEASE_URL}")
 endif()
-foreach(step archives prune manifest)
-  include("${CMAKE_CURRENT_LIST_DIR}/payload/${step}.cmake")
-endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/payload/archives.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/payload/compare.cmake")
+find_program(PINSH pinsh HINTS "${CMAKE_CURRENT_LIST_DIR}/../build/bin")
+if(NOT PINSH)
+  message(FATAL_ERROR "The builder needs pinsh. Build it with ./dev run --version, or name one with -DPINSH=FILE.")
+endif()
 
 set(payload "${OUT}/win32-x64")
 if(MODE STREQUAL "verify" AND NOT IS_DIRECTORY "${payload}")
@@ -45,12 +49,22 @@ obtain_archive("${FULL_ARCHIVE}" "${FULL_SHA256}")
 
 set(work "${OUT}/win32-x64.work")
 file(REMOVE_RECURSE "${work}")
-file(ARCHIVE_EXTRACT INPUT "${ARCHIVES}/${MINIMAL_ARCHIVE}" DESTINATION "${work}/minimal")
-# The rest of this archive is large, and has symbolic links that Windows may refuse to create.
-file(ARCHIVE_EXTRACT INPUT "${ARCHIVES}/${FULL_ARCHIVE}" DESTINATION "${work}/full" PATTERNS usr/bin usr/share/licenses)
+unpack_archives("${work}/git")
 
-prune("${work}/minimal" "${work}/full" "${work}/payload")
-write_manifest("${work}/payload")
+set(inventory "")
+foreach(kind required optional)
+  string(TOUPPER "${kind}_PROGRAMS" programs)
+  if(DEFINED ${programs})
+    list(JOIN ${programs} " " names)
+    list(APPEND inventory "--${kind}= ${names}")
+  endif()
+endforeach()
+execute_process(COMMAND "${PINSH}" payload pin "${work}/git" --for-package "${work}/payload" ${inventory}
+                RESULT_VARIABLE failed ERROR_VARIABLE problem)
+if(failed)
+  file(REMOVE_RECURSE "${work}")
+  message(FATAL_ERROR "${PINSH} made no payload (${failed}).\n ${problem}")
+endif()
 
 if(MODE STREQUAL "verify")
   compare_trees("${work}/payload" "${payload}" differences)

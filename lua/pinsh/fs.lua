@@ -343,6 +343,27 @@ function fs.list(folder)
   return names
 end
 
+---Every file below a folder, at any depth. A link to a folder is not followed.
+---@param top string
+---@param below? string the folder to list, relative to `top`; by default `top` itself
+---@return string[] names relative to `top`
+function fs.list_files(top, below)
+  local names = {}
+  local function visit(prefix)
+    for _, child in ipairs(fs.list(top .. "/" .. prefix)) do
+      local name = prefix .. child
+      local stat = fs.lstat(top .. "/" .. name)
+      if stat and stat.type == "directory" then
+        visit(name .. "/")
+      elseif fs.type(top .. "/" .. name) == "file" then
+        table.insert(names, name)
+      end
+    end
+  end
+  visit(below and below .. "/" or "")
+  return names
+end
+
 ---Removes one file or link, never a folder.
 ---@param name string
 ---@return boolean? ok, string? problem, string? code

@@ -39,10 +39,16 @@ function home.user_data()
   return path.resolve(folder or (uv.os_homedir() or "") .. (windows and "/AppData/Local" or "/.local/state"))
 end
 
+---Where the state is unless a variable says otherwise.
+---@return string
+function home.default_folder()
+  return home.user_data() .. "/pinsh"
+end
+
 ---@return string
 function home.folder()
   local chosen = env.get("PINSH_HOME") or env.get("DSH_HOME")
-  return chosen and path.resolve(chosen) or home.user_data() .. "/pinsh"
+  return chosen and path.resolve(chosen) or home.default_folder()
 end
 
 return home

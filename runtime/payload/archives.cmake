@@ -26,3 +26,11 @@ function(obtain_archive name sha256)
                       " ${URL}/${name}: ${status}\n"
                       " Put ${MINIMAL_ARCHIVE} and ${FULL_ARCHIVE} in ${ARCHIVES} and run this again.")
 endfunction()
+
+# Unpacks both archives as one installation. Where both have a file, MinGit's is kept.
+function(unpack_archives folder)
+  # The rest of this archive is large, and has symbolic links that Windows may refuse to create.
+  file(ARCHIVE_EXTRACT INPUT "${ARCHIVES}/${FULL_ARCHIVE}" DESTINATION "${folder}" PATTERNS usr */bin */share/licenses)
+  file(REMOVE "${folder}/usr/bin/bash.exe") # MinGit may have its own only as sh.exe
+  file(ARCHIVE_EXTRACT INPUT "${ARCHIVES}/${MINIMAL_ARCHIVE}" DESTINATION "${folder}")
+endfunction()

@@ -10,9 +10,14 @@ local archives = {}
 archives.msys2 = assert(env.get("MSYS2_FILES"), "run these specs with ./dev test package")
 
 local LAY_OUT = [[
-  mkdir -p minimal/{usr/bin,etc,mingw64/share/licenses/zlib} full/{usr/share,dev} archives
-  cp -r "$MSYS2_FILES/usr/bin" full/usr
-  cp -r "$MSYS2_FILES/usr/share/licenses" full/usr/share
+  mkdir -p minimal/{usr/bin,etc,mingw64/share/licenses/zlib} full/{usr/{lib,share},mingw64/bin,dev} archives
+  cp -r "$MSYS2_FILES"/usr/{bin,libexec} full/usr
+  cp -r "$MSYS2_FILES"/usr/lib/gawk full/usr/lib
+  cp -r "$MSYS2_FILES"/usr/share/{licenses,awk} full/usr/share
+  # A native program with a library of its own, in the place of xz.
+  x86_64-w64-mingw32-gcc -s -shared -o full/mingw64/bin/liblzma-5.dll -xc - <<<'int five(void) { return 5; }'
+  x86_64-w64-mingw32-gcc -s -o full/mingw64/bin/xz.exe full/mingw64/bin/liblzma-5.dll -xc - \
+    <<<'int five(void); int main(void) { return five(); }'
   cp full/usr/bin/{sh.exe,awk.exe,msys-2.0.dll} minimal/usr/bin
   cp full/usr/bin/ps.exe minimal/usr/bin/ssh.exe
   cp full/usr/bin/ps.exe 'full/usr/bin/[.exe'
@@ -25,7 +30,7 @@ local LAY_OUT = [[
 
 local PACK = [[
   (cd minimal && cmake -E tar cf ../archives/minimal.zip --format=zip -- *)
-  tar -cjf archives/full.tar.bz2 -C full usr dev
+  tar -cf archives/full.tar.bz2 -I "bzip2 -1" -C full usr mingw64 dev
 ]]
 
 local PINS = [[
@@ -35,7 +40,7 @@ set(MINIMAL_SHA256 %s)
 set(FULL_ARCHIVE full.tar.bz2)
 set(FULL_SHA256 %s)
 set(REQUIRED_PROGRAMS %s)
-set(OPTIONAL_PROGRAMS egrep zcat)
+set(OPTIONAL_PROGRAMS egrep start xz zcat)
 ]]
 
 --- `change` is a bash script that runs in the folder that holds minimal/ and full/, before they are packed.

@@ -51,6 +51,7 @@ describe("runtime/payload.cmake #package", function()
       "usr/bin/egrep",
       "usr/bin/gawk.exe",
       "usr/bin/kill.exe",
+      "usr/bin/liblzma-5.dll",
       "usr/bin/msys-2.0.dll",
       "usr/bin/msys-gcc_s-seh-1.dll",
       "usr/bin/msys-gmp-10.dll",
@@ -61,6 +62,12 @@ describe("runtime/payload.cmake #package", function()
       "usr/bin/msys-readline8.dll",
       "usr/bin/ps.exe",
       "usr/bin/sh.exe",
+      "usr/bin/start",
+      "usr/bin/xz.exe",
+      "usr/lib/gawk/inplace.dll",
+      "usr/libexec/getprocaddr32.exe",
+      "usr/libexec/getprocaddr64.exe",
+      "usr/share/awk/inplace.awk",
       "usr/share/licenses/gcc-libs/RUNTIME.LIBRARY.EXCEPTION",
       "usr/share/licenses/ncurses/license.txt",
     }, listed)
@@ -73,6 +80,14 @@ describe("runtime/payload.cmake #package", function()
     local result =
       wine(out, payload .. "/usr/bin/bash.exe", "-c", "echo $OSTYPE; exec /usr/bin/awk -M BEGIN{print\\(2^70\\)}")
     assert.matches("^%l+\n1180591620717411303424\n$", result.stdout, 1, false, result.stderr)
+  end)
+
+  it("gives an awk that edits in place, and a native xz that finds its library", function()
+    build(archives.make())
+    assert(fs.write(out .. "/file", "a b\n"))
+    local edit = wine(out, payload .. "/usr/bin/awk.exe", "-i", "inplace", "{ print $2 }", "Z:" .. out .. "/file")
+    assert.equal("b\n", fs.read(out .. "/file"), edit.stderr)
+    assert.equal(5, wine(out, payload .. "/usr/bin/xz.exe").code)
   end)
 
   it("takes MinGit's file where both have one, and its sh as bash", function()
@@ -123,14 +138,19 @@ describe("runtime/payload.cmake #package", function()
   end)
 
   it("refuses archives that lack a library or a required program", function()
-    assert.matches("import: msys%-gmp%-10%.dll", refusal(archives.make({ change = "rm full/usr/bin/msys-gmp-10.dll" })))
+    assert.matches("imports msys%-gmp%-10%.dll", refusal(archives.make({ change = "rm full/usr/bin/msys-gmp-10.dll" })))
     assert.matches("required program usr/bin/tee", refusal(archives.make({ programs = "bash tee" })))
     assert.is_nil(fs.type(payload))
   end)
 
   it("has the pins that PROVENANCE.md states", function()
     local provenance, count = fs.read("PROVENANCE.md"), 0
+    local inventory = require("pinsh.payload.rules").INVENTORY
+    local values = { table.concat(inventory.required, " "), table.concat(inventory.optional, " ") }
     for value in fs.read("runtime/payload/pins.cmake"):gmatch("\nset%(%S+%s+([^)]+)%)") do
+      table.insert(values, value)
+    end
+    for _, value in ipairs(values) do
       for word in value:gmatch('[^%s"]+') do
         assert.matches("[` ]" .. word:gsub("%p", "%%%0") .. "[` ]", provenance)
         count = count + 1

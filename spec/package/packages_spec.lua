@@ -75,7 +75,7 @@ describe("./dev package #package", function()
       "cjson/LICENSE",
       "mingw-w64-common.txt"
     )
-    expect.contains(wine(place, windows .. "/bin/pinsh.exe", "payload", "verify").stdout, "Verified 23 files")
+    expect.contains(wine(place, windows .. "/bin/pinsh.exe", "payload", "verify").stdout, "Verified 30 files")
     let_fork_under_wine(windows .. "/share/pinsh/payload/win32-x64")
     local command = "echo $a $MSYSTEM | awk '{ print $1 * 7, $2 }'"
     local ran = wine(place, windows .. "/bin/pinsh.exe", "exec", "-c", "a=6", "-c", command)

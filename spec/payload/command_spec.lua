@@ -41,16 +41,11 @@ describe("pinsh payload", function()
   end)
 
   it("refuses wrong usage", function()
-    expect_failure(pinsh("payload", "pin"), 2, "pin BASH")
-    expect_failure(pinsh("payload", "verify", "extra"), 2, "pin BASH")
+    expect_failure(pinsh("payload", "pin", "--json"), 2, "pin [FROM]")
+    expect_failure(pinsh("payload", "verify", "extra"), 2, "pin [FROM]")
     expect_failure(pinsh("payload", "mend"), 2, "status")
   end)
 
-  it("does not pin on Windows #windows", function()
-    expect_failure(pinsh("payload", "pin", "bash.exe", "--payload", world.work), 1, "unsupported-platform")
-  end)
-
-  -- Only Linux pins.
   describe("pin #linux", function()
     it("makes a payload that sha256sum accepts and that runs, and mends a damaged one", function()
       local folder = world.work .. "/" .. fixture.TARGET
@@ -67,6 +62,13 @@ describe("pinsh payload", function()
       assert(fs.make_folders(installed) and uv.fs_copyfile(program.pinsh, installed .. "/pinsh"))
       expect.contains(program.run({ installed .. "/pinsh", "payload", "pin", "/bin/bash" }).stdout, world.state)
       assert.equal("hi\n", program.run({ installed .. "/pinsh", "exec", "-c", "echo hi" }).stdout)
+    end)
+
+    it("takes the system's bash by default, and keeps it out of a folder that npm replaces", function()
+      local installed = world.work .. "/node_modules/dsh-pinsh/engine/bin"
+      assert(fs.make_folders(installed) and uv.fs_copyfile(program.pinsh, installed .. "/pinsh"))
+      local said = ("Pinned 2 files in %s/win-bash/payload/%s, from /bin/bash\n"):format(world.state, fixture.TARGET)
+      assert.equal(said, program.run({ installed .. "/pinsh", "payload", "pin" }).stdout)
     end)
 
     it("refuses what is not bash", function()

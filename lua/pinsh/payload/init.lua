@@ -1,5 +1,6 @@
 -- The pinned bash: verified where it was installed, and run from a copy.
 local cache = require("pinsh.payload.cache")
+local fs = require("pinsh.fs")
 local source = require("pinsh.payload.source")
 
 local payload = {}
@@ -19,6 +20,19 @@ function payload.prepare(options)
   local root, warnings = cache.place(tree, "runtime")
   local bash = root .. "/" .. tree.program
   return { source = tree.source, root = root, bash = bash, key = tree.manifest.key, warnings = warnings }
+end
+
+---Verifies the payload, having pinned this machine's bash if there is no payload at all.
+---@async
+---@param options pinsh.EngineOptions
+---@return pinsh.Tree tree
+---@return string? origin what was pinned, if anything was
+function payload.ensure(options)
+  local origin
+  if not fs.type(source.folder(options)) then
+    origin = require("pinsh.payload.pin")(options)
+  end
+  return source.verify(options), origin
 end
 
 return payload

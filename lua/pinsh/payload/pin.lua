@@ -1,89 +1,32 @@
--- Makes a payload from a bash of this machine, for systems whose package carries none.
-local errors = require("pinsh.errors")
-local fs = require("pinsh.fs")
-local manifest = require("pinsh.payload.manifest")
+-- Makes a payload from the bash that this machine has, for a package that carries none.
+local home = require("pinsh.home")
+local installation = require("pinsh.payload.installation")
 local path = require("pinsh.path")
-local process = require("pinsh.process")
-local sha256 = require("pinsh.core.sha256")
+local pin_linux = require("pinsh.payload.pin_linux")
+local pin_windows = require("pinsh.payload.pin_windows")
+local rules = require("pinsh.payload.rules")
 local source = require("pinsh.payload.source")
 local system = require("pinsh.core.system")
-local uv = require("luv")
 
-local SHARED_PROGRAM, SHARED_FILE = tonumber("755", 8), tonumber("644", 8)
+local LACKING = "%s lacks these programs, so the shell does too: %s. A whole Git for Windows has them all."
 
----@async
----@param bash string
----@return string bytes
-local function read_bash(bash)
-  local argv = { bash, "-c", 'printf %s "$BASH_VERSION"' }
-  local result, problem = process.run({ argv = argv, env = {}, timeout_ms = 30000 })
-  local bytes
-  if result and result.stdout:find("^%d+%.%d+") then
-    bytes, problem = fs.read(bash)
-  end
-  if not bytes or bytes:sub(1, 2) == "#!" then
-    problem = bytes and "it is a script, and what it starts would stay unpinned" or problem or "it is not bash"
-    errors.raise("missing-binary", "%s cannot be pinned: %s. Name a bash, such as /bin/bash.", bash, problem)
-  end
-  return assert(bytes)
-end
-
----A rename, since the old file may be running.
----@param file string
----@param content string
----@param mode integer
----@param draft string
----@param twin? string a file with that content, to link to where the file system can
----@return boolean? ok, string? problem
-local function replace(file, content, mode, draft, twin)
-  local ok, problem = fs.make_folders(path.parent(file), SHARED_PROGRAM)
-  if ok and not (twin and fs.link(twin, draft)) then
-    ok, problem = fs.write(draft, content, { mode = mode })
-  end
-  if ok then
-    ok, problem = fs.rename(draft, file)
-  end
-  fs.remove(draft)
-  return ok, problem
-end
-
----The manifest comes first, so that a folder left half written is still known for a payload.
----@param folder string
----@param bytes string
----@return boolean? ok, string? problem
-local function write_payload(folder, bytes)
-  for _, name in ipairs(fs.list(folder .. "/usr/bin")) do
-    if name ~= "bash" and name ~= "sh" or not fs.type(folder .. "/" .. manifest.FILE) then
-      return nil, ("%s has usr/bin/%s, which was not pinned there, so it was left alone"):format(folder, name)
-    end
-  end
-  local digest, draft = sha256.text(bytes), ("%s/draft-%d"):format(folder, uv.os_getpid())
-  local listed = manifest.new({ [source.BASH] = digest, ["usr/bin/sh"] = digest })
-  local ok, problem = replace(folder .. "/" .. manifest.FILE, listed.text, SHARED_FILE, draft)
-  local twin
-  for _, name in ipairs(listed.names) do
-    if ok then
-      ok, problem = replace(folder .. "/" .. name, bytes, SHARED_PROGRAM, draft, twin)
-      twin = folder .. "/" .. name
-    end
-  end
-  return ok, problem
-end
-
----Writes where the payload is looked for, or else, when that is an install root closed to this user, in their home.
+---On Windows the payload goes in the user's home, since an upgrade by zip, npm or Scoop brings a new install root.
 ---@async
 ---@param options pinsh.EngineOptions
----@param bash string
-return function(options, bash)
-  if system.platform == "win32" then
-    errors.raise("unsupported-platform", "On Windows bash comes pinned in the package. `pin` is for Linux.")
+---@param given? string a bash, or on Windows a folder; by default the system's bash or the installed Git for Windows
+---@return string origin what was pinned
+return function(options, given)
+  given = given and home.expand(given)
+  if system.platform ~= "win32" then
+    local bash = path.resolve(given or "/bin/bash")
+    pin_linux(options, bash)
+    return bash
   end
-  local bytes = read_bash(path.resolve(bash))
-  local ok, problem = write_payload(source.folder(options), bytes)
-  if not ok and not options.payload then
-    ok, problem = write_payload(source.personal_folder(), bytes)
+  local top = given and installation.at(given) or installation.find()
+  local folder = options.payload and source.folder(options) or source.personal_folder()
+  local lacking = pin_windows(top, folder, rules.INVENTORY).required
+  if lacking[1] and options.log then
+    options.log(LACKING:format(top, table.concat(lacking, " ")))
   end
-  if not ok then
-    errors.raise("PIN_FAILED", "The payload cannot be written: %s. Name another folder with --payload.", problem)
-  end
+  return top
 end

@@ -11,6 +11,10 @@ local source = {}
 local TARGET = system.platform .. "-" .. system.arch
 local WINDOWS = system.platform == "win32"
 
+local WAY_ON = WINDOWS
+    and "Install pinsh again, or pin the bash of Git for Windows with `pinsh payload pin` (pinsh is %s/bin/pinsh.exe)."
+  or "Pin this machine's bash with `pinsh payload pin /bin/bash` (pinsh is %s/bin/pinsh)."
+
 source.BASH = "usr/bin/bash" .. path.program_suffix
 
 ---@param folder string
@@ -20,10 +24,11 @@ local function platform_of(folder)
   return (arch == "x64" or arch == "arm64") and platform or nil
 end
 
----Where a user who cannot write the install root pins their bash.
+---Where a user pins their own bash, out of the way of upgrades.
+---@param state? string the home; by default this process's
 ---@return string
-function source.personal_folder()
-  return home.folder() .. "/win-bash/payload/" .. TARGET
+function source.personal_folder(state)
+  return (state or home.folder()) .. "/win-bash/payload/" .. TARGET
 end
 
 ---The payload's folder, whether or not it exists. `--payload` may name it or its parent.
@@ -34,10 +39,15 @@ function source.folder(options)
   if given then
     local itself = fs.type(given .. "/" .. manifest.FILE) or fs.type(given .. "/" .. source.BASH)
     return (itself or path.name(given) == TARGET) and given or given .. "/" .. TARGET
-  elseif not WINDOWS and fs.type(source.personal_folder()) then
-    return source.personal_folder()
   end
-  return options.root .. "/share/pinsh/payload/" .. TARGET
+  local packaged = options.root .. "/share/pinsh/payload/" .. TARGET
+  -- The last is for a host that sets a home of its own, which the terminal that pinned did not have.
+  for _, folder in ipairs({ source.personal_folder(), packaged, source.personal_folder(home.default_folder()) }) do
+    if fs.type(folder) then
+      return folder
+    end
+  end
+  return packaged
 end
 
 ---@param folder string
@@ -88,9 +98,7 @@ function source.verify(options)
   local folder = source.folder(options)
   local listed, refusal = examine(folder)
   if refusal then
-    local pin = "Pin this machine's bash with `pinsh payload pin /bin/bash` (pinsh is %s/bin/pinsh)."
-    local way_on = WINDOWS and "Install pinsh again, from a package that has the payload." or pin:format(options.root)
-    errors.raise(refusal.code, "%s %s", refusal.message, way_on)
+    errors.raise(refusal.code, "%s %s", refusal.message, WAY_ON:format(options.root))
   end
   local folders = WINDOWS and { "tmp", "dev/shm" } or {}
   return { source = folder, manifest = assert(listed), program = source.BASH, folders = folders }

@@ -1,10 +1,13 @@
--- pinsh payload status | verify | pin BASH
+-- pinsh payload status | verify | pin [FROM]
+local errors = require("pinsh.errors")
 local json = require("pinsh.json")
+local path = require("pinsh.path")
 local payload = require("pinsh.payload")
 local pin = require("pinsh.payload.pin")
+local pin_windows = require("pinsh.payload.pin_windows")
+local rules = require("pinsh.payload.rules")
 local source = require("pinsh.payload.source")
 local terminal = require("pinsh.front.terminal")
-local errors = require("pinsh.errors")
 
 ---@param options pinsh.EngineOptions
 ---@param as_json boolean
@@ -22,29 +25,48 @@ local function show_status(options, as_json)
   end
 end
 
+---For runtime/payload.cmake, on any system: makes a package's payload, which may lack no required program.
+---@param args table
+local function pin_for_package(args)
+  local inventory = {
+    required = args.required and rules.words(args.required) or rules.INVENTORY.required,
+    optional = args.optional and rules.words(args.optional) or rules.INVENTORY.optional,
+  }
+  local lacking = pin_windows(path.resolve(args.from), path.resolve(args.for_package), inventory)
+  if lacking.required[1] then
+    errors.raise("PIN_FAILED", "Neither archive has the required program usr/bin/%s.", lacking.required[1])
+  elseif lacking.optional[1] then
+    terminal.print(("Left out %s, which neither archive has"):format(table.concat(lacking.optional, " ")))
+  end
+end
+
 ---@type pinsh.Command
 return {
   declare = function(parser)
     parser
-      :argument(
-        "action",
-        "status: where bash runs from. verify: check every file. pin: make a payload of BASH (Linux)."
-      )
+      :argument("action", "status: where bash runs from. verify: check every file. pin: copy this machine's bash.")
       :choices({ "status", "verify", "pin" })
-    parser:argument("bash", "For pin: the bash to copy, such as /bin/bash."):argname("BASH"):args("?")
+    parser
+      :argument("from", "For pin: the folder of Git for Windows or MSYS2, or on Linux a bash. Found if left out.")
+      :argname("FROM")
+      :args("?")
     parser:flag("--json", "For status: print JSON.")
+    for _, internal in ipairs({ "--for-package", "--required", "--optional" }) do
+      parser:option(internal):hidden(true)
+    end
   end,
   ---@async
   run = function(args, options)
-    if (args.action == "pin") ~= (args.bash ~= nil) or args.json and args.action ~= "status" then
-      errors.raise("USAGE", "usage: pinsh payload status [--json] | verify | pin BASH")
+    if args.from and args.action ~= "pin" or args.json and args.action ~= "status" then
+      errors.raise("USAGE", "usage: pinsh payload status [--json] | verify | pin [FROM]")
     elseif args.action == "status" then
       return show_status(options, args.json)
-    elseif args.action == "pin" then
-      pin(options, args.bash)
+    elseif args.for_package and args.from then
+      return pin_for_package(args)
     end
+    local origin = args.action == "pin" and pin(options, args.from)
     local tree = source.verify(options)
-    local done = args.action == "pin" and "Pinned" or "Verified"
-    terminal.print(("%s %d files in %s"):format(done, #tree.manifest.names, tree.source))
+    local files = ("%d files in %s"):format(#tree.manifest.names, tree.source)
+    terminal.print(origin and ("Pinned %s, from %s"):format(files, origin) or "Verified " .. files)
   end,
 }

@@ -10,17 +10,6 @@ function(list_files tree out)
   set(${out} "${files}" PARENT_SCOPE)
 endfunction()
 
-# Writes checksums.sha256 in the form that `sha256sum -c` reads.
-function(write_manifest tree)
-  list_files("${tree}" files)
-  set(lines "")
-  foreach(file IN LISTS files)
-    file(SHA256 "${tree}/${file}" digest)
-    string(APPEND lines "${digest}  ${file}\n")
-  endforeach()
-  file(CONFIGURE OUTPUT "${tree}/checksums.sha256" CONTENT "@lines@" @ONLY NEWLINE_STYLE LF)
-endfunction()
-
 # Sets `out` to a line for each file in which `actual` differs from `expected`.
 function(compare_trees expected actual out)
   list_files("${expected}" expected_files)
