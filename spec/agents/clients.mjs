@@ -1,0 +1,101 @@
+// How to run each real client against the scripted model, with nothing that calls out.
+const QUIET = {
+  privacy: { usageStatisticsEnabled: false },
+  telemetry: { enabled: false },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+};
+const OPENCODE_OFF = [
+  "AUTOUPDATE",
+  "MODELS_FETCH",
+  "DEFAULT_PLUGINS",
+  "LSP_DOWNLOAD",
+  "CLAUDE_CODE",
+  "EXTERNAL_SKILLS",
+];
+
+const commented = (settings) => `// my settings\n${JSON.stringify(settings, null, 2)}\n`;
+
+export const CLIENTS = {
+  codex: {
+    program: "@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex",
+    file: ".codex/config.toml",
+    settings: (url) => `# my settings
+model = "mock"
+model_provider = "mock"
+check_for_update_on_startup = false
+web_search = "disabled"
+analytics.enabled = false
+feedback.enabled = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "${url}/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+
+[features]
+apps = false
+plugins = false
+remote_plugin = false
+daemon_auto_start = false
+daemon_updates = false
+`,
+    env: () => ({ MOCK_KEY: "dummy" }),
+    args: (message, mode = "danger-full-access") => [
+      ...["exec", "--skip-git-repo-check", "-s", mode],
+      ...["-c", 'mcp_servers.pinsh.default_tools_approval_mode="approve"', message],
+    ],
+    pinsh: (name, args) => ({ namespace: "mcp__pinsh", name, args }),
+    ownShell: (cmd) => ({ name: "exec_command", args: { cmd, yield_time_ms: 30000 } }),
+  },
+  gemini: {
+    program: "@google/gemini-cli/bundle/gemini.js",
+    file: ".gemini/settings.json",
+    settings: () => commented({ ...QUIET, security: { auth: { selectedType: "gemini-api-key" } } }),
+    env: (url) => ({ GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" }),
+    args: (message) => ["-m", "gemini-3-pro-preview", "--approval-mode", "yolo", "-p", message],
+    pinsh: (name, args) => ({ name: `mcp_pinsh_${name}`, args }),
+    ownShell: (command) => ({ name: "run_shell_command", args: { command } }),
+  },
+  qwen: {
+    program: "@qwen-code/qwen-code/cli-entry.js",
+    file: ".qwen/settings.json",
+    settings: () =>
+      commented({
+        ...QUIET,
+        security: { auth: { selectedType: "openai" } },
+        memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+      }),
+    env: (url) => ({ OPENAI_API_KEY: "dummy", OPENAI_BASE_URL: `${url}/v1`, OPENAI_MODEL: "mock" }),
+    args: (message) => ["--approval-mode", "yolo", "-p", message],
+    pinsh: (name, args) => ({ name: `mcp__pinsh__${name}`, args }),
+    ownShell: (command) => ({ name: "run_shell_command", args: { command, is_background: false } }),
+  },
+  opencode: {
+    program: "opencode-linux-x64/bin/opencode",
+    file: ".config/opencode/opencode.json",
+    settings: (url) =>
+      commented({
+        $schema: "https://opencode.ai/config.json",
+        autoupdate: false,
+        share: "disabled",
+        model: "mock/mock",
+        enabled_providers: ["mock"],
+        provider: {
+          mock: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+            models: { mock: { tool_call: true } },
+          },
+        },
+      }),
+    env: () => ({
+      OPENCODE_PURE: "1",
+      npm_config_offline: "true",
+      ...Object.fromEntries(OPENCODE_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
+    }),
+    args: (message) => ["run", "--title", "t", message],
+    pinsh: (name, args) => ({ name: `pinsh_${name}`, args }),
+    ownShell: (command) => ({ name: "bash", args: { command, description: "Runs it" } }),
+  },
+};
