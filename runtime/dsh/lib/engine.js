@@ -1,5 +1,6 @@
 // One row's engine: started on demand, and started again if it dies.
 import { Connection } from "./connection.js";
+import { endBeforeAbruptExit } from "./exit.js";
 import { startEngine } from "./process.js";
 
 /** @import { Context } from "./host.js" */
@@ -14,7 +15,7 @@ export class Engine {
   /** The sessions that the running engine has served. @type {Set<string>} */
   #served = new Set();
   /** The sessions that lost an engine and have not been told. @type {Set<string>} */
-  #bereft = new Set();
+  #lostAnEngine = new Set();
   /** The tool, once it has been mounted. @type {string | undefined} */
   #mounted;
   #ctx;
@@ -56,12 +57,12 @@ export class Engine {
    */
   serve(session) {
     this.#served.add(session);
-    return this.#bereft.delete(session);
+    return this.#lostAnEngine.delete(session);
   }
 
   /** @param {string} session */
   async dispose(session) {
-    this.#bereft.delete(session);
+    this.#lostAnEngine.delete(session);
     if (this.#served.delete(session)) await (await this.#connection)?.request("dispose", { session });
   }
 
@@ -74,7 +75,8 @@ export class Engine {
   async #start() {
     if (this.closed) throw new Error("the plugin has been unloaded");
     const ctx = this.#ctx;
-    const connection = new Connection(await startEngine(ctx), {
+    const child = await startEngine(ctx);
+    const connection = new Connection(child, {
       log: ({ message }) => ctx.logger.info("%s", message),
       presets: async () => ({ ids: (await ctx.get("agentPresets")?.list())?.map(({ id }) => id) }),
     });
@@ -82,21 +84,22 @@ export class Engine {
     if (!this.#mounted) offers.push("presets"); // The gate is decided once per mount, not again on a restart.
     try {
       const host = { host: "dsh", offers, jobs: Boolean(ctx.get("jobs")), maxTextBytes: MAX_TEXT_BYTES };
-      await connection.request("initialize", { protocol: PROTOCOL, config: this.#config, ...host });
+      const { pid } = await connection.request("initialize", { protocol: PROTOCOL, config: this.#config, ...host });
+      if (process.platform === "linux") endBeforeAbruptExit(child, pid);
       if (this.#mounted) await connection.request("mount", { tool: this.#mounted });
     } catch (error) {
       await connection.close();
       throw error;
     }
-    connection.ended.then((how) => this.#mourn(how));
+    connection.ended.then((how) => this.#noteEnd(how));
     return connection;
   }
 
   /** @param {string} how */
-  #mourn(how) {
+  #noteEnd(how) {
     if (this.closed) return;
     this.#connection = undefined;
-    for (const session of this.#served) this.#bereft.add(session);
+    for (const session of this.#served) this.#lostAnEngine.add(session);
     this.#served.clear();
     if (this.#mounted) this.#ctx.logger.error("the pinsh engine stopped (%s), and is restarted on its next use", how);
   }

@@ -18,13 +18,16 @@ function hasEnded(pid) {
   }
 }
 
-/** @param {Subprocess} engine */
-export function endBeforeAbruptExit(engine) {
+/**
+ * @param {Subprocess} engine
+ * @param {number} pid as the engine reports it, since later hosts do not
+ */
+export function endBeforeAbruptExit(engine, pid) {
   const end = () => {
     engine.terminate();
     const never = new Int32Array(new SharedArrayBuffer(4));
     const deadline = Date.now() + LONGEST_WAIT_MS;
-    while (!hasEnded(engine.pid) && Date.now() < deadline) Atomics.wait(never, 0, 0, 5);
+    while (!hasEnded(pid) && Date.now() < deadline) Atomics.wait(never, 0, 0, 5);
   };
   const forget = () => void process.off("exit", end);
   process.prependListener("exit", end);

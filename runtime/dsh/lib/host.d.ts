@@ -40,7 +40,6 @@ export interface AssemblyContext {
 }
 
 export interface Subprocess {
-  pid: number;
   stdin: Writable;
   stdout: Readable;
   collected: Record<"stdout" | "stderr", { readFrom(offset: number): { text: string } }>;

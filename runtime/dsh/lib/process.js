@@ -3,7 +3,6 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { endBeforeAbruptExit } from "./exit.js";
 
 /** @import { Context, Subprocess } from "./host.js" */
 
@@ -83,7 +82,5 @@ export async function startEngine(ctx) {
     publishThroughNewFile(ctx).catch(() => Promise.reject(error)),
   );
   for (const warning of warnings) ctx.logger.info("%s", warning);
-  const engine = spawn(ctx, argv, { stdin: "pipe", stdout: "pipe" });
-  if (process.platform === "linux") endBeforeAbruptExit(engine);
-  return engine;
+  return spawn(ctx, argv, { stdin: "pipe", stdout: "pipe" });
 }

@@ -9,6 +9,7 @@ local mount = require("pinsh.mount")
 local schema = require("pinsh.schema")
 local system = require("pinsh.core.system")
 local tools = require("pinsh.tools")
+local uv = require("luv")
 local visibility = require("pinsh.mount.visibility")
 
 local rpc = {}
@@ -53,7 +54,12 @@ function methods.initialize(server, params)
   if server.host.offers.confine then
     server.default_mode = "unknown" -- a host with a sandbox has to name each session's mode
   end
-  return { protocol = math.min(params.protocol, PROTOCOL), version = system.version, configSchema = config.schema }
+  return {
+    protocol = math.min(params.protocol, PROTOCOL),
+    version = system.version,
+    pid = math.tointeger(uv.os_getpid()),
+    configSchema = config.schema,
+  }
 end
 
 function methods.mount(server, params)
