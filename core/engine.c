@@ -9,6 +9,8 @@
 #include "state.h"
 #include "system.h"
 
+enum { END_BYTES = 200 };
+
 typedef struct message {
   struct message *next;
   size_t size;
@@ -21,7 +23,7 @@ struct pinsh_engine {
   uv_thread_t thread;
   uv_async_t wake;
   lua_State *L;
-  int receive, close; /* the front's two functions, in the registry */
+  int receive, refuse, close; /* the front's functions, in the registry */
 
   uv_mutex_t lock; /* guards the rest */
   message *first, **last;
@@ -52,6 +54,45 @@ static int send_to_host(lua_State *L) {
   return 0;
 }
 
+static int push_message(lua_State *L) {
+  const message *queued = lua_touserdata(L, 1);
+  lua_pushlstring(L, queued->json, queued->size);
+  return 1;
+}
+
+/* Has the front answer a message for which there is no memory. Its id is at one of its ends. */
+static int refuse_message(lua_State *L) {
+  const pinsh_engine *engine = lua_touserdata(L, 1);
+  const message *queued = lua_touserdata(L, 2);
+  size_t end_size = queued->size < END_BYTES ? queued->size : END_BYTES;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, engine->refuse);
+  lua_pushlstring(L, queued->json, end_size);
+  lua_pushlstring(L, queued->json + queued->size - end_size, end_size);
+  lua_concat(L, 2);
+  lua_pushinteger(L, (lua_Integer)queued->size);
+  lua_call(L, 2, 0);
+  return 0;
+}
+
+/* Passes a message to the front, and frees it. An allocation outside a protected call could end the host. */
+static void deliver(pinsh_engine *engine, message *queued) {
+  lua_State *L = engine->L;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, engine->receive);
+  lua_pushcfunction(L, push_message);
+  lua_pushlightuserdata(L, queued);
+  if (lua_pcall(L, 1, 1, 0) == LUA_OK) {
+    free(queued);
+    state_call(L, 1, 0);
+    return;
+  }
+  lua_pop(L, 2);
+  lua_pushcfunction(L, refuse_message);
+  lua_pushlightuserdata(L, engine);
+  lua_pushlightuserdata(L, queued);
+  state_call(L, 2, 0);
+  free(queued);
+}
+
 static void on_wake(uv_async_t *wake) {
   pinsh_engine *engine = wake->data;
   uv_mutex_lock(&engine->lock);
@@ -64,10 +105,7 @@ static void on_wake(uv_async_t *wake) {
   while (next) {
     message *current = next;
     next = current->next;
-    lua_rawgeti(engine->L, LUA_REGISTRYINDEX, engine->receive);
-    lua_pushlstring(engine->L, current->json, current->size);
-    free(current);
-    state_call(engine->L, 1, 0);
+    deliver(engine, current);
   }
   if (closing) {
     uv_close((uv_handle_t *)wake, NULL);
@@ -86,8 +124,9 @@ static int open_front(lua_State *L) {
   lua_pushstring(L, request->install_root);
   lua_pushlightuserdata(L, engine);
   lua_pushcclosure(L, send_to_host, 1);
-  lua_call(L, 3, 2);
+  lua_call(L, 3, 3);
   engine->close = luaL_ref(L, LUA_REGISTRYINDEX);
+  engine->refuse = luaL_ref(L, LUA_REGISTRYINDEX);
   engine->receive = luaL_ref(L, LUA_REGISTRYINDEX);
   engine->wake.data = engine;
   int status = uv_async_init(luv_loop(L), &engine->wake, on_wake);

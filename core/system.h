@@ -18,6 +18,9 @@ void system_enter_thread(void);
 
 bool system_process_exists(int pid);
 
+/* Hands the C library's free memory back to the system. */
+void system_release_memory(void);
+
 /* A reader of the executable's own stdin, whatever that is: pipe, socket, file or terminal. `on_input` runs on the
  * loop's thread, with a size of 0 at the end of input, and may stop the reader. */
 typedef struct input_reader input_reader;

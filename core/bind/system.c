@@ -1,6 +1,7 @@
 #include "system.h"
 
 #include <luv/luv.h>
+#include <stdlib.h>
 
 #include "bind/bind.h"
 #include "state.h"
@@ -52,6 +53,19 @@ static int process_exists(lua_State *L) {
   return 1;
 }
 
+static int has_memory(lua_State *L) {
+  void *volatile block = malloc((size_t)luaL_checkinteger(L, 1) + 1); /* volatile, or the compiler assumes success */
+  lua_pushboolean(L, block != NULL);
+  free(block);
+  return 1;
+}
+
+static int release_memory(lua_State *L) {
+  (void)L;
+  system_release_memory();
+  return 0;
+}
+
 static int on_fault(lua_State *L) {
   luaL_checktype(L, 1, LUA_TFUNCTION);
   lua_settop(L, 1);
@@ -61,8 +75,9 @@ static int on_fault(lua_State *L) {
 
 int bind_system(lua_State *L) {
   static const luaL_Reg methods[] = {{"stop", stop_input}, {"__close", stop_input}, {"__gc", stop_input}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {
-      {"read_input", read_input}, {"process_exists", process_exists}, {"on_fault", on_fault}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"read_input", read_input}, {"process_exists", process_exists},
+                                       {"has_memory", has_memory}, {"release_memory", release_memory},
+                                       {"on_fault", on_fault},     {NULL, NULL}};
   bind_class(L, READER, methods);
   luaL_newlib(L, functions);
   lua_pushstring(L, system_platform);

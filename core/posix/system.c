@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -36,6 +37,10 @@ void system_enter_thread(void) {
 
 bool system_process_exists(int pid) {
   return kill(pid, 0) == 0 || errno != ESRCH;
+}
+
+void system_release_memory(void) {
+  malloc_trim(0);
 }
 
 struct input_reader {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <io.h>
+#include <malloc.h>
 #include <shellapi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,6 +65,10 @@ bool system_process_exists(int pid) {
   bool running = WaitForSingleObject(handle, 0) == WAIT_TIMEOUT;
   CloseHandle(handle);
   return running;
+}
+
+void system_release_memory(void) {
+  (void)_heapmin();
 }
 
 int system_read_input(uv_loop_t *loop, input_fn on_input, void *user, input_reader **started) {

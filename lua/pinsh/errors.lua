@@ -38,13 +38,35 @@ function errors.coded(thrown)
   return errors.new("INTERNAL", debug.traceback(tostring(thrown), 2))
 end
 
+---@return pinsh.Error
+function errors.out_of_memory()
+  return errors.new("OUT_OF_MEMORY", "The engine ran out of memory.")
+end
+
+---@param thrown any an error, with or without a traceback
+---@return boolean
+function errors.is_out_of_memory(thrown)
+  return type(thrown) == "string" and thrown:match("^[^\n]*"):find("not enough memory$") ~= nil
+end
+
+---Lua calls no message handler when memory runs out.
+---@param ok boolean
+---@return boolean ok
+---@return any ...
+local function with_coded_failure(ok, ...)
+  if not ok and getmetatable((...)) ~= Error then
+    return false, errors.is_out_of_memory((...)) and errors.out_of_memory() or errors.new("INTERNAL", tostring((...)))
+  end
+  return ok, ...
+end
+
 ---pcall whose failure is always a pinsh.Error.
 ---@param action function
 ---@param ... any
 ---@return boolean ok
 ---@return any ...
 function errors.try(action, ...)
-  return xpcall(action, errors.coded, ...)
+  return with_coded_failure(xpcall(action, errors.coded, ...))
 end
 
 return errors

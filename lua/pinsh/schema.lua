@@ -29,8 +29,8 @@ end
 ---@param value any
 ---@return string
 local function shown(value)
-  local encoded = json.encode(value)
-  return #encoded <= 60 and encoded or "a long " .. json.type(value)
+  local ok, encoded = pcall(json.encode, value) -- 1e999 is read as infinity, which cannot be written
+  return ok and #encoded <= 60 and encoded or "a long " .. json.type(value)
 end
 
 ---@param rules pinsh.Schema

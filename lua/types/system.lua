@@ -18,6 +18,14 @@ function system.read_input(on_input) end
 ---@return boolean
 function system.process_exists(pid) end
 
+---Whether so many bytes could be allocated now.
+---@param bytes integer
+---@return boolean
+function system.has_memory(bytes) end
+
+---Hands the C library's free memory back to the system.
+function system.release_memory() end
+
 ---Sets who hears of an error in a callback.
 ---@param handler fun(problem: string)
 function system.on_fault(handler) end

@@ -41,8 +41,11 @@ function Peer:exit_code()
 end
 
 local function receive(peer, message)
-  if not message.method then
-    peer.answers[message.id] = message
+  if message[1] then
+    peer.answers.batch = { result = message }
+    return
+  elseif not message.method then
+    peer.answers[message.id or "no id"] = message
     return
   end
   table.insert(peer.asked, message)
@@ -57,17 +60,19 @@ end
 --- Whatever is in `peer.stderr` at the end fails the spec.
 return function(argv, cwd)
   local peer = setmetatable({ last_id = 0, answers = {}, asked = {}, replies = {}, stderr = "" }, Peer)
-  local unread = ""
+  local unread = {}
   peer.child = assert(core.start({
     argv = argv,
     cwd = cwd,
     env = env.lines(env.with()),
     stdout = function(block)
-      local lines = unread .. block
-      unread = lines:find("\n", 1, true) and lines:match("^.*\n(.*)$") or lines
-      for line in lines:sub(1, #lines - #unread):gmatch("(.-)\n") do
+      local from = 1
+      for feed in block:gmatch("()\n") do
+        local line = table.concat(unread) .. block:sub(from, feed)
+        unread, from = {}, feed + 1
         receive(peer, assert(json.decode(line)))
       end
+      table.insert(unread, block:sub(from))
     end,
     stderr = function(block)
       peer.stderr = peer.stderr .. block

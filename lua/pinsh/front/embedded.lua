@@ -1,4 +1,4 @@
--- What core/engine.c runs for the C API: the messages of `pinsh serve`, through two functions.
+-- What core/engine.c runs for the C API: the messages of `pinsh serve`, through three functions.
 local async = require("pinsh.async")
 local config = require("pinsh.config")
 local errors = require("pinsh.errors")
@@ -20,6 +20,7 @@ end
 ---@param root? string
 ---@param send fun(line: string)
 ---@return fun(line: string) receive
+---@return fun(ends: string, size: integer) refuse for a message that does not fit in memory
 ---@return fun() close the loop runs dry after it
 return function(config_json, root, send)
   local ok, options = errors.try(engine_options, config_json, root)
@@ -27,9 +28,18 @@ return function(config_json, root, send)
     error(tostring(options), 0)
   end
   local server = rpc.new(options, send)
-  return function(line)
+  async.on_fault(function(fault)
+    server.peer:on_fault(fault)
+    server.engine.log(fault)
+  end)
+  local function receive(line)
     server.peer:receive(line)
-  end, function()
+  end
+  local function refuse(ends, size)
+    server.peer:refuse(ends, size)
+  end
+  local function close()
     async.spawn(server.close, server)
   end
+  return receive, refuse, close
 end

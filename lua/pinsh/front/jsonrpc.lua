@@ -2,6 +2,7 @@
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
+local memory = require("pinsh.front.memory")
 
 local jsonrpc = { MAX_MESSAGE_BYTES = 32 << 20 }
 
@@ -16,20 +17,31 @@ local NUMBERS = {
   UNSUPPORTED_PROTOCOL_VERSION = -32022,
 }
 
+-- From here on, reading a number as a double may change its last digits.
+local INEXACT = 2 ^ 53
+
 ---@class pinsh.Request
 ---@field id? string|number absent in a notification
 ---@field cancel pinsh.Event
 ---@field silent? boolean set to send no answer
 
+---@class pinsh.RunningRequest: pinsh.Request
+---@field reply fun(line?: string) takes the answer, or nothing when there is to be none
+---@field done? pinsh.Event made when somebody first waits for the answer
+
 ---@alias pinsh.Method async fun(params: table, request: pinsh.Request): table?
 
 ---@class pinsh.Peer
+---@field no_id any the id of an error about a message whose own id cannot be read
+---@field takes_batches? boolean
+---@field holding? boolean new requests wait, as the other end is behind with reading
+---@field private held pinsh.Event[] the turn of each request that waits, oldest first
 ---@field private methods table<string, pinsh.Method>
----@field private send fun(line: string)
----@field private running table<string|number, {request: pinsh.Request, done: pinsh.Event}>
+---@field private send fun(line?: string)
+---@field private running table<string|number, pinsh.RunningRequest>
 ---@field private asked table<integer, fun(reply?: table)>
 ---@field private last_id integer
----@field private closed boolean
+---@field private closed? boolean
 local Peer = {}
 Peer.__index = Peer
 
@@ -37,28 +49,45 @@ Peer.__index = Peer
 ---@param send fun(line: string)
 ---@return pinsh.Peer
 function jsonrpc.new(methods, send)
-  return setmetatable({ methods = methods, send = send, running = {}, asked = {}, last_id = 0, closed = false }, Peer)
+  local peer = { methods = methods, no_id = json.null, running = {}, held = {}, asked = {}, last_id = 0 }
+  function peer.send(line)
+    if line then
+      memory.note_message(#line)
+      send(line)
+    end
+  end
+  return setmetatable(peer, Peer)
 end
 
----@private
+---Whether a value can be written back to name a request. `1e999` is read as infinity, which cannot.
+---@param value any
+---@return boolean
+function jsonrpc.is_id(value)
+  return type(value) == "string" or type(value) == "number" and math.abs(value) ~= math.huge
+end
+
 ---@param message table
-function Peer:post(message)
+---@return string
+local function encode(message)
   message.jsonrpc = "2.0"
-  self.send(json.encode(message))
+  return json.encode(message)
 end
 
 ---@private
+---@param id any
 ---@param problem pinsh.Error
-function Peer:fail(id, problem)
+---@return string line
+function Peer:failure(id, problem)
   local data = problem.data or {}
   data.code = problem.code
-  self:post({ id = id, error = { code = NUMBERS[problem.code] or -32000, message = problem.message, data = data } })
+  local failure = { code = NUMBERS[problem.code] or -32000, message = problem.message, data = data }
+  return encode({ id = jsonrpc.is_id(id) and id or self.no_id, error = failure })
 end
 
 ---@param method string
 ---@param params? table
 function Peer:notify(method, params)
-  self:post({ method = method, params = params })
+  self.send(encode({ method = method, params = params }))
 end
 
 ---Sends a request to the other end, and waits for its answer.
@@ -78,7 +107,7 @@ function Peer:request(method, params, cancel)
     reply = message or reply
     answered:fire()
   end
-  self:post({ id = id, method = method, params = params })
+  self.send(encode({ id = id, method = method, params = params }))
   answered:wait(nil, cancel)
   self.asked[id] = nil
   return reply.result, reply.error
@@ -88,10 +117,10 @@ end
 ---@param id any
 ---@param silent? boolean leave it unanswered
 function Peer:cancel(id, silent)
-  local running = self.running[id]
-  if running then
-    running.request.silent = silent
-    running.request.cancel:fire()
+  local request = self.running[id]
+  if request then
+    request.silent = silent
+    request.cancel:fire()
   end
 end
 
@@ -115,77 +144,179 @@ end
 ---@private
 ---@async
 ---@param message table
-function Peer:serve(message)
-  local id, done = message.id, async.event()
-  local request = { id = id, cancel = async.event() }
-  if id == nil then
+---@param request pinsh.Request
+---@return string? line
+function Peer:answer(message, request)
+  if self.holding then
+    local turn = async.event()
+    table.insert(self.held, turn)
+    if not turn:wait(nil, request.cancel) then
+      errors.raise("CANCELLED", "The request was cancelled before it began.")
+    end
+  end
+  local result = self:dispatch(message, request)
+  return not request.silent and encode({ id = request.id, result = result }) or nil
+end
+
+---Starts the requests that were held back, in their order.
+function Peer:stop_holding()
+  self.holding = false
+  while self.held[1] and not self.holding do
+    table.remove(self.held, 1):fire()
+  end
+end
+
+---Ends a request, unless that has been done.
+---@private
+---@param request pinsh.RunningRequest
+---@param line? string
+function Peer:finish(request, line)
+  if self.running[request.id] ~= request then
+    return
+  end
+  self.running[request.id] = nil
+  request.reply(not request.silent and line or nil)
+  if request.done then
+    request.done:fire()
+  end
+end
+
+---@private
+---@async
+---@param message table
+---@param reply fun(line?: string)
+function Peer:serve(message, reply)
+  local request = { id = message.id, cancel = async.event(), reply = reply }
+  if request.id == nil then
+    reply(nil)
     errors.try(self.dispatch, self, message, request)
     return
   end
-  self.running[id] = { request = request, done = done }
-  local ok, result = errors.try(self.dispatch, self, message, request)
-  self.running[id] = nil
-  if ok and not request.silent then
-    ok, result = errors.try(self.post, self, { id = id, result = result })
+  self.running[request.id] = request
+  local ok, result = errors.try(self.answer, self, message, request)
+  if not ok then
+    result = self:failure(request.id, result)
   end
-  if not ok and not request.silent then
-    self:fail(id, result)
-  end
-  done:fire()
+  self:finish(request, result)
 end
 
----The id of a request that cannot be read whole, where clients put it: first or last. Without it, the client would
----wait for an answer until its own time limit.
----@param line string
----@return any
-local function apparent_id(line)
-  local head, tail = line:sub(1, 200):gsub('"jsonrpc":%s*"2.0",', ""), line:sub(-200)
-  local id = head:match('^{%s*"id":%s*([^,]+),') or tail:match(',%s*"id":%s*([^,]+)}%s*$')
-  id = id and json.decode(id)
-  return (type(id) == "string" or type(id) == "number") and id or json.null
-end
-
----Answers a message that is too long to read.
----@param beginning string
-function Peer:refuse_oversized(beginning)
-  local limit = ("The message is over the limit of %d MiB."):format(jsonrpc.MAX_MESSAGE_BYTES >> 20)
-  self:fail(apparent_id(beginning), errors.new("INVALID_REQUEST", limit))
-end
-
----@param line string one message
-function Peer:receive(line)
-  if #line > jsonrpc.MAX_MESSAGE_BYTES then
-    return self:refuse_oversized(line)
+---@private
+---@param message any
+---@param reply fun(line?: string) called once
+function Peer:accept(message, reply)
+  if json.type(message) ~= "object" then
+    return reply(self:failure(nil, errors.new("INVALID_REQUEST", "A message must be one JSON object.")))
   end
-  local message, problem = json.decode(line)
-  if problem then
-    -- Well-formed JSON can still nest too deep, or hold half of a surrogate pair.
-    local id = (problem:find("^nested") or problem:find("unicode escape")) and apparent_id(line) or json.null
-    return self:fail(id, errors.new("PARSE_ERROR", "The message cannot be read as JSON: " .. problem))
-  elseif json.type(message) ~= "object" then
-    return self:fail(json.null, errors.new("INVALID_REQUEST", "A message must be one JSON object."))
-  end
-  local id = message.id
-  local usable_id = (type(id) == "string" or type(id) == "number") and id
+  local id, problem = message.id, nil
   if message.method == nil and (message.result ~= nil or message.error ~= nil) then
+    reply(nil)
     return self.asked[id] and self.asked[id](message)
-  elseif type(message.method) ~= "string" or id ~= nil and not usable_id then
-    problem = "A request needs a string as its method, and a string or a number as its id."
+  elseif type(message.method) ~= "string" or id ~= nil and not jsonrpc.is_id(id) then
+    problem = "A request needs a string as its method, and a string or a finite number as its id."
   elseif self.running[id] then
     problem = "A request with this id is still running."
   end
   if problem then
-    return self:fail(usable_id or json.null, errors.new("INVALID_REQUEST", problem))
+    return reply(self:failure(id, errors.new("INVALID_REQUEST", problem)))
   end
-  async.spawn(self.serve, self, message)
+  async.spawn(self.serve, self, message, reply)
+end
+
+---Answers a batch in one message, once its last request has ended.
+---@private
+---@param messages any[]
+function Peer:accept_batch(messages)
+  local answers, left = {}, #messages
+  local function reply(line)
+    left = left - 1
+    if line then
+      table.insert(answers, line)
+    end
+    if left == 0 and answers[1] then
+      self.send("[" .. table.concat(answers, ",") .. "]")
+    end
+  end
+  for _, message in ipairs(messages) do
+    self:accept(message, reply)
+  end
+end
+
+---The id of a request as it is written, where clients put it: first or last.
+---@param line string
+---@return any
+local function written_id(line)
+  local head, tail = line:sub(1, 200):gsub('"jsonrpc":%s*"2.0",', ""), line:sub(-200)
+  local id = head:match('^{%s*"id":%s*([^,]+),') or tail:match('[,{]%s*"id":%s*([^,}]+)}%s*$')
+  return id and (id:find("^%-?%d+%s*$") and tonumber(id) or json.decode(id))
+end
+
+---Answers a message that cannot be read whole. Without its id, the client would wait until its own time limit.
+---@param ends string the message, or just its beginning and its end
+---@param size integer of the whole message
+function Peer:refuse(ends, size)
+  local problem = errors.new("OUT_OF_MEMORY", ("There is no memory for a message of %d bytes."):format(size))
+  if size > jsonrpc.MAX_MESSAGE_BYTES then
+    local limit = ("The message is over the limit of %d MiB."):format(jsonrpc.MAX_MESSAGE_BYTES >> 20)
+    problem = errors.new("INVALID_REQUEST", limit)
+  end
+  memory.note_message(size)
+  self.send(self:failure(written_id(ends), problem))
+end
+
+---@param line string one message
+function Peer:receive(line)
+  if #line > jsonrpc.MAX_MESSAGE_BYTES or not memory.can_serve(#line) then
+    return self:refuse(line, #line)
+  end
+  memory.note_message(#line)
+  local message, problem = json.decode(line)
+  if problem then
+    -- Well-formed JSON can still nest too deep, hold half of a surrogate pair, or fill the memory.
+    local well_formed = problem:find("^nested") or problem:find("unicode escape") or problem:find("memory")
+    local unreadable = errors.new("PARSE_ERROR", "The message cannot be read as JSON: " .. problem)
+    return self.send(self:failure(well_formed and written_id(line), unreadable))
+  elseif self.takes_batches and json.type(message) == "array" and message[1] ~= nil then
+    return self:accept_batch(message)
+  end
+  local id = type(message) == "table" and message.id
+  if type(id) == "number" and math.abs(id + 0.0) >= INEXACT then
+    local exact = written_id(line)
+    message.id = type(exact) == "number" and exact + 0.0 == id and exact or id
+  end
+  self:accept(message, self.send)
+end
+
+---@private
+---@return pinsh.RunningRequest[]
+function Peer:running_now()
+  local requests = {}
+  for _, request in pairs(self.running) do
+    table.insert(requests, request)
+  end
+  return requests
+end
+
+---Takes an error that nothing caught. When memory ran out, any request may have lost what it waits for, so all fail.
+---@param fault string
+function Peer:on_fault(fault)
+  if not errors.is_out_of_memory(fault) then
+    return
+  end
+  collectgarbage()
+  for _, request in ipairs(self:running_now()) do
+    self:finish(request, self:failure(request.id, errors.out_of_memory()))
+    request.cancel:fire()
+  end
 end
 
 ---Waits until no request is running, or until `deadline` fires.
 ---@async
----@param deadline pinsh.Event
+---@param deadline? pinsh.Event
 function Peer:settle(deadline)
-  while next(self.running) and not deadline.fired do
-    select(2, next(self.running)).done:wait(nil, deadline)
+  while next(self.running) and not (deadline and deadline.fired) do
+    local request = select(2, next(self.running))
+    request.done = request.done or async.event()
+    request.done:wait(nil, deadline)
   end
 end
 
@@ -193,19 +324,13 @@ end
 ---@async
 function Peer:close()
   self.closed = true
-  local running = {}
-  for _, entry in pairs(self.running) do
-    running[#running + 1] = entry
-  end
-  for _, entry in ipairs(running) do
-    entry.request.cancel:fire()
+  for _, request in ipairs(self:running_now()) do
+    request.cancel:fire()
   end
   while next(self.asked) do
     select(2, next(self.asked))()
   end
-  for _, entry in ipairs(running) do
-    entry.done:wait()
-  end
+  self:settle()
 end
 
 return jsonrpc
