@@ -88,6 +88,33 @@ function Engine:mount(name)
   return self.mounted[name]
 end
 
+---@param rules pinsh.Schema
+---@param name string
+---@return boolean
+local function is_required(rules, name)
+  for _, required in ipairs(rules.required or {}) do
+    if required == name then
+      return true
+    end
+  end
+  return false
+end
+
+---Models send "" for an argument that they mean to leave out, and some arguments that are their client's and not ours.
+---@param arguments any
+---@param rules pinsh.Schema
+local function drop_empty_and_foreign(arguments, rules)
+  if type(arguments) ~= "table" then
+    return
+  end
+  arguments.description, arguments.wait_for_previous = nil, nil
+  for name, value in pairs(arguments) do
+    if value == "" and not is_required(rules, name) then
+      arguments[name] = nil
+    end
+  end
+end
+
 ---Validates the arguments and runs a tool, mounting it if need be. A refusal is raised.
 ---@async
 ---@param name string
@@ -95,6 +122,7 @@ end
 ---@return pinsh.Result
 function Engine:call(name, call)
   local tool = self:mount(name)
+  drop_empty_and_foreign(call.arguments, tool.inputSchema)
   if tool.screen then
     tool:screen(call.arguments)
   end

@@ -1,0 +1,146 @@
+-- What pinsh mcp does for each kind of client. The clients lane shows the same in the real ones.
+local expect = require("spec.support.expect")
+local json = require("pinsh.json")
+local peer = require("spec.support.peer")
+local program = require("spec.support.program")
+local scratch = require("spec.support.scratch")
+
+describe("pinsh mcp", function()
+  local world
+  before_each(function()
+    world = scratch.world()
+  end)
+
+  local function connect(name, ...)
+    local server = peer({ program.pinsh, "mcp", ... }, world.work)
+    server.greeting = server:request("initialize", { protocolVersion = "2025-11-25", clientInfo = { name = name } })
+    return server
+  end
+
+  local function call(server, arguments, meta, tool)
+    arguments = type(arguments) == "string" and { command = arguments } or arguments
+    local result =
+      assert(server:request("tools/call", { name = tool or "win_bash", arguments = arguments, _meta = meta }))
+    return result.content[1].text, result
+  end
+
+  for name, structured in pairs({
+    ["codex-mcp-client"] = false,
+    ["qwen-cli-mcp-client-pinsh"] = false,
+    ["claude-code"] = false,
+    ["gemini-cli-mcp-client"] = true,
+    ["one that it has never met"] = true,
+  }) do
+    it(("gives %s %s"):format(name, structured and "the value too" or "only text"), function()
+      local server = connect(name)
+      local text, result = call(server, "echo hi")
+      assert.equal("hi\n", text)
+      assert.equal(structured, result.structuredContent ~= nil)
+      assert.equal(structured, server:request("tools/list").tools[1].outputSchema ~= nil)
+    end)
+  end
+
+  it("knows a stateless client by the name in each request, and keeps under its cut", function()
+    local server = peer({ program.pinsh, "mcp" }, world.work)
+    local text, result = call(server, "seq 100001 103000; echo E >&2; (exit 7)", {
+      ["io.modelcontextprotocol/protocolVersion"] = "2026-07-28",
+      ["io.modelcontextprotocol/clientInfo"] = { name = "codex-mcp-client" },
+    })
+    assert.is_nil(result.structuredContent)
+    assert.is_true(#text <= 11500, #text)
+    expect.contains(text, "exit code: 7")
+  end)
+
+  it("sends instructions, and marks as read-only just the tools that are", function()
+    local server = connect("any")
+    expect.contains(server.greeting.instructions, "win_bash")
+    assert.equal(server.greeting.instructions, server:request("server/discover").instructions)
+    for _, tool in ipairs(server:request("tools/list").tools) do
+      assert.equal(tool.name == "job_output" or tool.name == "job_list", tool.annotations.readOnlyHint, tool.name)
+    end
+  end)
+
+  it("ignores a client's own arguments and empty optional ones, but no other", function()
+    local server = connect("gemini-cli-mcp-client")
+    local padded =
+      { command = "echo hi", wait_for_previous = true, description = "Greets", workdir = "", encoding = "" }
+    padded.timeoutMs, padded.reset = "", ""
+    assert.equal("hi\n", (call(server, padded)))
+    assert.equal("(no jobs)", (call(server, { wait_for_previous = false }, nil, "job_list")))
+    assert.matches('^INVALID_ARGS: "cwd" is not a known field', (call(server, { command = ":", cwd = "/" })))
+    assert.is_false(select(2, call(server, "")).isError)
+  end)
+
+  it("obeys the narrower of its own mode and the one that Codex names", function()
+    local function in_mode(server, mode)
+      return (call(server, "echo ran", { ["x-codex-turn-metadata"] = { sandbox_mode = mode } }))
+    end
+    local server = connect("codex-mcp-client")
+    assert.equal("ran\n", in_mode(server, "danger-full-access"))
+    assert.matches("^SANDBOX_UNSUPPORTED: .* is workspace%-write", in_mode(server, "workspace-write"))
+    assert.matches("^SANDBOX_UNSUPPORTED: .* is unknown", in_mode(server, "a new mode"))
+    local confined = connect("codex-mcp-client", "--sandbox-mode", "read-only")
+    assert.matches("^SANDBOX_UNSUPPORTED: .* is read%-only", in_mode(confined, "danger-full-access"))
+  end)
+
+  it("takes a batch under the one revision that has them", function()
+    local server = peer({ program.pinsh, "mcp" }, world.work)
+    local batch = json.encode({
+      { id = "a", method = "tools/call", params = { name = "win_bash", arguments = { command = "echo hi" } } },
+      { method = "notifications/initialized" },
+      { id = "b", method = "ping" },
+      5,
+    })
+    server:request("initialize", { protocolVersion = "2025-03-26" })
+    server.child:write(batch .. "\n")
+    local by_id = {}
+    for _, answer in ipairs(server:answer("batch")) do
+      by_id[answer.id or "none"] = answer
+    end
+    assert.same({ "hi\n", {}, -32600 }, { by_id.a.result.content[1].text, by_id.b.result, by_id.none.error.code })
+
+    server:request("initialize", { protocolVersion = "2025-06-18" })
+    server.child:write(batch .. "\n")
+    assert.equal(-32600, select(2, server:answer("no id")).code)
+  end)
+
+  describe("with threads", function()
+    local server
+    before_each(function()
+      server = connect("codex-mcp-client")
+    end)
+
+    local function in_thread(name, arguments)
+      return (call(server, arguments, { threadId = name }))
+    end
+
+    it("gives each a shell and jobs of its own", function()
+      in_thread("parent", "who=parent")
+      in_thread("parent", { command = "sleep 99", run_in_background = true })
+      assert.equal("[]\n", in_thread("child", 'echo "[$who]"; who=child; cd /'))
+      assert.equal("(no jobs)", (call(server, {}, { threadId = "child" }, "job_list")))
+      assert.equal("parent work\n", in_thread("parent", "echo $who ${PWD##*/}"))
+    end)
+
+    -- Under Wine so many shells take long.
+    it("closes the one that has been idle longest, never the first or a busy one, and tells it #linux", function()
+      in_thread("first", "who=first")
+      in_thread("with a job", { command = "sleep 99", run_in_background = true })
+      for index = 3, 17 do
+        in_thread("thread " .. index, "who=" .. index)
+      end
+      assert.equal("first\n", in_thread("first", "echo $who"))
+      expect.contains(call(server, {}, { threadId = "with a job" }, "job_list"), "running")
+      assert.equal("4\n", in_thread("thread 4", "echo $who"))
+      assert.matches("^SHELL_CLOSED: Nothing was run", in_thread("thread 3", "touch ran"))
+      assert.equal("[]\n", in_thread("thread 3", 'ls; echo "[$who]"'))
+    end)
+
+    it("refuses a new one while all are busy #linux", function()
+      for index = 1, 16 do
+        in_thread("thread " .. index, { command = "sleep 99", run_in_background = true })
+      end
+      assert.matches("^TOO_MANY_THREADS: Nothing was run", in_thread("one more", ":"))
+    end)
+  end)
+end)
