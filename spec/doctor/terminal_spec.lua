@@ -5,7 +5,6 @@ local pages = require("pinsh.doctor.report.terminal")
 local program = require("spec.support.program")
 local report = require("pinsh.doctor.report")
 local scratch = require("spec.support.scratch")
-local words = require("pinsh.doctor.report.words")
 
 describe("the doctor in a terminal", function()
   it("aligns and wraps Chinese by its width, and never breaks a command", function()
@@ -46,7 +45,7 @@ A  沙箱
 
   it("offers the gated fix unless that is the command already", function()
     local function remarks(command)
-      return #words.remarks({ id = "C.4", fix = { command = command, autoApplicable = true } })
+      return #report.remarks({ id = "C.4", fix = { command = command, autoApplicable = true } })
     end
     assert.same({ 1, 0 }, { remarks("git config --edit"), remarks("pinsh doctor fix C.4") })
   end)

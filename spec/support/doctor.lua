@@ -1,9 +1,6 @@
 -- Runs checks for the specs: the real files in the real sandbox, against written observations or a scratch machine.
 local async = require("pinsh.async")
-local catalog = require("pinsh.doctor.check.catalog")
 local config = require("pinsh.config")
-local context = require("pinsh.doctor.context")
-local fix = require("pinsh.doctor.fix")
 local program = require("spec.support.program")
 local recording = require("pinsh.doctor.probe.recording")
 local report = require("pinsh.doctor.report")
@@ -47,13 +44,12 @@ end
 
 --- The context of a run on this machine. `options`: workspace, mode, lang, config (the doctor's section), limits.
 function doctor.context(options)
-  local engine = doctor.engine(options.config)
-  local run = context.new(engine, {
+  local run = doctor.engine(options.config):mount("dsh_env_doctor"):context({
     cwd = options.workspace or program.checkout,
     sandbox_mode = options.mode or "danger-full-access",
     cancel = async.event(),
   })
-  run.lang, run.catalogs, run.repair = options.lang or "en", catalog.folders(engine), fix.command
+  run.lang = options.lang or "en"
   -- Generous, so that a loaded machine changes no verdict.
   run.limits =
     setmetatable(options.limits or {}, { __index = { probe_ms = 100000, check_ms = 100000, run_ms = 200000 } })

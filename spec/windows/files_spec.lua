@@ -1,8 +1,8 @@
 -- Where Windows is stricter than Wine, or libuv differs there, the spec puts that behaviour into luv's call.
 local disk = require("pinsh.doctor.facts.files").members.disk
-local file_store = require("pinsh.doctor.fix.stores.file")
 local fs = require("pinsh.fs")
 local scratch = require("spec.support.scratch")
+local stores = require("pinsh.doctor.fix.stores")
 local uv = require("luv")
 
 describe("a file on Windows #windows", function()
@@ -17,7 +17,7 @@ describe("a file on Windows #windows", function()
     scratch.replace(uv, "sleep", function()
       held = held and uv.fs_close(held) and nil
     end)
-    file_store.replace(file, "new")
+    stores.write(stores.file(file), { bytes = "new" })
     assert.is_nil(held)
     assert.equal("new", fs.read(file))
   end)
@@ -25,7 +25,7 @@ describe("a file on Windows #windows", function()
   it("is left as it was when that program never does", function()
     local held = assert(uv.fs_open(file, "r", 0))
     scratch.replace(uv, "sleep", function() end)
-    local replaced, problem = pcall(file_store.replace, file, "new")
+    local replaced, problem = pcall(stores.write, stores.file(file), { bytes = "new" })
     uv.fs_close(held)
     assert.is_false(replaced)
     assert.equal("E_IO", problem.code)

@@ -63,17 +63,16 @@ end
 ---@async
 ---@param run pinsh.DoctorContext
 ---@param input? string a check's id, or a path
----@return pinsh.CheckResult
----@return string? about what the check tests
-function explain.subject(run, input)
+---@return pinsh.Findings
+function explain.input(run, input)
   if not (input or ""):find("%S") then
     errors.raise("E_EXPLAIN_NEEDS_INPUT", "explain needs an input: a check's id, such as C.4, or a path.")
   end
   local id = assert(input):match("^%s*(%a%.%d+)%s*$")
   if not id then
-    return policy(run, assert(input))
+    return { results = { policy(run, assert(input)) }, alone = true }
   end
-  return runner.run(run, { id })[1], runner.describe(run, { id })[1].about
+  return { results = runner.run(run, { id }), alone = true, about = runner.describe(run, { id })[1].about }
 end
 
 return explain

@@ -1,14 +1,13 @@
 -- The tool dsh_env_doctor.
-local Conversation = require("pinsh.doctor.fix.conversation")
 local catalog = require("pinsh.doctor.check.catalog")
+local consent = require("pinsh.doctor.fix.consent")
 local context = require("pinsh.doctor.context")
 local explain = require("pinsh.doctor.explain")
+local files = require("pinsh.doctor.report.files")
 local fix = require("pinsh.doctor.fix")
-local guard = require("pinsh.doctor.fix.guard")
-local out = require("pinsh.doctor.report.out")
+local fixable = require("pinsh.doctor.fixable")
 local report = require("pinsh.doctor.report")
 local runner = require("pinsh.doctor.check.runner")
-local skill = require("pinsh.doctor.fix.skill")
 local summary = require("pinsh.doctor.report.summary")
 
 local DESCRIPTION = 'Finds out why tools fail on this machine: the sandbox (group A), Git Bash (B), the network, \z
@@ -51,15 +50,7 @@ local INPUT = {
   },
 }
 
----What a mode found. With `alone`, the text gives its one result in full, and then `extra`. An `account` replaces both.
----@class pinsh.Findings
----@field results pinsh.CheckResult[]
----@field alone? boolean
----@field about? string
----@field extra? string
----@field account? string
-
----@type table<string, async fun(run: pinsh.DoctorContext, call: pinsh.Call, talk: pinsh.Conversation): pinsh.Findings>
+---@type table<pinsh.Mode, async fun(run: pinsh.DoctorContext, call: pinsh.Call, talk: pinsh.Conversation): pinsh.Findings>
 local modes = {}
 
 function modes.check(run, call)
@@ -67,61 +58,81 @@ function modes.check(run, call)
 end
 
 function modes.explain(run, call, conversation)
-  local result, about = explain.subject(run, call.arguments.input)
-  return { results = { result }, alone = true, about = about, extra = conversation:offer(run, result.id) }
+  local found = explain.input(run, call.arguments.input)
+  if found.alone then
+    found.plan = conversation:offer(run, found.results[1].id)
+  end
+  return found
 end
 
 function modes.fix(run, call, conversation)
-  local result, account = conversation:fix(run, guard.id(call.arguments.fix.id), call.approve)
-  return { results = { result }, account = account }
+  return conversation:fix(run, consent.id(call.arguments.fix.id), call.approve)
+end
+
+---@class pinsh.Doctor: pinsh.Tool
+---@field private engine pinsh.Engine
+---@field private conversations table<string, pinsh.Conversation> by session
+local Doctor = {
+  name = "dsh_env_doctor",
+  description = DESCRIPTION,
+  inputSchema = INPUT,
+  outputSchema = report.schema,
+  skill = consent.skill,
+  guard = consent.deny,
+}
+Doctor.__index = Doctor
+
+---@param call { cwd: string, sandbox_mode: string?, cancel: pinsh.Event, confine: function? }
+---@return pinsh.DoctorContext
+function Doctor:context(call)
+  local run = context.new(self.engine, call)
+  run.catalogs, run.repair = catalog.folders(self.engine), fix.command
+  return run
+end
+
+---@param arguments any
+function Doctor:screen(arguments)
+  consent.enforce(arguments)
 end
 
 ---@async
----@param engine pinsh.Engine
 ---@param call pinsh.Call
----@param conversation pinsh.Conversation
 ---@return pinsh.Result
-local function examine(engine, call, conversation)
-  local run, mode = context.new(engine, call), call.arguments.mode
-  run.catalogs, run.repair = catalog.folders(engine), fix.command
+function Doctor:call(call)
+  local run, mode = self:context(call), call.arguments.mode
   local file = call.arguments.out ~= "" and call.arguments.out or nil
   if file then
-    out.locate(run, file) -- a bad name is refused before anything runs
+    files.locate(run, file) -- a bad name is refused before anything runs
   end
-  run.progress = call.progress
-    and function(done, total)
-      return done > 0 and call.progress(("%d/%d"):format(done, total))
+  function run.progress(done, total)
+    if call.progress and done > 0 then
+      call.progress(("%d/%d"):format(done, total))
     end
+  end
+  self.conversations[call.session] = self.conversations[call.session] or consent.conversation()
 
-  local found = modes[mode](run, call, conversation)
+  local found = modes[mode](run, call, self.conversations[call.session])
   local value = report.new(run, mode, found.results)
-  local unwritten = out.write(run, file, value)
-  local text = found.account and summary.account(value, run.lang, found.account, unwritten)
-    or found.alone and summary.one(value, run.lang, found.about, unwritten)
-    or summary.run(value, run.lang, unwritten)
-  return { text = found.extra and text .. "\n\n" .. found.extra or text, value = value }
+  local unwritten = files.write(run, file, value, found)
+  return { text = summary.findings(value, found, run.lang, unwritten), value = value }
+end
+
+---Answers a command line.
+---@async
+---@param call { cwd: string, sandbox_mode: string?, cancel: pinsh.Event }
+---@param command pinsh.DoctorCommand
+---@return pinsh.CommandResult
+function Doctor:command(call, command)
+  return require("pinsh.doctor.command")[command.verb](self:context(call), command)
+end
+
+---@param session string
+function Doctor:dispose(session)
+  self.conversations[session] = nil
 end
 
 ---@param engine pinsh.Engine
----@return pinsh.Tool
+---@return pinsh.Doctor
 return function(engine)
-  local conversations = {} ---@type table<string, pinsh.Conversation>
-  return {
-    name = "dsh_env_doctor",
-    description = DESCRIPTION,
-    inputSchema = INPUT,
-    outputSchema = report.schema,
-    skill = skill,
-    guard = guard.deny,
-    screen = function(_, arguments)
-      guard.enforce(arguments)
-    end,
-    call = function(_, call)
-      conversations[call.session] = conversations[call.session] or Conversation.new()
-      return examine(engine, call, conversations[call.session])
-    end,
-    dispose = function(_, session)
-      conversations[session] = nil
-    end,
-  }
+  return setmetatable({ engine = engine, conversations = {} }, Doctor)
 end

@@ -2,9 +2,9 @@ local async = require("pinsh.async")
 local expect = require("spec.support.expect")
 local fixing = require("spec.support.fixing")
 local fs = require("pinsh.fs")
+local journal = require("pinsh.doctor.fix.journal")
 local process = require("pinsh.process")
 local program = require("spec.support.program")
-local turn = require("pinsh.doctor.fix.turn")
 
 local MOST_STEPS = 100
 
@@ -82,7 +82,7 @@ describe("fixes at the same time", function()
   it("wait for the one that is running, and then see its change", function()
     local world, approved = fixing.world(fixing.BROKEN), async.event()
     world:explain("C.4")
-    local release, refusal = async.run(turn.take), nil
+    local release, refusal = async.run(journal.lock), nil
     async.spawn(function()
       refusal = world:try({ mode = "fix", fix = { id = "C.4", confirm = true } }, {
         answer = function()

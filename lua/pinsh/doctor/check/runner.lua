@@ -1,15 +1,21 @@
--- Runs checks side by side, within the time that a whole run may take.
+-- Runs checks side by side, here or in the host's sandbox, within the time that a whole run may take.
 local async = require("pinsh.async")
 local catalog = require("pinsh.doctor.check.catalog")
-local confined = require("pinsh.doctor.check.confined")
+local context = require("pinsh.doctor.context")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
+local json = require("pinsh.json")
 local probe = require("pinsh.doctor.probe")
+local process = require("pinsh.process")
+local report = require("pinsh.doctor.report")
 local result = require("pinsh.doctor.check.result")
 local sandbox = require("pinsh.doctor.check.sandbox")
 
 local runner = {}
 
 local MOST_AT_ONCE = 64 -- each takes a process and its descriptors
+local GRACE_MS = 5000 -- for a confined pinsh to end its own programs, which a kill would leave running
+local LARGEST_REPORT = 16 << 20
 
 ---Calls `work` on every entry, at most MOST_AT_ONCE at a time, and gives the results in order.
 ---@async
@@ -32,24 +38,24 @@ local function for_each(entries, work)
 end
 
 ---@async
----@param context pinsh.DoctorContext
+---@param run pinsh.DoctorContext
 ---@param entries pinsh.CatalogEntry[]
 ---@return pinsh.CheckResult[]
-local function run_here(context, entries)
+local function run_here(run, entries)
   local stop = async.event()
   local function fire()
     stop:fire()
   end
-  local _ <close> = context.cancel:on(fire)
-  local _ <close> = async.after(context.limits.run_ms, fire)
-  local run = setmetatable({ cancel = stop }, { __index = context }) --[[@as pinsh.DoctorContext]]
+  local _ <close> = run.cancel:on(fire)
+  local _ <close> = async.after(run.limits.run_ms, fire)
+  local timed = setmetatable({ cancel = stop }, { __index = run }) --[[@as pinsh.DoctorContext]]
 
-  local answer, running, done = probe.new(run), {}, 0
-  local progress = context.progress or function() end
+  local answer, running, done = probe.new(timed), {}, 0
+  local progress = run.progress or function() end
   return for_each(entries, function(entry)
-    running[#running + 1] = entry.id
+    table.insert(running, entry.id)
     progress(done, #entries, running)
-    local outcome = sandbox.run(run, entry, answer)
+    local outcome = sandbox.run(timed, entry, answer)
     for index, id in ipairs(running) do
       if id == entry.id then
         table.remove(running, index)
@@ -59,6 +65,60 @@ local function run_here(context, entries)
     progress(done, #entries, running)
     return result.new(run, entry, outcome)
   end)
+end
+
+---Gets the results from a second pinsh, which the host confines.
+---@async
+---@param run pinsh.DoctorContext
+---@param entries pinsh.CatalogEntry[]
+---@return pinsh.CheckResult[]
+local function delegate(run, entries)
+  local ids = report.ids(entries)
+  -- On stdin, because the sandbox may hide a temp file and checking may not write one.
+  local order = { config = run.config, host = run.host, lang = run.lang, catalogs = run.catalogs, ids = ids }
+  local child, problem = process.run({
+    argv = run.confine({ run.executable, "doctor", "--json", "--sandbox-mode", run.sandboxMode, "--delegated" }),
+    cwd = run.workspace,
+    stdin = json.encode(order) .. "\n",
+    grace_ms = GRACE_MS,
+    timeout_ms = run.limits.run_ms + GRACE_MS,
+    max_bytes = LARGEST_REPORT,
+    cancel = run.cancel,
+  })
+  local answer = child and document.parse(child.stdout, report.schema)
+  if not answer then
+    local cause = child and (child.stopped or ("exit code %d: %s"):format(child.code, child.stderr)) or problem
+    errors.raise("E_PROBE_FAILED", "no report came back from the host's sandbox (%s)", cause)
+  end
+  return answer.results
+end
+
+---Runs the checks inside the host's sandbox, so that they see what the agent sees. It never falls back to running
+---unconfined, which would describe another machine than the agent's.
+---@async
+---@param run pinsh.DoctorContext
+---@param entries pinsh.CatalogEntry[]
+---@return pinsh.CheckResult[]
+local function run_confined(run, entries)
+  local ok, answer = errors.try(delegate, run, entries)
+  if ok then
+    return answer
+  end
+  local results, failure = {}, errors.new("E_PROBE_FAILED", answer.message)
+  for index, entry in ipairs(entries) do
+    results[index] = result.new(run, entry, { error = failure })
+  end
+  return results
+end
+
+---The confined pinsh's side: makes `run` what the line on its stdin asks for.
+---@param run pinsh.DoctorContext
+---@param line string
+---@return string[] ids
+function runner.adopt(run, line)
+  local order = json.decode(line) or errors.raise("USAGE", "--delegated is for pinsh's own use")
+  run.config, run.host, run.lang, run.catalogs = order.config, order.host, order.lang, order.catalogs
+  return order.ids
 end
 
 ---@class pinsh.Description
@@ -74,13 +134,13 @@ end
 
 ---What each check says of itself. None is run.
 ---@async
----@param context pinsh.DoctorContext
+---@param run pinsh.DoctorContext
 ---@param wanted? string[]
 ---@return pinsh.Description[]
-function runner.describe(context, wanted)
-  return for_each(catalog.select(context, wanted), function(entry)
-    local outcome = sandbox.run(context, entry)
-    local broken = outcome.error and result.new(context, entry, outcome)
+function runner.describe(run, wanted)
+  return for_each(catalog.select(run, wanted), function(entry)
+    local outcome = sandbox.run(run, entry)
+    local broken = outcome.error and result.new(run, entry, outcome)
     local declared = outcome.declaration or {}
     local said = broken or declared
     return {
@@ -99,13 +159,14 @@ end
 
 ---The results of the checks that `wanted` names, in the order of their ids. Raises CANCELLED if the call was.
 ---@async
----@param context pinsh.DoctorContext
+---@param run pinsh.DoctorContext
 ---@param wanted? string[] ids and group letters; by default all
 ---@return pinsh.CheckResult[]
-function runner.run(context, wanted)
-  local entries = catalog.select(context, wanted)
-  local results = (confined.applies(context) and confined.run or run_here)(context, entries)
-  if context.cancel.fired then
+function runner.run(run, wanted)
+  local entries = catalog.select(run, wanted)
+  local confined = run.confine and context.is_confined(run.sandboxMode)
+  local results = (confined and run_confined or run_here)(run, entries)
+  if run.cancel.fired then
     errors.raise("CANCELLED", "The checks were cancelled.")
   end
   return results

@@ -9,7 +9,6 @@ local programs = require("pinsh.doctor.facts.programs")
 local redact = require("pinsh.doctor.probe.redact")
 local stores = require("pinsh.doctor.fix.stores")
 local text = require("pinsh.core.text")
-local turn = require("pinsh.doctor.fix.turn")
 
 local STEP_TIMEOUT_MS = 30000
 local MAX_OUTPUT_BYTES = 32768
@@ -49,7 +48,9 @@ local function finish(record)
   for _, change in ipairs(record.changes) do
     local read, now = errors.try(stores.read, change.store)
     change.after = read and stores.fingerprint(now) or change.after
-    changed[#changed + 1] = change.after ~= change.before and stores.name(change.store) or nil
+    if change.after ~= change.before then
+      table.insert(changed, stores.name(change.store))
+    end
   end
   -- If this write fails, the record from before the first step still serves.
   errors.try(changed[1] and journal.save or journal.discard, record)
@@ -62,7 +63,7 @@ end
 ---@param cancel? pinsh.Event heeded until the first write
 ---@return pinsh.Attempt? attempt nil if the state is no longer the one that was approved
 return function(approved, context, cancel)
-  local held <close> = turn.take(cancel)
+  local held <close> = journal.lock(cancel)
   local current = held and plan.make(approved.id, machine.new(context))
   if cancel and cancel.fired then
     return { outcome = "cancelled", changed = {} }

@@ -5,13 +5,13 @@ local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
 local fixable = require("pinsh.doctor.fixable")
 local machine = require("pinsh.doctor.probe.machine")
-local outcome = require("pinsh.doctor.fix.outcome")
 local plan = require("pinsh.doctor.fix.plan")
-local question = require("pinsh.doctor.fix.question")
 local redact = require("pinsh.doctor.probe.redact")
+local report = require("pinsh.doctor.report")
 local results = require("pinsh.doctor.check.result")
 local runner = require("pinsh.doctor.check.runner")
 local text = require("pinsh.doctor.text")
+local wording = require("pinsh.doctor.fix.wording")
 
 local fix = {}
 
@@ -120,15 +120,57 @@ local function detached(run)
   return copy
 end
 
+---The check's own result. Whatever has become of the catalog, the user must hear what was changed.
+---@async
+---@param run pinsh.DoctorContext
+---@param made pinsh.Plan
+---@return pinsh.CheckResult
+local function check_again(run, made)
+  local checked, found = errors.try(runner.run, run, { made.id })
+  if checked then
+    return found[1]
+  end
+  return {
+    id = made.id,
+    group = made.id:sub(1, 1),
+    title = text.render(made.title, run.lang),
+    verdict = "undiagnosed",
+    level = "info",
+    detail = found.message,
+  }
+end
+
+---Adds the attempt to the check's own result, which is from after it.
+---@param result pinsh.CheckResult
+---@param made pinsh.Plan
+---@param attempt pinsh.Attempt
+---@param lang pinsh.Lang
+local function annotate(result, made, attempt, lang)
+  local ran = table.move(made.commands, 1, attempt.failed_step or #made.commands, 1, {})
+  result.applied = {
+    at = os.date("!%Y-%m-%dT%H:%M:%SZ") --[[@as string]],
+    id = made.id,
+    command = table.concat(ran, "; "),
+    before = table.concat(made.before, "\n"),
+    outcome = attempt.outcome,
+  }
+  result.detail = results.fit("detail", text.render(wording.detail(result, made, attempt), lang)) or ""
+  if attempt.outcome == "failed" then
+    result.verdict = "fail"
+    result.evidence = results.fit("evidence", attempt.stderr) or result.evidence
+    local takes_back = text.render({ en = "This takes the change back.", zh = "这条命令会撤销改动。" }, lang)
+    result.fix = attempt.changed[1] and results.advice(made.undo, takes_back) or results.advice(ran[#ran])
+  end
+end
+
 ---Passes gate two, and applies the plan if the answer is `allowed-once`.
 ---@async
 ---@param run pinsh.DoctorContext
 ---@param shown pinsh.Plan
 ---@param approve? async fun(request: table): pinsh.Approval, string?
----@return pinsh.CheckResult? result nil if the state changed while the user was being asked
----@return string? account what happened, with the undo
+---@return pinsh.Findings? found nil if the state changed while the user was being asked
 function fix.carry_out(run, shown, approve)
-  local reason = question.describe(shown, run.lang)
+  local reason = wording.plan(shown, run.lang)
   if run.sandboxMode == "workspace-write" then
     reason = reason .. "\n" .. text.render(JUSTIFICATION, run.lang)
   end
@@ -153,12 +195,11 @@ function fix.carry_out(run, shown, approve)
     return nil
   end
 
-  -- Whatever has become of the catalog, the user must hear what was changed.
-  local checked, found = errors.try(runner.run, engine, { shown.id })
-  local result = checked and found[1] or outcome.unchecked(shown, found.message, run.lang)
-  local account = outcome.describe(result, shown, attempt, run.lang)
-  outcome.annotate(result, shown, attempt, run.lang)
-  return result, account
+  local result = check_again(engine, shown)
+  local state = { en = "Now ({1}): {2}", zh = "现状（{1}）：{2}", report.verdict_names[result.verdict], result.detail }
+  annotate(result, shown, attempt, run.lang)
+  local account = wording.account(state, shown, attempt, run.lang)
+  return { results = { result }, account = account, undo = attempt.changed[1] and shown.undo }
 end
 
 return fix

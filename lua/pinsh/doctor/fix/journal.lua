@@ -1,14 +1,15 @@
 -- The private record of each applied fix: a folder with `journal.json`, and the old bytes of each store beside it.
 local errors = require("pinsh.errors")
-local file_store = require("pinsh.doctor.fix.stores.file")
 local fs = require("pinsh.fs")
 local home = require("pinsh.home")
 local json = require("pinsh.json")
+local lock = require("pinsh.lock")
 local schema = require("pinsh.schema")
 local sha256 = require("pinsh.core.sha256")
 local stores = require("pinsh.doctor.fix.stores")
 
 local VERSION = 1
+local LOCK_WAIT_MS = 120000
 
 ---@class pinsh.Journal
 ---@field version integer
@@ -73,6 +74,26 @@ function journal.refuse_unwritable(problem)
   errors.raise("E_FIX_UNAVAILABLE", "Nothing was changed, because the journal cannot be written: %s", problem)
 end
 
+---Lets one fix or undo run at a time, across sessions and processes.
+---@async
+---@param cancel? pinsh.Event
+---@return pinsh.Stopper? release nil if cancelled first
+function journal.lock(cancel)
+  local release, problem, code = lock.take(journal.folder() .. "/lock", { wait_ms = LOCK_WAIT_MS, cancel = cancel })
+  if code == "EBUSY" then
+    errors.raise("E_FIX_UNAVAILABLE", "Nothing was changed, because another fix is still running.")
+  elseif not release and code ~= "ECANCELED" then
+    journal.refuse_unwritable(problem)
+  end
+  return release
+end
+
+---@param file string
+---@param bytes string
+local function write(file, bytes)
+  stores.write({ kind = "file", path = file }, { bytes = bytes })
+end
+
 ---@param folder string
 ---@return pinsh.Journal? record nil if the fix was stopped before it changed anything
 ---@return string? problem
@@ -115,7 +136,7 @@ end
 
 ---@param record pinsh.Journal
 function journal.save(record)
-  file_store.replace(folder_of(record) .. "/journal.json", json.encode(record, true) .. "\n")
+  write(folder_of(record) .. "/journal.json", json.encode(record, true) .. "\n")
 end
 
 ---Puts the old values on the disk. Nothing may be changed before this returns.
@@ -127,11 +148,13 @@ function journal.begin(plan)
     local old = plan.old[index]
     changes[index] = { store = store, before = stores.fingerprint(old) }
     if old then
-      file_store.replace(journal.saved_file(plan, index), old.bytes)
+      write(journal.saved_file(plan, index), old.bytes)
       changes[index].saved = { sha256 = sha256.text(old.bytes), type = old.type }
     end
     for _, step in ipairs(plan.steps) do
-      changes[index].after = step.store == store and stores.fingerprint(step.content) or changes[index].after
+      if step.store == store then
+        changes[index].after = stores.fingerprint(step.content)
+      end
     end
   end
   local newest = journal.list(plan.id)[1]

@@ -1,5 +1,11 @@
 -- The places that a fix can change, behind one interface: a file, or a value in the user's registry hive.
+local errors = require("pinsh.errors")
+local fs = require("pinsh.fs")
+local path = require("pinsh.path")
+local quote = require("pinsh.doctor.quote")
+local registry = require("pinsh.core.registry")
 local sha256 = require("pinsh.core.sha256")
+local system = require("pinsh.core.system")
 
 ---@class pinsh.Store
 ---@field kind "file"|"registry"
@@ -13,12 +19,93 @@ local sha256 = require("pinsh.core.sha256")
 ---@field text? string a registry string in UTF-8
 ---@field type? integer a registry value's
 
-local kinds = {
-  file = require("pinsh.doctor.fix.stores.file"),
-  registry = require("pinsh.doctor.fix.stores.registry"),
-}
-
 local stores = {}
+
+local LARGEST_FILE = 16 << 20
+
+---PowerShell's names for the registry's two string types.
+stores.STRING_TYPES = { "String", "ExpandString" }
+
+---PowerShell has no call that only broadcasts WM_SETTINGCHANGE. Removing a variable that is not there does just that.
+stores.ANNOUNCE = "[Environment]::SetEnvironmentVariable('PINSH_REFRESH', [NullString]::Value, 'User')"
+
+-- Each kind has the `read`, `write` and `restore_command` that are described below.
+local kinds = { file = {}, registry = {} }
+
+function kinds.file.read(store)
+  local bytes, problem, code = fs.read(store.path, LARGEST_FILE)
+  if not bytes and code ~= "ENOENT" then
+    errors.raise("E_IO", "%s", problem)
+  end
+  return bytes and { bytes = bytes }
+end
+
+function kinds.file.write(store, content)
+  if content then
+    local done, problem = fs.replace(store.path, content.bytes)
+    return done or errors.raise("E_IO", "%s", problem)
+  end
+  return fs.remove(store.path) or errors.raise("E_IO", "cannot remove %s", store.path)
+end
+
+function kinds.file.restore_command(store, content, saved)
+  if system.platform == "win32" then
+    local target = quote.powershell(store.path)
+    return content and ("Copy-Item -LiteralPath %s -Destination %s -Force"):format(quote.powershell(saved), target)
+      or ("Remove-Item -LiteralPath %s -Force"):format(target)
+  end
+  local target = quote.posix(store.path)
+  return content and ("cp -- %s %s"):format(quote.posix(saved), target) or "rm -f -- " .. target
+end
+
+function kinds.registry.read(store)
+  local stored, problem = registry.get("HKCU", store.key, store.name)
+  if problem then
+    errors.raise("E_IO", "cannot read %s in HKCU\\%s: %s", store.name, store.key, problem)
+  end
+  local text = stored and stores.STRING_TYPES[stored.type] and stored.value --[[@as string?]]
+  return stored and { type = stored.type, bytes = stored.data, text = text }
+end
+
+function kinds.registry.write(store, content)
+  local done, problem
+  if not content then
+    done, problem = registry.delete(store.key, store.name)
+  elseif content.bytes then
+    done, problem = registry.set(store.key, store.name, content.type, content.bytes)
+  else
+    done, problem = registry.set_text(store.key, store.name, content.type, content.text)
+  end
+  if not done then
+    errors.raise("E_IO", "cannot write %s in HKCU\\%s: %s", store.name, store.key, problem)
+  end
+  if store.key == "Environment" then
+    registry.announce_environment()
+  end
+end
+
+function kinds.registry.restore_command(store, content, saved)
+  local place = ("-LiteralPath %s -Name %s"):format(quote.powershell("HKCU:\\" .. store.key), store.name)
+  local command = "Remove-ItemProperty " .. place
+  if content then
+    local text = ("[Text.Encoding]::Unicode.GetString([IO.File]::ReadAllBytes(%s)).Split([char]0)[0]"):format(
+      quote.powershell(saved)
+    )
+    command = ("Set-ItemProperty %s -Type %s -Value (%s)"):format(
+      place,
+      stores.STRING_TYPES[content.type] or "String",
+      text
+    )
+  end
+  return store.key == "Environment" and command .. "; " .. stores.ANNOUNCE or command
+end
+
+---The store behind a file's name. Links are followed, so that a dotfile kept elsewhere stays linked.
+---@param name string
+---@return pinsh.Store
+function stores.file(name)
+  return { kind = "file", path = fs.real_path(name) or path.resolve(name) }
+end
 
 ---@param store pinsh.Store as read from a journal
 ---@return boolean

@@ -3,7 +3,6 @@ local errors = require("pinsh.errors")
 local journal = require("pinsh.doctor.fix.journal")
 local plan = require("pinsh.doctor.fix.plan")
 local stores = require("pinsh.doctor.fix.stores")
-local turn = require("pinsh.doctor.fix.turn")
 
 ---@class pinsh.Undo
 ---@field id string
@@ -84,7 +83,7 @@ end
 ---@param approved pinsh.Undo
 ---@return boolean done
 function undo.apply(approved)
-  local _ <close> = turn.take()
+  local _ <close> = journal.lock()
   local current = undo.plan(approved.id)
   if current.digest ~= approved.digest then
     return false

@@ -1,6 +1,7 @@
--- The report of schema 1.0, and the order in which people should read its results.
+-- The report of schema 1.0: its value, the order of its results, and the words that its renderings share.
 local embedded = require("pinsh.core.embedded")
 local json = require("pinsh.json")
+local text = require("pinsh.doctor.text")
 
 local report = {}
 
@@ -15,10 +16,22 @@ local report = {}
 ---@field fix? { command: string, risk: string, needsAdmin: boolean, autoApplicable: boolean, note: string? }
 ---@field applied? { at: string, id: string, command: string, before: string, outcome: string }
 
+---@alias pinsh.Mode "check"|"explain"|"fix"
+
+---What a mode found: the results, and what a rendering needs besides.
+---@class pinsh.Findings
+---@field results pinsh.CheckResult[]
+---@field by_name? boolean the user chose these checks
+---@field alone? boolean the one result is shown in full
+---@field about? string what its check tests
+---@field plan? string the plan of its fix
+---@field account? string what came of a fix
+---@field undo? string the command that takes that fix back
+
 ---@class pinsh.Report
 ---@field schemaVersion string
 ---@field generatedAt string
----@field mode "check"|"explain"|"fix"
+---@field mode pinsh.Mode
 ---@field sandboxMode string
 ---@field workspaceRoot string
 ---@field reportPath string
@@ -87,14 +100,16 @@ local function overall(counts)
 end
 
 ---@param context pinsh.DoctorContext
----@param mode "check"|"explain"|"fix"
+---@param mode pinsh.Mode
 ---@param results pinsh.CheckResult[]
 ---@return pinsh.Report
 function report.new(context, mode, results)
   local counts, undiagnosed = { ok = 0, warn = 0, fail = 0, undiagnosed = 0 }, json.array({})
   for _, result in ipairs(results) do
     counts[result.verdict] = counts[result.verdict] + 1
-    undiagnosed[#undiagnosed + 1] = result.verdict == "undiagnosed" and result.id or nil
+    if result.verdict == "undiagnosed" then
+      table.insert(undiagnosed, result.id)
+    end
   end
   return {
     schemaVersion = "1.0",
@@ -108,6 +123,59 @@ function report.new(context, mode, results)
     results = json.array(results),
     undiagnosed = undiagnosed,
   }
+end
+
+report.verdict_names = {
+  fail = { en = "fail", zh = "失败" },
+  warn = { en = "warn", zh = "警告" },
+  undiagnosed = { en = "undiagnosed", zh = "未诊断" },
+  ok = { en = "ok", zh = "正常" },
+}
+
+report.level_names = {
+  high = { en = "high", zh = "高" },
+  medium = { en = "medium", zh = "中" },
+  low = { en = "low", zh = "低" },
+  info = { en = "info", zh = "提示" },
+}
+
+report.group_names = {
+  A = { en = "Sandbox", zh = "沙箱" },
+  B = { en = "Git Bash", zh = "Git Bash" },
+  C = { en = "Network", zh = "网络" },
+  D = { en = "PowerShell", zh = "PowerShell" },
+  E = { en = "Tools", zh = "工具" },
+  F = { en = "System", zh = "系统" },
+}
+
+---"1 fail, 2 warn, 0 undiagnosed, 14 ok"
+---@param counts table<pinsh.Verdict, integer>
+---@param lang pinsh.Lang
+---@return string
+function report.count_line(counts, lang)
+  local parts = {}
+  for index, verdict in ipairs(report.verdicts) do
+    parts[index] = text.render({ en = "{1} {2}", zh = "{2} {1}", counts[verdict], report.verdict_names[verdict] }, lang)
+  end
+  return table.concat(parts, lang == "zh" and "，" or ", ")
+end
+
+---What there is to say about a result's command, besides the command.
+---@param result pinsh.CheckResult
+---@return pinsh.Text[]
+function report.remarks(result)
+  local fix, remarks = result.fix or {}, {}
+  if fix.needsAdmin then
+    table.insert(remarks, { en = "Needs an administrator.", zh = "需要管理员权限。" })
+  end
+  if fix.note then
+    table.insert(remarks, fix.note)
+  end
+  local gated = "pinsh doctor fix " .. result.id
+  if fix.autoApplicable and fix.command ~= gated then
+    table.insert(remarks, { en = "Or run: {1}", zh = "也可以运行：{1}", gated })
+  end
+  return remarks
 end
 
 return report

@@ -1,7 +1,6 @@
 -- A report as a Markdown page. What came from the machine is escaped or fenced, so it stays text.
 local report = require("pinsh.doctor.report")
 local text = require("pinsh.doctor.text")
-local words = require("pinsh.doctor.report.words")
 
 local markdown = {}
 
@@ -27,19 +26,24 @@ end
 
 ---@param result pinsh.CheckResult
 ---@param say fun(value: pinsh.Text): string
+---@param undo? string
 ---@return string
-local function section(result, say)
+local function section(result, say, undo)
   local blocks = {
     ("## %s %s"):format(say(result.id), say(result.title)),
-    ("**%s** %s"):format(say(words.verdicts[result.verdict]), say(result.detail)),
+    ("**%s** %s"):format(say(report.verdict_names[result.verdict]), say(result.detail)),
   }
   local function quote(label, value)
-    blocks[#blocks + 1] = value and say(label) .. "\n\n" .. fenced(value)
+    if value then
+      table.insert(blocks, say(label) .. "\n\n" .. fenced(value))
+    end
   end
   quote({ en = "Evidence:", zh = "证据：" }, result.evidence)
   quote({ en = "Command:", zh = "命令：" }, result.fix and result.fix.command)
-  local remarks = words.remarks(result)
-  blocks[#blocks + 1] = #remarks > 0 and say(remarks) or nil
+  local remarks = report.remarks(result)
+  if #remarks > 0 then
+    table.insert(blocks, say(remarks))
+  end
   local applied = result.applied
   if applied then
     quote(
@@ -47,14 +51,16 @@ local function section(result, say)
       applied.command
     )
     quote({ en = "The value before:", zh = "修复前的值：" }, applied.before)
+    quote({ en = "Undo:", zh = "撤销：" }, undo)
   end
   return table.concat(blocks, "\n\n")
 end
 
 ---@param run pinsh.Report
 ---@param lang pinsh.Lang
+---@param undo? string the command that takes back the fix in `run`
 ---@return string
-function markdown.render(run, lang)
+function markdown.render(run, lang, undo)
   local function say(value)
     return escape(text.render(value, lang))
   end
@@ -64,17 +70,17 @@ function markdown.render(run, lang)
   }
   local sections = {}
   for index, result in ipairs(report.worst_first(run.results)) do
-    local verdict, level = words.verdicts[result.verdict], words.levels[result.level]
+    local verdict, level = report.verdict_names[result.verdict], report.level_names[result.level]
     rows[#rows + 1] = ("| %s | %s | %s | %s |"):format(say(result.id), say(verdict), say(level), say(result.title))
-    sections[index] = section(result, say)
+    sections[index] = section(result, say, undo)
   end
   return table.concat({
     markdown.MARK,
-    "# " .. say({ en = "Environment report: {1}", zh = "环境报告：{1}", words.verdicts[run.verdict] }),
+    "# " .. say({ en = "Environment report: {1}", zh = "环境报告：{1}", report.verdict_names[run.verdict] }),
     say({
       en = "{1}. Workspace {2}, sandbox {3}, at {4}.",
       zh = "{1}。工作区 {2}，沙箱 {3}，时间 {4}。",
-      words.counts(run.counts, lang),
+      report.count_line(run.counts, lang),
       run.workspaceRoot,
       run.sandboxMode,
       run.generatedAt,

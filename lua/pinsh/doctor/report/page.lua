@@ -1,7 +1,7 @@
 -- Lines for a terminal: styled, aligned and wrapped, in either language.
 local columns = require("pinsh.doctor.report.columns")
+local report = require("pinsh.doctor.report")
 local text = require("pinsh.doctor.text")
-local words = require("pinsh.doctor.report.words")
 
 local styles = { fail = "1;31", warn = "33", undiagnosed = "35", ok = "32", bold = "1", dim = "2", command = "36" }
 local INDENT = "      "
@@ -46,7 +46,7 @@ end
 ---@param verdict pinsh.Verdict
 ---@return string
 function Page:verdict(verdict)
-  return self:say(words.verdicts[verdict], verdict, self:widest(words.verdicts))
+  return self:say(report.verdict_names[verdict], verdict, self:widest(report.verdict_names))
 end
 
 ---@param ... string cells from `say`
@@ -84,7 +84,7 @@ function Page:groups(items, add)
   end
   local id_width = self:widest(ids)
   for _, group in ipairs(order) do
-    self:row(self:say({ en = "{1}  {2}", group, words.groups[group] }, "bold"))
+    self:row(self:say({ en = "{1}  {2}", group, report.group_names[group] }, "bold"))
     for _, item in ipairs(members[group]) do
       add(item, self:say(item.id, nil, id_width))
     end

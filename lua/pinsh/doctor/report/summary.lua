@@ -1,7 +1,6 @@
 -- The text that a model reads: at most 14 lines for a run, whatever the results hold.
 local report = require("pinsh.doctor.report")
 local text = require("pinsh.doctor.text")
-local words = require("pinsh.doctor.report.words")
 
 local summary = {}
 
@@ -10,7 +9,7 @@ local SHOWN = 5 -- two lines each, beside the counts, the rest, the undiagnosed 
 ---@param result pinsh.CheckResult
 ---@return pinsh.Text
 local function headline(result)
-  local verdict, level = words.verdicts[result.verdict], words.levels[result.level]
+  local verdict, level = report.verdict_names[result.verdict], report.level_names[result.level]
   return {
     en = "[{1}, {2}] {3} {4}: {5}",
     zh = "[{1}，{2}] {3} {4}：{5}",
@@ -38,23 +37,16 @@ local function command(result)
 end
 
 ---@param run pinsh.Report
----@return pinsh.Text?
-local function where_written(run)
-  return run.reportPath ~= "" and { en = "Report: {1}", zh = "报告：{1}", run.reportPath } or nil
-end
-
----@param run pinsh.Report
 ---@param lang pinsh.Lang
----@param unwritten? pinsh.Text why the report that was asked for was not written
----@return string
-function summary.run(run, lang, unwritten)
+---@return pinsh.Text[]
+local function overview(run, lang)
   ---@type pinsh.Text[]
   local lines = {
     {
       en = "Environment: {1} ({2}; sandbox {3})",
       zh = "环境：{1}（{2}；沙箱 {3}）",
-      words.verdicts[run.verdict],
-      words.counts(run.counts, lang),
+      report.verdict_names[run.verdict],
+      report.count_line(run.counts, lang),
       run.sandboxMode,
     },
   }
@@ -63,10 +55,10 @@ function summary.run(run, lang, unwritten)
     if index > run.counts.fail + run.counts.warn then
       break
     elseif index > SHOWN then
-      rest[#rest + 1] = result.id
+      table.insert(rest, result.id)
     else
-      lines[#lines + 1] = headline(result)
-      lines[#lines + 1] = command(result)
+      table.insert(lines, headline(result))
+      table.insert(lines, command(result))
     end
   end
   if #rest > 0 then
@@ -77,36 +69,46 @@ function summary.run(run, lang, unwritten)
     lines[#lines + 1] =
       { en = "Undiagnosed (explain says why): {1}", zh = "未诊断（用 explain 查看原因）：{1}", ids }
   end
-  lines[#lines + 1] = unwritten or where_written(run)
-  return text.lines(lines, lang)
+  return lines
 end
 
----The first result of `run` in full.
----@param run pinsh.Report
----@param lang pinsh.Lang
+---@param result pinsh.CheckResult
 ---@param about? string what the check tests
----@param unwritten? pinsh.Text
----@return string
-function summary.one(run, lang, about, unwritten)
-  local result = run.results[1]
+---@return pinsh.Text[]
+local function in_full(result, about)
   local lines = { headline(result) }
-  lines[#lines + 1] = about and { en = "  What it tests: {1}", zh = "  检查内容：{1}", about }
-  lines[#lines + 1] = result.evidence and { en = "  Evidence: {1}", zh = "  证据：{1}", result.evidence }
-  lines[#lines + 1] = result.fix and command(result)
-  lines[#lines + 1] = result.fix and result.fix.note and "  " .. result.fix.note
-  lines[#lines + 1] = unwritten or where_written(run)
-  return text.lines(lines, lang)
+  if about then
+    table.insert(lines, { en = "  What it tests: {1}", zh = "  检查内容：{1}", about })
+  end
+  if result.evidence then
+    table.insert(lines, { en = "  Evidence: {1}", zh = "  证据：{1}", result.evidence })
+  end
+  if result.fix then
+    table.insert(lines, command(result))
+  end
+  if result.fix and result.fix.note then
+    table.insert(lines, "  " .. result.fix.note)
+  end
+  return lines
 end
 
----What came of a fix, and where the report went.
 ---@param run pinsh.Report
+---@param found pinsh.Findings
 ---@param lang pinsh.Lang
----@param account string
----@param unwritten? pinsh.Text
+---@param unwritten? pinsh.Text why the report that was asked for was not written
 ---@return string
-function summary.account(run, lang, account, unwritten)
-  local last = unwritten or where_written(run)
-  return last and account .. "\n" .. text.lines({ last }, lang) or account
+function summary.findings(run, found, lang, unwritten)
+  local parts = { found.account }
+  if not found.account then
+    parts[1] = text.lines(found.alone and in_full(run.results[1], found.about) or overview(run, lang), lang)
+  end
+  if unwritten or run.reportPath ~= "" then
+    table.insert(parts, text.lines({ unwritten or { en = "Report: {1}", zh = "报告：{1}", run.reportPath } }, lang))
+  end
+  if found.plan then
+    table.insert(parts, "\n" .. found.plan)
+  end
+  return table.concat(parts, "\n")
 end
 
 return summary

@@ -1,6 +1,5 @@
 -- The pages of `pinsh doctor`.
 local report = require("pinsh.doctor.report")
-local words = require("pinsh.doctor.report.words")
 
 local terminal = {}
 
@@ -14,7 +13,7 @@ local function body(page, result)
   end
   if result.fix then
     page:command(result.fix.command)
-    local remarks = words.remarks(result)
+    local remarks = report.remarks(result)
     if #remarks > 0 then
       page:paragraph(remarks, "dim")
     end
@@ -26,14 +25,14 @@ end
 ---@param id string
 local function headline(page, result, id)
   local is_problem = result.verdict == "fail" or result.verdict == "warn"
-  local level = is_problem and page:say({ en = " ({1})", zh = "（{1}）", words.levels[result.level] }, "dim") or ""
+  local level = is_problem and page:say({ en = " ({1})", zh = "（{1}）", report.level_names[result.level] }, "dim") or ""
   page:row("", id, page:verdict(result.verdict), page:say(result.title, is_problem and "bold" or nil) .. level)
 end
 
 ---The groups with the worst results come first, and so do those results within them.
 ---@param page pinsh.Page
 ---@param run pinsh.Report
----@param in_full boolean also say what lies behind `ok`
+---@param in_full? boolean also say what lies behind `ok`
 function terminal.report(page, run, in_full)
   page:groups(report.worst_first(run.results), function(result, id)
     headline(page, result, id)
@@ -42,26 +41,39 @@ function terminal.report(page, run, in_full)
     end
   end)
   local sandbox = { en = "(sandbox: {1})", zh = "（沙箱：{1}）", run.sandboxMode }
-  page:row(page:say(words.counts(run.counts, page.lang), run.verdict), page:say(sandbox, "dim"))
+  page:row(page:say(report.count_line(run.counts, page.lang), run.verdict), page:say(sandbox, "dim"))
 end
 
+---The page of a run of checks, an `explain` or a fix.
 ---@param page pinsh.Page
----@param result pinsh.CheckResult
----@param about? string
-function terminal.explanation(page, result, about)
-  headline(page, result, page:say(result.id))
-  if about then
-    page:paragraph(about, "dim")
+---@param run pinsh.Report
+---@param found pinsh.Findings
+function terminal.findings(page, run, found)
+  if found.account then
+    page:row(found.account)
+  elseif found.alone then
+    headline(page, run.results[1], page:say(run.results[1].id))
+    if found.about then
+      page:paragraph(found.about, "dim")
+    end
+    body(page, run.results[1])
+  else
+    terminal.report(page, run, found.by_name)
   end
-  body(page, result)
+  if found.plan then
+    page:row("\n" .. found.plan)
+  end
+  if run.reportPath ~= "" then
+    page:row(page:say({ en = "Report: {1}", zh = "报告：{1}", run.reportPath }))
+  end
 end
 
 ---@param page pinsh.Page
----@param checks { id: string, group: string, level: string, title: string, problem: string? }[]
+---@param checks pinsh.Description[]
 function terminal.list(page, checks)
-  local level_width = page:widest(words.levels)
+  local level_width = page:widest(report.level_names)
   page:groups(checks, function(check, id)
-    page:row("", id, page:say(words.levels[check.level], "dim", level_width), page:say(check.title))
+    page:row("", id, page:say(report.level_names[check.level], "dim", level_width), page:say(check.title))
     if check.problem then
       page:paragraph(check.problem, "fail")
     end
@@ -69,10 +81,10 @@ function terminal.list(page, checks)
 end
 
 ---@param page pinsh.Page
----@param changes pinsh.Change[]
+---@param changes pinsh.Difference[]
 function terminal.diff(page, changes)
   local function verdict(result)
-    return result and page:verdict(result.verdict) or page:say("-", "dim", page:widest(words.verdicts))
+    return result and page:verdict(result.verdict) or page:say("-", "dim", page:widest(report.verdict_names))
   end
   page:groups(changes, function(change, id)
     local old, new = change.old, change.new

@@ -1,11 +1,12 @@
--- pinsh doctor: reads the flags that all its verbs share, and runs one of front/doctor.
+-- pinsh doctor: reads the command line, hands it to the doctor's tool with the terminal, and prints the answer.
 local async = require("pinsh.async")
-local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
-local path = require("pinsh.path")
+local json = require("pinsh.json")
+local prompt = require("pinsh.front.prompt")
+local screen = require("pinsh.front.screen")
+local system = require("pinsh.core.system")
 local terminal = require("pinsh.front.terminal")
-
----@alias pinsh.DoctorVerb async fun(run: pinsh.DoctorContext, words: string[], args: table): integer? the exit code
+local tools = require("pinsh.tools")
 
 -- Each verb, with those of OPTIONS that it takes. Any other first word is a check's id or a group.
 local VERBS = {
@@ -31,7 +32,7 @@ Usage: pinsh doctor [ID_OR_GROUP]...        run all checks, or those named
        pinsh doctor list                    name the checks
        pinsh doctor explain ID_OR_PATH      show one check, or judge a write
        pinsh doctor diff OLD.json NEW.json  compare two reports
-       pinsh doctor fix ID                  fix B.2, C.4, D.1 or E.3, if you agree
+       pinsh doctor fix ID                  apply a check's fix, if you agree
        pinsh doctor undo ID                 take that fix back]]
 
 local command = {}
@@ -58,38 +59,67 @@ function command.declare(parser)
   parser:flag("--delegated"):hidden(true)
 end
 
+---The line that the pinsh outside the host's sandbox sends. The end of stdin then cancels the run.
+---@async
+---@param cancel pinsh.Event
+---@return string order
+---@return pinsh.core.InputReader reader to be stopped after the run
+local function read_order(cancel)
+  local line, arrived = "", async.event()
+  local reader = assert(system.read_input(function(block)
+    line = line .. (block or "")
+    if not block then
+      cancel:fire()
+    elseif block:find("\n") then
+      arrived:fire()
+    end
+  end))
+  arrived:wait(nil, cancel)
+  return line, reader
+end
+
 ---@async
 ---@param args table
----@param engine pinsh.EngineOptions
+---@param options pinsh.EngineOptions
 ---@param cancel pinsh.Event
----@return integer?
-local function dispatch(args, engine, cancel)
-  local run = context.new(engine, { cwd = args.workspace or ".", sandbox_mode = args.sandbox_mode, cancel = cancel })
-  run.repair = require("pinsh.doctor.fix").command
-  run.catalogs = require("pinsh.doctor.check.catalog").folders(engine)
-  run.lang = args.lang or run.lang
-  run.config.offline = args.offline or run.config.offline
-  for _, folder in ipairs(args.catalog) do
-    table.insert(run.catalogs, path.resolve(folder))
-  end
+---@return pinsh.CommandResult
+local function ask_doctor(args, options, cancel)
   local verb = VERBS[args.words[1]] and table.remove(args.words, 1) or "check"
+  local request = { verb = verb, words = args.words, style = screen.style(), status = screen.status_line() }
   for _, option in ipairs(OPTIONS) do
     if args[option] and not (VERBS[verb] or VERBS.explain)[option] then
       errors.raise("USAGE", "%s does not take --%s.", VERBS[verb] and verb or "A run of checks", option)
     end
+    request[option] = args[option]
   end
-  return require("pinsh.front.doctor." .. verb)(run, args.words, args)
+  request.warn = terminal.warn
+  ---@async
+  function request.confirm(description, question)
+    return prompt.confirm(description, question, cancel)
+  end
+  local reader
+  if args.delegated then
+    request.order, reader = read_order(cancel)
+  end
+  local _ <close> = reader
+
+  local config = options.config.doctor
+  config.lang, config.offline = args.lang or config.lang, args.offline or config.offline
+  table.move(args.catalog, 1, #args.catalog, #config.catalogs + 1, config.catalogs)
+  local doctor = tools.new(options):mount("dsh_env_doctor") --[[@as pinsh.Doctor]]
+  return doctor:command({ cwd = args.workspace or ".", sandbox_mode = args.sandbox_mode, cancel = cancel }, request)
 end
 
 ---@async
-function command.run(args, engine)
+function command.run(args, options)
   local cancel = async.event()
   local _ <close> = terminal.on_termination(cancel)
-  local ok, result = errors.try(dispatch, args, engine, cancel)
+  local ok, answer = errors.try(ask_doctor, args, options, cancel)
   if not ok then
-    error(WRONG_USAGE[result.code] and errors.new("USAGE", tostring(result)) or result)
+    error(WRONG_USAGE[answer.code] and errors.new("USAGE", tostring(answer)) or answer)
   end
-  return result
+  terminal.print(args.json and json.encode(answer.value, true) or answer.text)
+  return answer.failed and 1 or 0
 end
 
 return command

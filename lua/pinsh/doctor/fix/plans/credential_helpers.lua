@@ -1,7 +1,37 @@
 -- C.4: takes the dead helpers out of the user's global git config, and leaves no host cut off by their reset line.
-local file_store = require("pinsh.doctor.fix.stores.file")
-local gh_setup = require("pinsh.doctor.fix.plans.gh_setup")
 local git = require("pinsh.doctor.facts.git")
+local stores = require("pinsh.doctor.fix.stores")
+
+---The file that `git config --global` writes, and so gh.
+---@param machine pinsh.Machine
+---@return string
+local function global_config(machine)
+  local drive, folder = machine.env("HOMEDRIVE"), machine.env("HOMEPATH")
+  local share = machine.platform() == "windows" and drive and folder and drive .. folder
+  local home = machine.env("HOME") or share and machine.exists(share) and share or machine.home()
+  local usual, xdg = home .. "/.gitconfig", (machine.env("XDG_CONFIG_HOME") or home .. "/.config") .. "/git/config"
+  return machine.env("GIT_CONFIG_GLOBAL") or not machine.exists(usual) and machine.exists(xdg) and xdg or usual
+end
+
+---@param helper pinsh.CredentialHelper
+---@return string? host what to give gh, if this is a line that gh wrote
+local function gh_host(helper)
+  local name = ("/" .. helper.program):lower():gsub("%.exe$", "")
+  local host = (helper.url or ""):match("^https://(%w[%w.-]*:?%d*)/?$")
+  if name:find("[/\\]gh$") and helper.value:find("%sauth%s+git%-credential%s*$") then
+    return host == "gist.github.com" and "github.com" or host
+  end
+end
+
+---The keys whose every value gh replaces when it sets up `host`.
+---@param host string
+---@return table<string, true>
+local function gh_keys(host)
+  return {
+    ["credential.https://" .. host .. ".helper"] = true,
+    ["credential.https://gist." .. host .. ".helper"] = true,
+  }
+end
 
 ---@param helper pinsh.CredentialHelper
 ---@return boolean
@@ -47,10 +77,10 @@ end
 local function hosts_for_gh(machine, helpers)
   local hosts, seen = {}, {}
   for _, helper in ipairs(troubles(helpers)) do
-    local host = gh_setup.host(helper)
+    local host = gh_host(helper)
     if host and not seen[host] and machine.which("gh") then
       seen[host] = true
-      local keys, safe = gh_setup.keys(host), true
+      local keys, safe = gh_keys(host), true
       for _, other in ipairs(helpers) do
         safe = safe and not (keys[other.key] and other.scope == "global" and other.state == "working")
       end
@@ -75,29 +105,29 @@ return {
         { en = "Your global git config has no dead helper.", zh = "你的全局 git 配置中没有失效的助手。" }
     end
 
-    local hosts, global = hosts_for_gh(machine, helpers), file_store.at(gh_setup.global_config(machine))
+    local hosts, global = hosts_for_gh(machine, helpers), stores.file(global_config(machine))
     local rewritten = {}
     for _, host in ipairs(hosts) do
-      for key in pairs(gh_setup.keys(host)) do
+      for key in pairs(gh_keys(host)) do
         rewritten[key] = true
       end
     end
 
-    local before, stores, removals, resets = {}, { hosts[1] and global }, {}, {}
+    local before, touched, removals, resets = {}, { hosts[1] and global }, {}, {}
     for index, helper in ipairs(helpers) do
       if helper.scope == "global" and helper.file then
-        local store = file_store.at(helper.file)
+        local store = stores.file(helper.file)
         before[#before + 1] = ("%s: %s=%s"):format(store.path, helper.key, helper.value)
         local config = { "git", "config", "--file", store.path }
         local kept_for_gh = rewritten[helper.key] and store.path == global.path
         if removable(helper) then
           removals[#removals + 1] =
             { argv = table.move({ "--fixed-value", "--unset-all", helper.key, helper.value }, 1, 4, 5, config) }
-          stores[#stores + 1] = store
+          touched[#touched + 1] = store
         elseif helper.state == "reset" and not kept_for_gh and orphaned(helpers, index) then
           -- A pattern, because PowerShell 5.1 drops an empty argument.
           resets[#resets + 1] = { argv = table.move({ "--unset-all", helper.key, "^$" }, 1, 3, 5, config) }
-          stores[#stores + 1] = store
+          touched[#touched + 1] = store
         end
       end
     end
@@ -110,7 +140,7 @@ return {
       state = state,
       scope = { en = "your global git config", zh = "你的全局 git 配置" },
       before = before,
-      stores = stores,
+      stores = touched,
       steps = steps,
       verify = function(fresh)
         local left = fresh.credential_helpers()

@@ -1,6 +1,6 @@
 -- D.1: sets the CurrentUser policy to RemoteSigned in each edition of PowerShell that refuses npm.ps1.
-local file_store = require("pinsh.doctor.fix.stores.file")
 local quote = require("pinsh.doctor.quote")
+local stores = require("pinsh.doctor.fix.stores")
 
 local REG_SZ = 1
 local SETTING = '"Microsoft.PowerShell:ExecutionPolicy"'
@@ -32,8 +32,8 @@ local function step_for(shell)
     local store = { kind = "registry", key = shell.key, name = "ExecutionPolicy" }
     return { command = command, store = store, content = { type = REG_SZ, text = "RemoteSigned" } }
   end
-  local store = file_store.at(shell.file)
-  local old = file_store.read(store)
+  local store = stores.file(shell.file)
+  local old = stores.read(store)
   return {
     command = command,
     store = store,
@@ -60,7 +60,7 @@ return {
     if npm.extension ~= ".ps1" and pnpm.extension ~= ".ps1" then
       return nil, { en = "Neither npm nor pnpm resolves to a .ps1.", zh = "npm 和 pnpm 都不会解析到 .ps1。" }
     end
-    local state, before, stores, steps = {}, {}, {}, {}
+    local state, before, touched, steps = {}, {}, {}, {}
     for index, shell in ipairs(blocked_by_choice(machine)) do
       state[index] = {
         en = "PowerShell {1} is {2} and refuses {3}.",
@@ -71,7 +71,7 @@ return {
       }
       before[index] = ("PowerShell %s CurrentUser: %s"):format(shell.edition, shell.scopes.CurrentUser or "Undefined")
       steps[index] = step_for(shell)
-      stores[index] = steps[index].store
+      touched[index] = steps[index].store
     end
     if #steps == 0 then
       return nil,
@@ -84,7 +84,7 @@ return {
       state = state,
       scope = { en = "your user's execution policy", zh = "当前用户的执行策略" },
       before = before,
-      stores = stores,
+      stores = touched,
       steps = steps,
       verify = function(fresh)
         return #blocked_by_choice(fresh) == 0

@@ -1,6 +1,6 @@
 -- What B.2 and E.3 share: an edit of the user's PATH that keeps its raw text and its registry type.
 local quote = require("pinsh.doctor.quote")
-local registry_store = require("pinsh.doctor.fix.stores.registry")
+local stores = require("pinsh.doctor.fix.stores")
 
 local REG_EXPAND_SZ = 2
 
@@ -14,11 +14,14 @@ user_path.CURRENT = "(Get-Item 'HKCU:\\Environment').GetValue('Path', '', 'DoNot
 
 ---@return { type: integer, text: string, absent: boolean }? old nil if it could not be edited as text and put back
 function user_path.read()
-  local old = registry_store.read(store)
+  local old = stores.read(store)
   if not old then
     return { type = REG_EXPAND_SZ, text = "", absent = true }
   end
-  return registry_store.is_text(old) and { type = old.type, text = old.text, absent = false } or nil
+  -- A replacement character shows that the value lost something on its way to UTF-8.
+  if old.text and not old.text:find("\u{FFFD}") then
+    return { type = old.type, text = old.text, absent = false }
+  end
 end
 
 ---Completes a proposal with the write of `new`.
@@ -30,14 +33,14 @@ end
 function user_path.propose(proposal, old, new, expression)
   local command = ("Set-ItemProperty -LiteralPath %s -Name Path -Type %s -Value (%s)"):format(
     quote.powershell("HKCU:\\Environment"),
-    registry_store.KINDS[old.type],
+    stores.STRING_TYPES[old.type],
     expression
   )
   proposal.scope = { en = "your user's PATH", zh = "当前用户的 PATH" }
   proposal.before = { old.absent and "(not set)" or old.text }
   proposal.stores = { store }
   proposal.steps = {
-    { command = command .. "; " .. registry_store.ANNOUNCE, store = store, content = { type = old.type, text = new } },
+    { command = command .. "; " .. stores.ANNOUNCE, store = store, content = { type = old.type, text = new } },
   }
   return proposal
 end

@@ -1,4 +1,4 @@
--- The report files that `out` asks for: Markdown, and its JSON twin.
+-- Saved reports: the Markdown page and JSON twin that `out` asks for, and what changed between two twins.
 local containment = require("pinsh.doctor.probe.containment")
 local context = require("pinsh.doctor.context")
 local document = require("pinsh.document")
@@ -9,14 +9,13 @@ local markdown = require("pinsh.doctor.report.markdown")
 local path = require("pinsh.path")
 local report = require("pinsh.doctor.report")
 
-local out = {}
+local files = {}
 
 local FILE_MODE, FOLDER_MODE = tonumber("666", 8), tonumber("777", 8)
-local LARGEST = 32 << 20
 
 ---@param file string
 local function is_markdown_report(file)
-  return (fs.read(file, LARGEST) or ""):gsub("^\u{FEFF}", ""):sub(1, #markdown.MARK) == markdown.MARK
+  return (document.text(file) or ""):sub(1, #markdown.MARK) == markdown.MARK
 end
 
 ---@param file string
@@ -28,7 +27,7 @@ end
 ---@param run pinsh.DoctorContext
 ---@param name string
 ---@return string markdown, string twin
-function out.locate(run, name)
+function files.locate(run, name)
   local function place(file)
     if not containment.holds(run.workspace, file) then
       errors.raise("E_OUT_OUTSIDE_WORKSPACE", "%s is outside the workspace %s.", file, run.workspace)
@@ -66,8 +65,9 @@ end
 ---@param run pinsh.DoctorContext
 ---@param name? string
 ---@param written pinsh.Report
+---@param found pinsh.Findings
 ---@return pinsh.Text? unwritten why there are no files, if they were asked for
-function out.write(run, name, written)
+function files.write(run, name, written, found)
   if not name then
     return nil
   elseif run.sandboxMode == "read-only" or run.sandboxMode == "unknown" then
@@ -78,9 +78,9 @@ function out.write(run, name, written)
     }
   end
   local ok, problem = errors.try(function()
-    local page, twin = out.locate(run, name) -- again, since the checks took time
+    local page, twin = files.locate(run, name) -- again, since the checks took time
     written.reportPath = context.native(page)
-    save(page, markdown.render(written, run.lang))
+    save(page, markdown.render(written, run.lang, found.undo))
     save(twin, json.encode(written, true) .. "\n")
   end)
   if not ok then
@@ -89,4 +89,36 @@ function out.write(run, name, written)
   end
 end
 
-return out
+---A check whose verdict or detail differs. A side is absent when that report lacks the check.
+---@class pinsh.Difference
+---@field id string
+---@field group string
+---@field old? pinsh.CheckResult
+---@field new? pinsh.CheckResult
+
+---@param old_file string
+---@param new_file string
+---@return pinsh.Difference[] changes in the order of their ids
+function files.diff(old_file, new_file)
+  local both, changes = {}, json.array()
+  for _, side in ipairs({ { "old", old_file }, { "new", new_file } }) do
+    local saved, problem = document.read(side[2], report.schema)
+    saved = saved or errors.raise("E_BAD_REPORT", "%s is not a JSON report: %s", side[2], problem)
+    for _, result in ipairs(saved.results) do
+      both[result.id] = both[result.id] or { id = result.id, group = result.group }
+      both[result.id][side[1]] = result
+    end
+  end
+  for _, change in pairs(both) do
+    local old, new = change.old or {}, change.new or {}
+    if old.verdict ~= new.verdict or old.detail ~= new.detail then
+      table.insert(changes, change)
+    end
+  end
+  table.sort(changes, function(a, b)
+    return report.id_before(a.id, b.id)
+  end)
+  return changes
+end
+
+return files
