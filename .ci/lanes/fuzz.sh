@@ -5,7 +5,7 @@ set -euo pipefail
 source .ci/lib.sh
 
 declare -A sources=(
-  [ansi]="core/stream/ansi.c core/stream/line.c core/stream/escape.c"
+  [ansi]=$(echo core/stream/{ansi,buffer,character,escape,line,screen,sequence,style,terminal}.c)
   [frame]="core/stream/frame.c core/stream/tail.c core/stream/escape.c"
   [sddl]="core/sddl.c core/sddl_words.c"
 )

@@ -24,6 +24,7 @@ int bind_capture(lua_State *L);
 int bind_lock(lua_State *L);
 int bind_process(lua_State *L);
 int bind_registry(lua_State *L);
+int bind_screen(lua_State *L);
 int bind_sddl(lua_State *L);
 int bind_security(lua_State *L);
 int bind_sha256(lua_State *L);

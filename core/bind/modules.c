@@ -28,6 +28,7 @@ static const luaL_Reg MODULES[] = {
     {"pinsh.core.lock", bind_lock},
     {"pinsh.core.process", bind_process},
     {"pinsh.core.registry", bind_registry},
+    {"pinsh.core.screen", bind_screen},
     {"pinsh.core.sddl", bind_sddl},
     {"pinsh.core.security", bind_security},
     {"pinsh.core.sha256", bind_sha256},

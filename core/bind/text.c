@@ -4,6 +4,7 @@
 
 #include "bind/bind.h"
 #include "stream/ansi.h"
+#include "stream/character.h"
 
 int bind_check_encoding(lua_State *L, int index) {
   static const char *const NAMES[] = {"utf-8", "gbk", "shift_jis", "windows-1252", "utf-16le", NULL};
@@ -29,17 +30,31 @@ static int decode(lua_State *L) {
 static int render(lua_State *L) {
   size_t size = 0;
   const char *text = luaL_checklstring(L, 1, &size);
-  luaL_Buffer shown;
-  ptrdiff_t written = ansi_render(text, size, luaL_buffinitsize(L, &shown, ANSI_RENDERED_MAX(size)));
-  if (written < 0) {
-    return luaL_error(L, "%s", uv_strerror(UV_ENOMEM));
+  if (ansi_is_plain(text, size)) {
+    lua_settop(L, 1);
+    return 1;
   }
-  luaL_pushresultsize(&shown, (size_t)written);
+  buffer shown = ansi_render(text, size);
+  bool failed = shown.failed;
+  lua_pushlstring(L, shown.bytes, shown.size);
+  buffer_free(&shown);
+  return failed ? luaL_error(L, "%s", uv_strerror(UV_ENOMEM)) : 1;
+}
+
+static int width(lua_State *L) {
+  size_t size = 0;
+  const char *text = luaL_checklstring(L, 1, &size);
+  size_t columns = 0;
+  for (size_t at = 0, length = 0; at < size; at += length) {
+    length = character_present_size(text + at, size - at);
+    columns += character_width(text + at, length);
+  }
+  lua_pushinteger(L, (lua_Integer)columns);
   return 1;
 }
 
 int bind_text(lua_State *L) {
-  static const luaL_Reg functions[] = {{"decode", decode}, {"render", render}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"decode", decode}, {"render", render}, {"width", width}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -1,107 +1,87 @@
 #include "stream/ansi.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "stream/escape.h"
-#include "stream/line.h"
+#include "stream/sequence.h"
+#include "stream/terminal.h"
 
-enum { DELETE = 0x7F, LARGEST_PARAMETER = 1000 };
+enum { DELETE = 0x7F, TALLEST_DISPLAY = 200, SCAN_BLOCK = 32 };
 
-/* A tab stays a tab, since what a file holds matters more to the reader than how it lines up. */
 static bool is_control(unsigned char byte) {
-  return (byte < ' ' && byte != '\t') || byte == DELETE;
+  return (byte < ' ' && byte != '\t' && byte != '\n') || byte == DELETE;
 }
 
-static void move_left(line *row, size_t columns) {
-  row->cursor -= columns < row->cursor ? columns : row->cursor;
-}
-
-/* Obeys a CSI sequence that acts within the line. `body` is what follows "ESC [". */
-static void obey(line *row, const char *body, size_t size) {
-  size_t parameter = 0;
-  size_t digits = 0;
-  for (; digits < size && body[digits] >= '0' && body[digits] <= '9'; digits++) {
-    parameter = parameter * 10 + (size_t)(body[digits] - '0');
-    parameter = parameter < LARGEST_PARAMETER ? parameter : LARGEST_PARAMETER;
-  }
-  if (digits + 1 != size) {
-    return;
-  }
-  size_t count = parameter > 0 ? parameter : 1;
-  switch (body[digits]) {
-  case 'C':
-    row->cursor += count;
-    break;
-  case 'D':
-    move_left(row, count);
-    break;
-  case 'G':
-    row->cursor = count - 1;
-    break;
-  case 'X':
-    line_erase(row, row->cursor, row->cursor + count);
-    break;
-  case 'J':
-  case 'K':
-    if (parameter <= 2) {
-      line_erase(row, parameter == 0 ? row->cursor : 0, parameter == 1 ? row->cursor + 1 : SIZE_MAX);
-    }
-    break;
-  default:
-    break;
-  }
-}
-
-/* Paints one line's text, which has no line feed. */
-static void paint(line *row, const char *text, size_t size) {
+/* How many bytes come before the first control. A block is tested without a branch, so that the compiler can vectorize. */
+static size_t plain_size(const char *text, size_t size) {
   size_t at = 0;
-  while (at < size) {
-    unsigned char byte = (unsigned char)text[at];
-    if (!is_control(byte)) {
-      at += line_put(row, text + at, size - at);
-      continue;
+  for (; size - at >= SCAN_BLOCK; at += SCAN_BLOCK) {
+    unsigned char found = 0;
+    for (size_t offset = 0; offset < SCAN_BLOCK; offset++) {
+      found |= is_control((unsigned char)text[at + offset]);
     }
-    at++;
-    if (byte == '\r') {
-      row->cursor = 0;
-    } else if (byte == '\b') {
-      move_left(row, 1);
-    } else if (byte == ESCAPE_BYTE) {
-      escape_state state = ESCAPE_STARTED;
-      size_t length = escape_skip(&state, text + at, size - at);
-      if (length > 1 && text[at] == '[') {
-        obey(row, text + at + 1, length - 1);
-      }
-      at += length;
-    }
-  }
-}
-
-ptrdiff_t ansi_render(const char *text, size_t size, char *out) {
-  line row = {.blanks_left = size + ANSI_SPARE_BLANKS};
-  char *to = out;
-  const char *end = text + size;
-  while (text < end) {
-    const char *stop = text;
-    while (stop < end && !is_control((unsigned char)*stop)) {
-      stop++;
-    }
-    if (stop == end || *stop == '\n') {
-      memcpy(to, text, (size_t)(stop - text));
-      to += stop - text;
-    } else {
-      const char *feed = memchr(stop, '\n', (size_t)(end - stop));
-      stop = feed ? feed : end;
-      paint(&row, text, (size_t)(stop - text));
-      to = line_flush(&row, to);
-    }
-    if (stop == end) {
+    if (found) {
       break;
     }
-    *to++ = '\n';
-    text = stop + 1;
   }
-  free(row.cells);
-  return row.failed ? -1 : to - out;
+  while (at < size && !is_control((unsigned char)text[at])) {
+    at++;
+  }
+  return at;
+}
+
+bool ansi_is_plain(const char *text, size_t size) {
+  return plain_size(text, size) == size;
+}
+
+static bool changes_rows(const char *text, size_t size) {
+  const char *end = text + size;
+  while ((text = memchr(text, ESCAPE_BYTE, (size_t)(end - text)))) {
+    escape_state state = ESCAPE_STARTED;
+    text++;
+    size_t length = escape_skip(&state, text, (size_t)(end - text));
+    if (length > 0 && sequence_changes_row(text, length)) {
+      return true;
+    }
+    text += length;
+  }
+  return false;
+}
+
+/* No line can be repainted once it has ended, so the lines without a control need not pass through the screen. */
+static void write_line_by_line(terminal *t, const char *text, size_t size) {
+  while (size > 0) {
+    size_t plain = plain_size(text, size);
+    const char *feed = memchr(text + plain, '\n', size - plain);
+    size_t end = feed ? (size_t)(feed - text) + 1 : size;
+    while (plain < size && plain > 0 && text[plain - 1] != '\n') {
+      plain--;
+    }
+    buffer_add(&t->screen.scrolled, text, plain);
+    terminal_write(t, text + plain, end - plain);
+    text += end;
+    size -= end;
+  }
+}
+
+buffer ansi_render(const char *text, size_t size) {
+  terminal t = {0};
+  screen *s = &t.screen;
+  if (!screen_open(s, SCREEN_ENDLESS, changes_rows(text, size) ? TALLEST_DISPLAY : 1)) {
+    return (buffer){.failed = true};
+  }
+  s->blanks_left = size + ANSI_SPARE_BLANKS;
+  if (s->height == 1) {
+    write_line_by_line(&t, text, size);
+  } else {
+    terminal_write(&t, text, size);
+  }
+  terminal_end(&t);
+  size_t used = screen_used_rows(s, &s->main);
+  for (size_t row = 0; row < used; row++) {
+    screen_copy_row(s, &s->main, row, used, &s->scrolled);
+  }
+  buffer shown = s->scrolled;
+  s->scrolled = (buffer){0};
+  screen_close(s);
+  return shown;
 }

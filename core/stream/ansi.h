@@ -1,15 +1,16 @@
-/* Text as a terminal would leave it: no escapes, and each repainted line at its last frame. */
+/* A call's text as a terminal would leave it: no escapes, and whatever repaints itself at its last frame. */
 #ifndef PINSH_ANSI_H
 #define PINSH_ANSI_H
 
-#include <stddef.h>
+#include "stream/buffer.h"
 
-/* Cursor movement and erasing can add blanks, but no more in all than the text has bytes, and this many. */
+/* Cursor movement can add blanks and empty lines, but no more in all than the text has bytes, and this many. */
 enum { ANSI_SPARE_BLANKS = 1024 };
 
-#define ANSI_RENDERED_MAX(size) ((size_t)2 * (size) + ANSI_SPARE_BLANKS)
+/* Whether rendering would leave the text as it is, for want of a control character. */
+bool ansi_is_plain(const char *text, size_t size);
 
-/* Renders UTF-8 `text` into `out`. Returns the size written, or -1 when memory has run out. */
-ptrdiff_t ansi_render(const char *text, size_t size, char *out);
+/* Renders UTF-8 text. The caller frees the result. */
+buffer ansi_render(const char *text, size_t size);
 
 #endif

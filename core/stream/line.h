@@ -1,4 +1,4 @@
-/* One endless terminal line: cells that can be overwritten and erased. */
+/* One row of a screen: cells that can be overwritten, erased and shifted. */
 #ifndef PINSH_LINE_H
 #define PINSH_LINE_H
 
@@ -6,29 +6,48 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A character with its combining marks, in the text being rendered. With no text it is a blank. */
+#include "stream/buffer.h"
+
+enum { CELL_TEXT_MAX = 12 };
+
+/* A character with its combining marks. All zeros is a blank. */
 typedef struct {
-  const char *text;
-  uint32_t size;
-  bool continues; /* the right half of a wide character */
+  char text[CELL_TEXT_MAX];
+  uint8_t size;
+  bool right_half; /* of the wide character before it */
+  uint16_t style;
 } cell;
 
+/* All zeros is an empty line. The cells from `length` on are blank. */
 typedef struct {
   cell *cells;
   size_t length, capacity;
-  size_t cursor;
   size_t erased;      /* the cells before this one are known to be blank */
-  size_t blanks_left; /* how many more cells the cursor may skip over */
-  bool failed;        /* memory has run out */
+  bool wrapped;       /* it continues the row above */
+  uint64_t revisited; /* the screen's clock when the cursor last came back up to it */
 } line;
 
-/* Writes the character at the start of `text` under the cursor, and returns its size. */
-size_t line_put(line *row, const char *text, size_t size);
+/* Returns `count` cells from `column` on for the caller to fill, or NULL when memory has run out. */
+cell *line_overwrite(line *row, size_t column, size_t count);
+
+/* Adds a combining mark to the character before `column`, if there is one and it has room. */
+bool line_combine(line *row, size_t column, const char *mark, size_t size);
 
 /* Blanks the cells from `first` up to, but not including, `last`. */
 void line_erase(line *row, size_t first, size_t last);
 
-/* Copies the line to `out`, empties it, and returns the end of the copy. */
-char *line_flush(line *row, char *out);
+/* Shifts the cells from `column` on to the right. Those that pass `columns` are lost. */
+void line_insert(line *row, size_t column, size_t count, size_t columns);
+
+void line_delete(line *row, size_t column, size_t count);
+
+/* Empties the line, and keeps its memory. */
+void line_reset(line *row);
+
+/* The length without the blanks at the end, nor the spaces if `spaces` are to go too. */
+size_t line_trimmed_length(const line *row, bool spaces);
+
+/* Adds the text of the cells from `first` up to `last`, with a space for each blank. */
+void line_copy(const line *row, size_t first, size_t last, buffer *to);
 
 #endif

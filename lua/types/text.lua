@@ -9,9 +9,13 @@ local text = {}
 ---@return boolean lossy bad bytes became U+FFFD
 function text.decode(bytes, encoding) end
 
----Drops escapes and control characters, and leaves each repainted line at its last frame.
+---Drops escapes and control characters, shows a NUL as U+2400, and leaves what repaints itself at its last frame.
 ---@param output string UTF-8
 ---@return string
 function text.render(output) end
+
+---@param line string UTF-8
+---@return integer columns that it takes on a terminal
+function text.width(line) end
 
 return text

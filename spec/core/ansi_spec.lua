@@ -14,7 +14,8 @@ describe("the ANSI renderer", function()
     ["takes a wide character for two columns"] = { "测试\rab", "ab试" },
     ["reads CRLF as a line end"] = { "a\r\nb\r\r\nc\r", "a\nb\nc" },
     ["keeps tabs and trailing spaces"] = { "\27[0ma\tb \n", "a\tb \n" },
-    ["drops other control characters"] = { "a\0\7\127b", "ab" },
+    ["drops other control characters"] = { "a\7\127b", "ab" },
+    ["shows a NUL"] = { "a\0b", "a␀b" },
     ["loses only the line of an unfinished string"] = { "a\27]0;never ends\nb\27[", "a\nb" },
   }) do
     it(name, function()
