@@ -11,7 +11,8 @@ static bool is_control(unsigned char byte) {
   return (byte < ' ' && byte != '\t' && byte != '\n') || byte == DELETE;
 }
 
-/* How many bytes come before the first control. A block is tested without a branch, so that the compiler can vectorize. */
+/* How many bytes come before the first control. A block is tested without a branch, so that the compiler can vectorize.
+ */
 static size_t plain_size(const char *text, size_t size) {
   size_t at = 0;
   for (; size - at >= SCAN_BLOCK; at += SCAN_BLOCK) {

@@ -1,7 +1,7 @@
 /* Rows of cells under a cursor. A row that leaves at the top becomes text.
  *
- * A terminal's screen has a fixed size. A call's output never had one, so its screen is endless: a row is as long as its
- * text, and the rows are only the last few lines, which a repaint can still reach. */
+ * A terminal's screen has a fixed size. A call's output never had one, so its screen is endless: a row is as long as
+ * its text, and the rows are only the last few lines, which a repaint can still reach. */
 #ifndef PINSH_SCREEN_H
 #define PINSH_SCREEN_H
 

@@ -9,8 +9,9 @@ enum { DELETE = 0x7F };
 static const char SYMBOL_FOR_NUL[] = "\u2400";
 
 /* DEC's special graphics, from '_' to '~'. */
-static const char *const LINE_DRAWING[] = {" ", "◆", "▒", "␉", "␌", "␍", "␊", "°", "±", "␤", "␋", "┘", "┐", "┌", "└", "┼",
-                                           "⎺", "⎻", "─", "⎼", "⎽", "├", "┤", "┴", "┬", "│", "≤", "≥", "π", "≠", "£", "·"};
+static const char *const LINE_DRAWING[] = {" ", "◆", "▒", "␉", "␌", "␍", "␊", "°", "±", "␤", "␋",
+                                           "┘", "┐", "┌", "└", "┼", "⎺", "⎻", "─", "⎼", "⎽", "├",
+                                           "┤", "┴", "┬", "│", "≤", "≥", "π", "≠", "£", "·"};
 
 /* In a call a tab stays a tab, since what a file holds matters more to the reader than how it lines up. */
 static bool is_ascii_text(char byte, bool endless) {

@@ -1,7 +1,7 @@
 ---@meta pinsh.core.screen
 local screen = {}
 
----A terminal's screen, of a fixed size. Rows and columns count from 1. Bytes that are not UTF-8 come out as they went in.
+---A terminal's screen, of a fixed size. Rows and columns count from 1. Bytes that are not UTF-8 are kept as they are.
 ---@class pinsh.core.Screen
 local Screen = {}
 

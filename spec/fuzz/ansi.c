@@ -1,20 +1,11 @@
-/* Rendered text fits its stated room, keeps every line, has no control but tab and line feed, is UTF-8 when the input
- * is, and does not change when rendered again. */
+/* Rendered text is not much larger than its input, has no control but tab and line feed, and is UTF-8 when the input
+ * is. Without an escape every line is kept, and without any control every byte. */
 #include "fuzz.h"
 
 #include <stdbool.h>
 #include <string.h>
 
 #include "stream/ansi.h"
-
-static char *render(const char *text, size_t *size) {
-  char *out = malloc(ANSI_RENDERED_MAX(*size));
-  REQUIRE(out);
-  ptrdiff_t written = ansi_render(text, *size, out);
-  REQUIRE(written >= 0 && (size_t)written <= ANSI_RENDERED_MAX(*size));
-  *size = (size_t)written;
-  return out;
-}
 
 static size_t count_lines(const char *text, size_t size) {
   size_t count = 0;
@@ -38,19 +29,12 @@ static bool has_whole_characters(const char *text, size_t size) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const char *text = (const char *)data;
-  size_t shown_size = size;
-  char *shown = render(text, &shown_size);
-  for (size_t at = 0; at < shown_size; at++) {
-    unsigned char byte = (unsigned char)shown[at];
-    REQUIRE((byte >= ' ' && byte != 0x7F) || byte == '\t' || byte == '\n');
-  }
-  REQUIRE(count_lines(shown, shown_size) == count_lines(text, size));
-  REQUIRE(has_whole_characters(shown, shown_size) || !has_whole_characters(text, size));
-
-  size_t again_size = shown_size;
-  char *again = render(shown, &again_size);
-  REQUIRE(again_size == shown_size && memcmp(again, shown, shown_size) == 0);
-  free(again);
-  free(shown);
+  buffer shown = ansi_render(text, size);
+  REQUIRE(!shown.failed && shown.size <= 4 * size + ANSI_SPARE_BLANKS);
+  REQUIRE(ansi_is_plain(shown.bytes, shown.size));
+  REQUIRE(has_whole_characters(shown.bytes, shown.size) || !has_whole_characters(text, size));
+  REQUIRE(!ansi_is_plain(text, size) || (shown.size == size && memcmp(shown.bytes, text, size) == 0));
+  REQUIRE(memchr(text, '\033', size) || count_lines(shown.bytes, shown.size) == count_lines(text, size));
+  buffer_free(&shown);
   return 0;
 }

@@ -30,15 +30,15 @@ local ARROWS = { up = "A", down = "B", right = "C", left = "D" }
 ---@field columns integer
 ---@field rows integer
 ---@field sink fun(block: string) takes the program's output
----@field private hooks pinsh.DisplayHooks
----@field private screen pinsh.core.Screen
----@field private history pinsh.Stream the text that has scrolled off; once finished, the main page too
----@field private sights pinsh.Sights
----@field private watches table<pinsh.Watch, true>
----@field private written integer
----@field private scrolled integer
----@field private answered integer
----@field private finished? boolean
+---@field package hooks pinsh.DisplayHooks
+---@field package screen pinsh.core.Screen
+---@field package history pinsh.Stream the text that has scrolled off; once finished, the main page too
+---@field package sights pinsh.Sights
+---@field package watches table<pinsh.Watch, true>
+---@field package written integer
+---@field package scrolled integer
+---@field package answered integer
+---@field package finished? boolean
 local Display = {}
 Display.__index = Display
 
@@ -61,7 +61,7 @@ function display.new(config, spills, hooks)
   return self
 end
 
----@private
+---@package
 ---@param block string
 function Display:take(block)
   local scrolled, answers = self.screen:write(block)
@@ -137,7 +137,10 @@ end
 ---@private
 ---@param scrolled string
 function Display:check_watches(scrolled)
-  local now, met = next(self.watches) and self:look(), {}
+  if not next(self.watches) then
+    return
+  end
+  local now, met = self:look(), {}
   for watch in pairs(self.watches) do
     if self:shows(watch, scrolled, now) then
       table.insert(met, watch)

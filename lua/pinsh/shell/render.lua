@@ -12,6 +12,7 @@ local EMPTY =
 ---@class pinsh.Rendering
 ---@field config pinsh.ShellConfig
 ---@field streams pinsh.Stream[]
+---@field screen? string what a terminal still shows, after its stdout
 ---@field notices string[]
 ---@field status? string a line of its own after the output
 ---@field encoding? pinsh.Encoding
@@ -84,6 +85,9 @@ function render.result(what)
   local views = { EMPTY, EMPTY }
   for index, stream in ipairs(what.streams) do
     views[index] = stream:view(what.encoding, what.from and what.from[stream.name])
+  end
+  if what.screen then
+    views[1].text, views[1].rendered = views[1].text .. what.screen, views[1].rendered .. what.screen
   end
   local notices = all_notices(what, views)
   local composed = compose(what, views, notices)
