@@ -11,4 +11,7 @@ int security_descriptor(const char *path, char **sddl);
 /* The Windows access mask that this process is granted on the file. UV_ENOTSUP on POSIX. */
 int security_rights(const char *path, uint32_t *granted);
 
+/* Whether the system would start the program. None of it runs. */
+int security_may_start(const char *path);
+
 #endif

@@ -3,7 +3,7 @@
 #include "bind/bind.h"
 
 static int try_lock(lua_State *L) {
-  int error = lock_try((uv_file)luaL_checkinteger(L, 1));
+  int error = lock_try((uv_file)luaL_checkinteger(L, 1), lua_toboolean(L, 2));
   if (error && error != UV_EBUSY) {
     return bind_failure(L, error);
   }

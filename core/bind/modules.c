@@ -2,6 +2,7 @@
 
 #include "bind/bind.h"
 #include "embedded.h"
+#include "failure.h"
 
 int luaopen_cjson(lua_State *L);
 
@@ -72,9 +73,9 @@ void bind_class(lua_State *L, const char *name, const luaL_Reg *methods) {
 }
 
 int bind_failure(lua_State *L, int error) {
-  char text[128];
+  failure described = failure_describe(error);
   lua_pushnil(L);
-  lua_pushstring(L, uv_strerror_r(error, text, sizeof text));
-  lua_pushstring(L, uv_err_name_r(error, text, sizeof text));
+  lua_pushstring(L, described.text);
+  lua_pushstring(L, described.name);
   return 3;
 }

@@ -25,8 +25,18 @@ static int read_rights(lua_State *L) {
   return 1;
 }
 
+static int may_start(lua_State *L) {
+  int status = security_may_start(luaL_checkstring(L, 1));
+  if (status < 0) {
+    return bind_failure(L, status);
+  }
+  lua_pushboolean(L, 1);
+  return 1;
+}
+
 int bind_security(lua_State *L) {
-  static const luaL_Reg functions[] = {{"descriptor", read_descriptor}, {"rights", read_rights}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"descriptor", read_descriptor}, {"rights", read_rights}, {"may_start", may_start}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

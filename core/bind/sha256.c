@@ -3,6 +3,7 @@
 #include <uv.h>
 
 #include "bind/bind.h"
+#include "failure.h"
 
 static int push_digest(lua_State *L, sha256 *hash) {
   static const char DIGITS[] = "0123456789abcdef";
@@ -31,9 +32,10 @@ static int digest_text(lua_State *L) {
 static int add_file(sha256 *hash, const char *path) {
   uv_fs_t request;
   uv_file file = uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL);
+  int status = file < 0 ? failure_of_request(&request) : 0;
   uv_fs_req_cleanup(&request);
-  if (file < 0) {
-    return file;
+  if (status < 0) {
+    return status;
   }
   char block[64 * 1024];
   uv_buf_t buffer = uv_buf_init(block, sizeof block);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
 int security_descriptor(const char *path, char **sddl) {
@@ -18,4 +19,8 @@ int security_rights(const char *path, uint32_t *granted) {
   (void)path;
   *granted = 0;
   return UV_ENOTSUP;
+}
+
+int security_may_start(const char *path) {
+  return access(path, X_OK) == 0 ? 0 : uv_translate_sys_error(errno);
 }

@@ -3,9 +3,12 @@
 
 #include <uv.h>
 
-/* Why the last Windows call failed, as one of libuv's codes. */
+/* A Windows error as one of libuv's codes, or where libuv has none, as a lower one that failure_describe knows. */
+int windows_error(DWORD number);
+
+/* Why the last Windows call failed. */
 static inline int last_error(void) {
-  return uv_translate_sys_error((int)GetLastError());
+  return windows_error(GetLastError());
 }
 
 #endif

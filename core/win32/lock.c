@@ -1,8 +1,9 @@
 #include "lock.h"
 
-int lock_try(uv_file file) {
+int lock_try(uv_file file, bool shared) {
   OVERLAPPED start = {0};
-  if (LockFileEx(uv_get_osfhandle(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &start)) {
+  DWORD flags = (shared ? 0 : LOCKFILE_EXCLUSIVE_LOCK) | LOCKFILE_FAIL_IMMEDIATELY;
+  if (LockFileEx(uv_get_osfhandle(file), flags, 0, 1, 0, &start)) {
     return 0;
   }
   DWORD error = GetLastError();

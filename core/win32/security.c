@@ -1,5 +1,6 @@
 #include "security.h"
 
+#include "last_error.h"
 #include "wide.h"
 
 #include <stdlib.h>
@@ -12,9 +13,7 @@
 #define READABLE_PARTS                                                                                                 \
   (OWNER_SECURITY_INFORMATION | GROUP_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION | LABEL_SECURITY_INFORMATION)
 
-static int last_error(void) {
-  return uv_translate_sys_error((int)GetLastError());
-}
+enum { END_WAIT_MS = 1000 };
 
 /* On success the caller passes `*descriptor` to LocalFree. */
 static int read_descriptor(const char *path, PSECURITY_DESCRIPTOR *descriptor) {
@@ -83,5 +82,27 @@ int security_rights(const char *path, uint32_t *granted) {
   }
   status = check_access(descriptor, granted);
   LocalFree(descriptor);
+  return status;
+}
+
+/* Antivirus, AppLocker and Smart App Control have their say when a process is made, and nothing short of that asks
+ * them all. */
+int security_may_start(const char *path) {
+  wchar_t *name = wide_path(path);
+  if (!name) {
+    return UV_EINVAL;
+  }
+  STARTUPINFOW startup = {.cb = sizeof startup};
+  PROCESS_INFORMATION made;
+  int status = 0;
+  if (CreateProcessW(name, NULL, NULL, NULL, FALSE, CREATE_SUSPENDED | DETACHED_PROCESS, NULL, NULL, &startup, &made)) {
+    TerminateProcess(made.hProcess, 0);
+    WaitForSingleObject(made.hProcess, END_WAIT_MS);
+    CloseHandle(made.hThread);
+    CloseHandle(made.hProcess);
+  } else {
+    status = last_error();
+  }
+  free(name);
   return status;
 }

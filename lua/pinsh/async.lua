@@ -136,6 +136,35 @@ function async.map(items, action)
   return results
 end
 
+---Makes one run of `action` serve every task that asks during it. They go on in the order in which they asked.
+---@param action fun()
+---@return fun() ask raises what `action` raised
+function async.shared(action)
+  local waiting = {}
+  local function run()
+    local ok, problem = errors.try(action)
+    local served = waiting
+    waiting = {}
+    for _, resume in ipairs(served) do
+      resume(ok, problem)
+    end
+  end
+  return function()
+    if not coroutine.isyieldable() then
+      return action()
+    end
+    local ok, problem = async.wait(function(resume) ---@diagnostic disable-line: await-in-sync
+      table.insert(waiting, resume)
+      if #waiting == 1 then
+        async.spawn(run)
+      end
+    end)
+    if not ok then
+      error(problem)
+    end
+  end
+end
+
 ---Runs a task from outside any, turning the loop until it ends. For a program's main function, and for specs.
 ---@param action async fun(...): any
 ---@return any ...

@@ -223,6 +223,25 @@ function fs.copy(from, to, mode)
   return ok, problem, code
 end
 
+---Whether two files can be read and have the same bytes. This is several times faster than a digest.
+---@param first string
+---@param second string
+---@return boolean
+function fs.same(first, second)
+  local one, other = fs.open(first, "r"), fs.open(second, "r")
+  local _ <close> = one and fs.closer(one)
+  local _ <close> = other and fs.closer(other)
+  while one and other do
+    local block = fs.read_block(one, BLOCK_BYTES)
+    if not block or block ~= fs.read_block(other, BLOCK_BYTES) then
+      return false
+    elseif block == "" then
+      return true
+    end
+  end
+  return false
+end
+
 ---Gives a file a second name.
 ---@param existing string
 ---@param name string
@@ -277,9 +296,10 @@ end
 ---it, or of its folder, so there a refusal is tried again for half a minute. Other tasks run meanwhile.
 ---@param from string
 ---@param to string
+---@param wait_ms? integer in place of the half minute, where a lasting refusal is to be expected
 ---@return boolean? ok, string? problem, string? code
-function fs.rename(from, to)
-  local ms_left = system.platform == "win32" and RENAME_WAIT_MS or 0
+function fs.rename(from, to, wait_ms)
+  local ms_left = system.platform == "win32" and (wait_ms or RENAME_WAIT_MS) or 0
   while true do
     local ok, problem, code = uv.fs_rename(reachable(from), reachable(to))
     if ms_left <= 0 or code ~= "EPERM" and code ~= "EBUSY" then

@@ -10,6 +10,7 @@ local PAUSE_MS = 20
 
 ---@class pinsh.LockOptions
 ---@field wait_ms? integer how long to wait for another holder; not at all by default
+---@field shared? boolean held together with other shared holders
 ---@field cancel? pinsh.Event ends the wait
 
 ---Takes the lock that the file `name` stands for, making the file and its folders. Other tasks run while it waits.
@@ -31,7 +32,7 @@ function lock.take(name, options)
   local release, ms_left = fs.closer(file), options.wait_ms or 0
   while true do
     local taken
-    taken, problem, code = core.try(file)
+    taken, problem, code = core.try(file, options.shared)
     if taken then
       return release
     elseif options.cancel and options.cancel.fired then

@@ -63,6 +63,7 @@ tools.JOB_NAMES = { "job_output", "job_list", "job_kill" }
 
 ---@class pinsh.Engine: pinsh.EngineOptions
 ---@field mounted table<string, pinsh.Tool>
+---@field private mounters table<string, fun()> a first mount waits for its payload, and calls that come meanwhile queue
 ---@field log fun(line: string)
 local Engine = {}
 Engine.__index = Engine
@@ -70,7 +71,7 @@ Engine.__index = Engine
 ---@param options pinsh.EngineOptions
 ---@return pinsh.Engine
 function tools.new(options)
-  local engine = { mounted = {}, log = function() end }
+  local engine = { mounted = {}, mounters = {}, log = function() end }
   for key, value in pairs(options) do
     engine[key] = value
   end
@@ -84,7 +85,13 @@ function Engine:mount(name)
   if not MODULES[name] then
     errors.raise("UNKNOWN_TOOL", "There is no tool named %q.", name)
   end
-  self.mounted[name] = self.mounted[name] or require(MODULES[name])(self, name)
+  if not self.mounted[name] then
+    self.mounters[name] = self.mounters[name]
+      or async.shared(function()
+        self.mounted[name] = require(MODULES[name])(self, name)
+      end)
+    self.mounters[name]()
+  end
   return self.mounted[name]
 end
 

@@ -2,10 +2,11 @@
 
 local lock = {}
 
----Takes the exclusive lock of an open file without waiting. Closing the file, or the end of the process, releases it.
+---Takes the lock of an open file without waiting. Closing the file, or the end of the process, releases it.
 ---@param descriptor integer
+---@param shared? boolean with other shared holders
 ---@return boolean? taken false if someone else has it, nil on an error
----@return string? problem
-function lock.try(descriptor) end
+---@return string? problem, string? code
+function lock.try(descriptor, shared) end
 
 return lock

@@ -16,4 +16,11 @@ function security.descriptor(path) end
 ---@return string? code
 function security.rights(path) end
 
+---Whether the system would start the program. None of it runs.
+---@param path string
+---@return true? allowed
+---@return string? message
+---@return string? code "EBLOCKED" when antivirus or a policy forbids it
+function security.may_start(path) end
+
 return security

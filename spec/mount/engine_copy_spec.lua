@@ -38,6 +38,20 @@ describe("the published engine", function()
     assert.equal("ok", report.value.verdict)
   end)
 
+  it("is removed 30 days after its last use, but not while it serves", function()
+    local serving = publish().argv
+    serve(serving)
+    assert(fs.write(package .. CHECK, "return {}"))
+    local idle = publish().argv
+    for _, name in ipairs(fs.list(world.state .. "/win-bash/used")) do
+      assert(uv.fs_utime(world.state .. "/win-bash/used/" .. name, 1e9, 1e9))
+    end
+    assert(fs.write(package .. CHECK, "return { id = 1 }"))
+    publish()
+    assert.equal("file", fs.type(serving[1]))
+    assert.is_nil(fs.type(idle[1]))
+  end)
+
   it("is mended when damaged, and is another copy once the package has changed", function()
     local first = publish().argv[1]
     local check = first:sub(1, -#PROGRAM - 1) .. CHECK

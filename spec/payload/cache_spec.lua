@@ -85,6 +85,21 @@ describe("the choice of a cache", function()
     expect_isolated("The cache in " .. world.state .. "/win-bash is not used: E")
   end)
 
+  it("skips a cache from which the system starts no program, and names the cause", function()
+    scratch.replace(security, "may_start", function(may_start, name)
+      if name:find(world.state, 1, true) then
+        return nil, "AppLocker forbids the program", "EBLOCKED"
+      end
+      return may_start(name)
+    end)
+    expect_isolated("programs may not run from there: AppLocker forbids the program")
+  end)
+
+  it("asks the system about a program without running it", function()
+    assert.is_true(security.may_start(require("spec.support.program").pinsh))
+    assert.equal("ENOENT", select(3, security.may_start(world.work .. "/absent.exe")))
+  end)
+
   -- Wine cannot make links.
   it("judges the folders behind a link #linux", function()
     assert(fs.make_folders(world.work .. "/home") and uv.fs_symlink(world.work .. "/home", world.top .. "/link"))

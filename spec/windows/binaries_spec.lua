@@ -11,6 +11,18 @@ describe("the Windows build #windows", function()
     assert.matches("missing%-binary", program.run({ alone, "exec", "-c", ":" }).stderr)
   end)
 
+  it("names antivirus, policy and Smart App Control, and gives the number of any other error", function()
+    for number, said in pairs({
+      [2] = "^ENOENT: no such file",
+      [225] = "^EBLOCKED: antivirus .*225",
+      [1260] = "^EBLOCKED: .*AppLocker.*1260",
+      [4551] = "^EBLOCKED: Smart App Control .*4551",
+      [1455] = "^UNKNOWN: Windows error 1455",
+    }) do
+      assert.matches(said, program.run({ program.root .. "/bin/describe-error.exe", tostring(number) }).stdout)
+    end
+  end)
+
   it("has a library in which the example host runs a shell", function()
     scratch.world()
     local result = program.run({ program.root .. "/bin/example-host.exe", program.root })

@@ -1,9 +1,10 @@
 -- Publishes the engine itself, as the payload is, so that a running one never holds a file of its package.
+local cache = require("pinsh.payload.cache")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
-local cache = require("pinsh.payload.cache")
 local manifest = require("pinsh.payload.manifest")
 local path = require("pinsh.path")
+local usage = require("pinsh.payload.usage")
 
 local engine_copy = {}
 
@@ -16,7 +17,9 @@ local CHECKS = "share/pinsh/checks"
 function engine_copy.publish(root)
   local names, digests = { PROGRAM }, {}
   for _, name in ipairs(fs.list(root .. "/" .. CHECKS)) do
-    names[#names + 1] = name:lower():find("%.lua$") and CHECKS .. "/" .. name or nil
+    if name:lower():find("%.lua$") then
+      table.insert(names, CHECKS .. "/" .. name)
+    end
   end
   for _, name in ipairs(names) do
     local digest, problem = fs.digest(root .. "/" .. name)
@@ -24,6 +27,14 @@ function engine_copy.publish(root)
   end
   local copy, warnings = cache.place({ source = root, manifest = manifest.new(digests), program = PROGRAM }, "engine")
   return copy .. "/" .. PROGRAM, warnings
+end
+
+---Keeps the copy that this engine runs from, if it runs from one, from being swept.
+---@param root string its install root
+function engine_copy.hold(root)
+  if usage.is_copy(root) and path.name(path.parent(root)) == "engine" then
+    usage.hold(root)
+  end
 end
 
 return engine_copy

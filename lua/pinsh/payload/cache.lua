@@ -6,12 +6,14 @@ local integrity = require("pinsh.payload.integrity")
 local manifest = require("pinsh.payload.manifest")
 local path = require("pinsh.path")
 local publish = require("pinsh.payload.publish")
+local security = require("pinsh.core.security")
 local sha256 = require("pinsh.core.sha256")
 local system = require("pinsh.core.system")
+local usage = require("pinsh.payload.usage")
 
 local cache = {}
 
-local WAY_ON = "Set DSH_WIN_BASH_RUNTIME_HOME to a folder that you can write and that has no Low label."
+local WAY_ON = "Set DSH_WIN_BASH_RUNTIME_HOME to a folder that you can write and run programs in, with no Low label."
 
 ---Named after the home, so that two homes never share one.
 ---@return string
@@ -21,20 +23,32 @@ local function isolated_cache()
   return parent .. "/" .. sha256.text(spelling):sub(1, 16)
 end
 
+---Any other failure to start is the program's own, and another folder would not mend it.
+---@param program string
+---@return string? reason
+local function find_ban(program)
+  local _, problem, code = security.may_start(program)
+  if code == "EBLOCKED" or code == "EACCES" or code == "EPERM" then
+    return "programs may not run from there: " .. problem
+  end
+end
+
 ---@param tree pinsh.Tree
 ---@param root string
 ---@return string? reason why this root cannot be used
 local function try_root(tree, root)
   local program = root .. "/" .. tree.program
   local fault = integrity.check_along(program)
-  if not fault then
-    local published, problem = publish(tree, root)
-    if not published then
-      return problem
-    end
-    fault = integrity.check_along(program)
+  if fault then
+    return fault.reason
   end
-  return fault and fault.reason
+  usage.hold(root)
+  local published, problem = publish(tree, root)
+  if not published then
+    return problem
+  end
+  fault = integrity.check_along(program)
+  return fault and fault.reason or find_ban(program)
 end
 
 ---Raises `unsafe-integrity` when there is no place from which the program could write the workspace.
@@ -48,6 +62,7 @@ function cache.place(tree, kind)
     local root = ("%s/%s/%s"):format(folder, kind, tree.manifest.key)
     local reason = try_root(tree, root)
     if not reason then
+      usage.sweep_beside(root)
       return root, warnings
     end
     warnings[#warnings + 1] = ("The cache in %s is not used: %s."):format(folder, reason)
@@ -65,7 +80,9 @@ function cache.place(tree, kind)
   end
   local in_place = "%s runs from %s, which can block an update of the package. %s"
   warnings[#warnings + 1] = in_place:format(path.name(tree.program), tree.source, WAY_ON)
-  warnings[#warnings + 1] = fault and ("It may be unable to write the workspace: %s."):format(fault.reason)
+  if fault then
+    table.insert(warnings, ("It may be unable to write the workspace: %s."):format(fault.reason))
+  end
   return tree.source, warnings
 end
 

@@ -102,8 +102,9 @@ end
 ---@param listed pinsh.Manifest
 ---@param folder string
 ---@param program string relative to the folder
+---@param original? string a folder that has just passed. A file that equals its twin there needs no digest.
 ---@return pinsh.Error? difference the first one
-function manifest.compare(listed, folder, program)
+function manifest.compare(listed, folder, program, original)
   local verified = {} -- a file with two names, as bash and sh may be, is read once
   for _, name in ipairs(listed.names) do
     local file, expected = folder .. "/" .. name, listed.digests[name]
@@ -112,14 +113,14 @@ function manifest.compare(listed, folder, program)
       return errors.new("missing-binary", ("%s is missing from %s."):format(name, folder))
     end
     local identity = stat.nlink > 1 and ("%s %s %s"):format(stat.dev, stat.ino, expected) or file
-    if not verified[identity] then
+    if not (verified[identity] or original and fs.same(file, original .. "/" .. name)) then
       local digest, problem = fs.digest(file)
       if digest ~= expected then
         local how = digest and "is not the file that was pinned" or ("cannot be read (%s)"):format(problem)
         return errors.new("checksum-mismatch", ("%s in %s %s."):format(name, folder, how))
       end
-      verified[identity] = true
     end
+    verified[identity] = true
   end
   local stray = find_stray(listed, folder, path.parent(program))
   if stray then

@@ -1,4 +1,5 @@
 -- Puts a verified copy of a tree in a cache folder. The copy gets its name in one rename, so none is seen half made.
+local async = require("pinsh.async")
 local fs = require("pinsh.fs")
 local lock = require("pinsh.lock")
 local manifest = require("pinsh.payload.manifest")
@@ -8,7 +9,9 @@ local system = require("pinsh.core.system")
 local PRIVATE_PROGRAM = tonumber("700", 8)
 -- Not on Windows, where a process may be listed under another name of its file.
 local LINKS = system.platform ~= "win32"
-local LOCK_WAIT_MS = 60000
+local LOCK_WAIT_MS = 120000
+-- A damaged copy may have a program running in it, and then no wait helps.
+local DAMAGED_WAIT_MS = 2000
 
 ---@class pinsh.Tree
 ---@field source string the folder to copy
@@ -27,9 +30,10 @@ end
 
 ---@param tree pinsh.Tree
 ---@param folder string
+---@param original? string as for manifest.compare
 ---@return string? fault
-local function find_fault(tree, folder)
-  local difference = manifest.compare(tree.manifest, folder, tree.program)
+local function find_fault(tree, folder, original)
+  local difference = manifest.compare(tree.manifest, folder, tree.program, original)
   if difference then
     return difference.message:sub(1, -2)
   elseif not fs.access(folder .. "/" .. tree.program, "X") then
@@ -49,6 +53,7 @@ local function build(tree, root, work)
       need(fs.copy(tree.source .. "/" .. name, copy, PRIVATE_PROGRAM))
     end
     copies[digest] = copy
+    async.pause(0) -- a virus scanner can make the whole copy take many seconds, in which other sessions go on
   end
   for _, name in ipairs(tree.folders or {}) do
     need(fs.make_folders(work .. "/new/" .. name))
@@ -57,7 +62,7 @@ local function build(tree, root, work)
   local fault = find_fault(tree, work .. "/new")
   need(not fault, fault)
   if fs.lstat(root) then
-    need(fs.rename(root, work .. "/damaged"))
+    need(fs.rename(root, work .. "/damaged", DAMAGED_WAIT_MS))
   end
   need(fs.rename(work .. "/new", root))
 end
@@ -76,16 +81,19 @@ local function build_alone(tree, root, work)
   end
 end
 
----Makes `root` a good copy of the tree, unless it is one already.
----@param tree pinsh.Tree
+---Makes `root` a good copy of the tree, unless it is one already. A good copy is used without waiting for anyone.
+---@param tree pinsh.Tree verified a moment ago
 ---@param root string
 ---@return boolean ok
 ---@return string? problem
 return function(tree, root)
-  local good, work = not find_fault(tree, root), path.parent(root) .. "/partial"
-  if good and not fs.type(work) then
-    return true
+  local work = path.parent(root) .. "/partial"
+  if find_fault(tree, root, tree.source) then
+    return pcall(build_alone, tree, root, work)
   end
-  local built, problem = pcall(build_alone, tree, root, work)
-  return good or built, problem
+  local alone <close> = fs.type(work) and lock.take(path.parent(root) .. "/lock")
+  if alone then
+    fs.remove(work)
+  end
+  return true
 end
