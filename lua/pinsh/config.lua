@@ -15,10 +15,40 @@ config.schema = {
   type = "object",
   additionalProperties = false,
   properties = {
+    ["$schema"] = { type = "string", description = "For editors: the path of share/pinsh/config.schema.json." },
     shell = require("pinsh.shell.config"),
     doctor = require("pinsh.doctor.config"),
   },
 }
+
+local BACKSLASH_ADVICE = "In JSON, write the separators of a path as / or \\\\."
+
+-- Fields that may hold any text. A tab or a line break there is suspect only in a path that starts with a drive.
+local FREE_TEXT = { "shell.description", "shell.startup", "shell.env", "doctor.options", "doctor.allow%a*Commands" }
+local ESCAPES = { ["\b"] = "\\b", ["\f"] = "\\f", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+
+---Finds a path such as "C:\tools", which JSON reads with a tab in it.
+---@param value any
+---@param name string
+---@return string? problem
+local function misread_path(value, name)
+  for key, item in pairs(type(value) == "table" and value or {}) do
+    local problem = misread_path(item, math.type(key) and ("%s[%d]"):format(name, key - 1) or name .. "." .. key)
+    if problem then
+      return problem
+    end
+  end
+  local escape = type(value) == "string" and ESCAPES[value:match("[\b\f\n\r\t]")]
+  if not escape then
+    return nil
+  end
+  for _, field in ipairs(FREE_TEXT) do
+    if name:find("^" .. field) and not (value:find("^%u:[\b\f\n\r\t]%w") or value:find("^%a:\\[^ ]*$")) then
+      return nil
+    end
+  end
+  return ("%s has %s in it, which is read as a control character. %s"):format(name, escape, BACKSLASH_ADVICE)
+end
 
 ---Fills in the defaults, or raises INVALID_CONFIG with the field's name.
 ---@param value? table
@@ -26,6 +56,7 @@ config.schema = {
 ---@return pinsh.Config
 function config.check(value, source)
   local checked, problem = schema.check(config.schema, value == nil and {} or value, "the config")
+  problem = problem or misread_path(checked.shell, "shell") or misread_path(checked.doctor, "doctor")
   problem = problem or env_config.problem(checked.shell.env or {})
   if problem then
     errors.raise("INVALID_CONFIG", "%s%s", source and source .. ": " or "", problem)
@@ -39,7 +70,11 @@ end
 function config.parse(text, source)
   local value, problem = json.decode(text)
   if problem then
-    errors.raise("INVALID_CONFIG", "%s is not JSON: %s", source, problem)
+    local _, line_breaks = text:sub(1, tonumber(problem:match("at character (%d+)")) or 0):gsub("\n", "")
+    local place = line_breaks > 0 and (", in line %d"):format(line_breaks + 1) or ""
+    -- A path that ends with a backslash runs on past its closing quote.
+    local advice = (problem:find("escape") or text:find('"%a:[^"]*[^\\]\\"')) and ". " .. BACKSLASH_ADVICE
+    errors.raise("INVALID_CONFIG", "%s is not JSON: %s%s%s", source, problem, place, advice or "")
   end
   return config.check(value, source)
 end

@@ -9,7 +9,14 @@ local document = {}
 local LARGEST = 32 << 20
 local UTF16_MARK = "\xFF\xFE" -- what `>` writes in PowerShell 5
 
----The text of a file, in UTF-8 and without a byte order mark.
+---@param bytes string
+---@return string text in UTF-8, without a byte order mark
+---@return boolean lossy
+function document.decode(bytes)
+  local text, lossy = decode(bytes, bytes:sub(1, 2) == UTF16_MARK and "utf-16le" or "utf-8")
+  return (text:gsub("^\u{FEFF}", "")), lossy
+end
+
 ---@param file string
 ---@param max_bytes? integer
 ---@return string? text
@@ -19,11 +26,11 @@ function document.text(file, max_bytes)
   if not bytes then
     return nil, problem
   end
-  local text, lossy = decode(bytes, bytes:sub(1, 2) == UTF16_MARK and "utf-16le" or "utf-8")
+  local text, lossy = document.decode(bytes)
   if lossy then
     return nil, "it is not saved as UTF-8, or as UTF-16 LE with a byte order mark"
   end
-  return (text:gsub("^\u{FEFF}", ""))
+  return text
 end
 
 ---@param source string JSON

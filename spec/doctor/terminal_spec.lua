@@ -1,6 +1,5 @@
 local Page = require("pinsh.doctor.report.page")
 local Patient = require("spec.support.patient")
-local columns = require("pinsh.doctor.report.columns")
 local pages = require("pinsh.doctor.report.terminal")
 local program = require("spec.support.program")
 local report = require("pinsh.doctor.report")
@@ -40,7 +39,6 @@ A  沙箱
 失败 1，警告 0，未诊断 1，正常 1  （沙箱：read-only）]],
       page:text()
     )
-    assert.equal(6, columns.width("a中，b"))
   end)
 
   it("offers the gated fix unless that is the command already", function()

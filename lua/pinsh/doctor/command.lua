@@ -27,6 +27,7 @@ local wording = require("pinsh.doctor.fix.wording")
 ---@field out? string
 ---@field record? string
 ---@field replay? string
+---@field strict? boolean a broken check is a failure
 ---@field preview? boolean
 ---@field approve? string a digest
 ---@field order? string the line that the pinsh outside the host's sandbox has sent
@@ -63,6 +64,18 @@ local function observed(run, command)
   return setmetatable(changes, { __index = run })
 end
 
+---@param run pinsh.DoctorContext
+---@param command pinsh.DoctorCommand
+---@param ids? string of the checks that are broken
+---@return boolean? failed
+local function warn_of_broken(run, command, ids)
+  if ids and not command.order then
+    local line = { en = "These checks are broken, and judged nothing: {1}", zh = "这些检查有误，未能作出判断：{1}", ids }
+    command.warn(text.lines({ line }, run.lang))
+  end
+  return ids and command.strict
+end
+
 ---Makes a report of what `examine` finds, and saves the files that were asked for.
 ---@async
 ---@param run pinsh.DoctorContext
@@ -77,8 +90,9 @@ local function reported(run, command, examine)
   end
   local subject = observed(run, command)
   local found = examine(subject)
-  local value = report.new(subject, command.verb --[[@as pinsh.Mode]], found.results)
-  local failed = value.verdict == "fail"
+  local value = report.new(subject, command.verb --[[@as pinsh.Mode]], found.results, found.failure)
+  local _, broken = report.without(value.results, "broken")
+  local failed = warn_of_broken(run, command, broken) or value.verdict == "fail"
 
   local unwritten = files.write(run, command.out, value, found)
   if unwritten then
@@ -112,12 +126,19 @@ end
 function verbs.list(run, command)
   local checks, page = json.array(runner.describe(run, wanted_checks(command))), Page.new(run.lang, command.style)
   terminal.list(page, checks)
-  return { text = page:text(), value = checks }
+  local broken = {}
+  for _, check in ipairs(checks) do
+    if check.problem then
+      table.insert(broken, check.id)
+    end
+  end
+  local failed = warn_of_broken(run, command, broken[1] and table.concat(broken, ", "))
+  return { text = page:text(), value = checks, failed = failed }
 end
 
 function verbs.explain(run, command)
   if #command.words > 1 then
-    errors.raise("USAGE", "explain takes one check's id or one path.")
+    errors.raise("USAGE", "explain takes one id, path or text. Put an error's text in quotes, or pipe it in.")
   end
   return reported(run, command, function(subject)
     local found = explain.input(subject, command.words[1])

@@ -1,13 +1,21 @@
--- `explain`: one check in full, or what the session's mode says about writing to a path.
+-- `explain`: one check in full, the cause of a failed command, or what the session's mode says of a write to a path.
 local containment = require("pinsh.doctor.probe.containment")
 local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
+local fs = require("pinsh.fs")
 local quote = require("pinsh.doctor.quote")
+local report = require("pinsh.doctor.report")
 local result = require("pinsh.doctor.check.result")
 local runner = require("pinsh.doctor.check.runner")
+local symptoms = require("pinsh.doctor.check.symptoms")
 local text = require("pinsh.doctor.text")
 
 local explain = {}
+
+local LARGEST_OUTPUT = 16 << 20
+local LONGEST_PATH = 4096
+local MOST_NAMED = 3 -- checks in a notice
+local COMPLAINTS = { "error", "fatal", "failed", "cannot", "not", "no", "denied", "unable", "invalid", "missing" }
 
 ---@param mode string
 ---@param inside boolean
@@ -60,19 +68,113 @@ local function policy(run, name)
   })
 end
 
+---@param line string
+---@return boolean
+local function complains(line)
+  for _, word in ipairs(COMPLAINTS) do
+    if (" " .. line:lower() .. " "):find("[ (]" .. word .. "[ .,!)]") then
+      return true
+    end
+  end
+  return line:find(":%s") ~= nil or line:find("[.:!]$") ~= nil
+end
+
+---Whether an input that is no id names a file. "maybe" leaves it to the symptoms: with none, it does.
+---@param run pinsh.DoctorContext
+---@param input string
+---@return "yes"|"no"|"maybe"
+local function names_a_file(run, input)
+  local one_word = not input:find("%s")
+  if input:find("[\r\n]") or #input > LONGEST_PATH and not one_word then
+    return "no"
+  elseif one_word and input:find("[/\\]") or #input <= LONGEST_PATH and fs.lstat(containment.resolve(input, run.workspace)) then
+    return "yes"
+  elseif one_word then
+    local is_error_code = input:find("^E%u%u%u+$") or input:find("^ERR_[%u_]+$")
+    return is_error_code and "no" or "maybe"
+  elseif input:find("^%S*[/\\]") and input:find("[/\\]%S*$") and not input:find(":%s") then
+    return "maybe" -- spaces only in the names of its folders
+  end
+  local has_form = input:find("[/\\]") or input:find("%S%.%w+$")
+  return has_form and not complains(input) and "maybe" or "no"
+end
+
+---Runs the checks that a failure points to, and says what came of it.
 ---@async
 ---@param run pinsh.DoctorContext
----@param input? string a check's id, or a path
+---@param ids string[] the best match first
+---@return pinsh.Findings
+local function failure(run, ids)
+  if #ids == 0 then
+    local none = {
+      en = "No check has a symptom in this text, so none was run and the cause is unknown. It may lie in the project; \z
+        if you suspect the machine, run all the checks. If the text is a path, start it with ./",
+      zh = "没有哪项检查的症状出现在这段文本中，因此没有运行检查，原因未知。问题可能出在项目本身；\z
+        如果怀疑是机器的问题，请运行全部检查。如果这段文本是路径，请以 ./ 开头。",
+    }
+    return { results = {}, failure = { conclusion = none, causes = {}, others = {} } }
+  end
+  local results, by_id, causes, others = runner.run(run, ids), {}, {}, {}
+  for _, found in ipairs(results) do
+    by_id[found.id] = found
+  end
+  local all_ok = true
+  for _, id in ipairs(ids) do
+    table.insert(result.found_fault(by_id[id]) and causes or others, by_id[id])
+    all_ok = all_ok and by_id[id].verdict == "ok"
+  end
+
+  local conclusion
+  if causes[1] then
+    conclusion = {
+      en = "Cause confirmed: the output matches {1}, which found this fault.",
+      zh = "已确认原因：输出与 {1} 的症状相符，检查也发现了这个问题。",
+      table.concat(report.ids(causes), ", "),
+    }
+  else
+    conclusion = {
+      en = "No cause was confirmed: the output matches {1}, which {2} in {3}.",
+      zh = "未能确认原因：输出与 {1} 的症状相符，但在 {3} 中{2}。",
+      table.concat(ids, ", "),
+      all_ok and { en = "found nothing wrong", zh = "没有发现问题" } or { en = "could not tell", zh = "无法判断" },
+      run.workspace,
+    }
+  end
+  return { results = results, failure = { conclusion = conclusion, causes = causes, others = others } }
+end
+
+---@async
+---@param run pinsh.DoctorContext
+---@param input? string a check's id, the output of a failed command, or a path
 ---@return pinsh.Findings
 function explain.input(run, input)
-  if not (input or ""):find("%S") then
-    errors.raise("E_EXPLAIN_NEEDS_INPUT", "explain needs an input: a check's id, such as C.4, or a path.")
+  input = input or ""
+  if #input > LARGEST_OUTPUT then
+    errors.raise("INVALID_ARGS", "explain takes at most %d MiB. Give it the end of the output.", LARGEST_OUTPUT >> 20)
+  elseif not input:find("%S") then
+    local needed = "explain needs an input: a failed command's output, a check's id such as C.4, or a path."
+    errors.raise("E_EXPLAIN_NEEDS_INPUT", needed)
   end
-  local id = assert(input):match("^%s*(%a%.%d+)%s*$")
-  if not id then
-    return { results = { policy(run, assert(input)) }, alone = true }
+  local id = input:match("^%s*(%a%.%d+)%s*$")
+  if id then
+    return { results = runner.run(run, { id }), alone = true, about = runner.describe(run, { id })[1].about }
   end
-  return { results = runner.run(run, { id }), alone = true, about = runner.describe(run, { id })[1].about }
+  local is_file = names_a_file(run, input)
+  local ids = is_file == "yes" and {} or symptoms.match(runner.describe(run), input)
+  if is_file == "no" or ids[1] then
+    return failure(run, ids)
+  end
+  return { results = { policy(run, input) }, alone = true }
+end
+
+---What a model is told when another tool's call fails with the symptoms of these checks.
+---@param ids string[] the best match first
+---@return string?
+function explain.notice(ids)
+  if ids[1] then
+    local named = table.concat(ids, ",", 1, math.min(#ids, MOST_NAMED))
+    return ('The cause may be this machine\'s setup. dsh_env_doctor {"checks":"%s"} tests that and gives the remedy.'):format(named)
+  end
 end
 
 return explain

@@ -1,4 +1,5 @@
 -- The tool dsh_env_doctor.
+local async = require("pinsh.async")
 local catalog = require("pinsh.doctor.check.catalog")
 local consent = require("pinsh.doctor.fix.consent")
 local context = require("pinsh.doctor.context")
@@ -9,44 +10,37 @@ local fixable = require("pinsh.doctor.fixable")
 local report = require("pinsh.doctor.report")
 local runner = require("pinsh.doctor.check.runner")
 local summary = require("pinsh.doctor.report.summary")
+local symptoms = require("pinsh.doctor.check.symptoms")
 
-local DESCRIPTION = 'Finds out why tools fail on this machine: the sandbox (group A), Git Bash (B), the network, \z
-  proxy and git credentials (C), PowerShell\'s policy (D), installed tools (E), installers and disks (F). Use it when \z
-  an error does not name its cause. Checking changes nothing and needs no approval. Every problem comes with a \z
-  command for the user. `undiagnosed` means that it could not tell, not that something is broken.\n\z
-  B.2, C.4, D.1 and E.3 can be fixed, with consent: call explain, show the user its question unchanged, and call fix \z
-  only after a clear yes (yes, 做, 好, 修吧). After a no, leave it. After a vague answer ask once more, then say that \z
-  you have no consent and stop. "Fix everything" still means one question and one call for each. Never make the \z
-  change another way.'
+local DESCRIPTION = "Finds out why tools fail on this machine: the sandbox (group A), Git Bash and PATH (B), network, \z
+  proxy and git credentials (C), script policy (D), tools and the project's needs (E), system (F). When an error does \z
+  not name its cause, give it to explain. Checking changes nothing. Each problem comes with a command for the user. \z
+  `undiagnosed` means that it could not tell.\n\z
+  A fix needs consent: explain its id, show the user the question unchanged, and call fix only after a clear yes \z
+  (yes, 做, 好, 修吧). After a vague answer ask once more, then stop. One question and one call for each fix, even \z
+  after 'fix everything'. Never make the change another way."
 
 ---@type pinsh.Schema
 local INPUT = {
   type = "object",
   additionalProperties = false,
   properties = {
-    mode = {
-      type = "string",
-      enum = { "check", "explain", "fix" },
-      default = "check",
-      description = "check runs the checks. explain shows one check in full, or whether a path may be written. "
-        .. "fix applies the plan that explain gave.",
-    },
-    checks = { type = "string", description = 'For check: "all" (default), or ids and groups, such as "A,C.4".' },
+    mode = { type = "string", enum = { "check", "explain", "fix" }, default = "check" },
+    checks = { type = "string", description = "For check: ids and groups, such as A,C.4. By default all." },
     fix = {
       type = "object",
       additionalProperties = false,
       required = { "id", "confirm" },
-      description = "For fix.",
       properties = {
-        id = { type = "string", description = "B.2, C.4, D.1 or E.3." },
-        confirm = { type = "boolean", description = "true, once the user has said yes to the question." },
+        id = { type = "string", enum = fixable.IDS },
+        confirm = { type = "boolean", const = true, description = "Once the user has said yes." },
       },
     },
-    input = { type = "string", description = "For explain: a check's id, or a path." },
-    out = {
+    input = {
       type = "string",
-      description = "A .md file in the workspace for the full report. A .json twin goes beside it.",
+      description = "For explain: a failed command's output, a check's id, or a path to be written.",
     },
+    out = { type = "string", description = "A .md file in the workspace for the full report." },
   },
 }
 
@@ -66,11 +60,12 @@ function modes.explain(run, call, conversation)
 end
 
 function modes.fix(run, call, conversation)
-  return conversation:fix(run, consent.id(call.arguments.fix.id), call.approve)
+  return conversation:fix(run, call.arguments.fix.id, call.approve)
 end
 
 ---@class pinsh.Doctor: pinsh.Tool
 ---@field private engine pinsh.Engine
+---@field private symptoms? pinsh.SymptomCache from the first failure on
 ---@field private conversations table<string, pinsh.Conversation> by session
 local Doctor = {
   name = "dsh_env_doctor",
@@ -90,9 +85,16 @@ function Doctor:context(call)
   return run
 end
 
+---Refuses a fix with its own error code. The schema is stricter than the tool: an id may be in either case, and
+---other modes ignore `fix`.
 ---@param arguments any
 function Doctor:screen(arguments)
   consent.enforce(arguments)
+  if type(arguments) == "table" and arguments.mode == "fix" then
+    arguments.fix.id = consent.id(arguments.fix.id)
+  elseif type(arguments) == "table" then
+    arguments.fix = nil
+  end
 end
 
 ---@async
@@ -100,7 +102,7 @@ end
 ---@return pinsh.Result
 function Doctor:call(call)
   local run, mode = self:context(call), call.arguments.mode
-  local file = call.arguments.out ~= "" and call.arguments.out or nil
+  local file = call.arguments.out
   if file then
     files.locate(run, file) -- a bad name is refused before anything runs
   end
@@ -112,7 +114,7 @@ function Doctor:call(call)
   self.conversations[call.session] = self.conversations[call.session] or consent.conversation()
 
   local found = modes[mode](run, call, self.conversations[call.session])
-  local value = report.new(run, mode, found.results)
+  local value = report.new(run, mode, found.results, found.failure)
   local unwritten = files.write(run, file, value, found)
   return { text = summary.findings(value, found, run.lang, unwritten), value = value }
 end
@@ -124,6 +126,22 @@ end
 ---@return pinsh.CommandResult
 function Doctor:command(call, command)
   return require("pinsh.doctor.command")[command.verb](self:context(call), command)
+end
+
+---Names the checks whose symptoms are in a failed command's output. None is run.
+---@async
+---@param output string
+---@return string? notice
+function Doctor:diagnose(output)
+  self.symptoms = self.symptoms or symptoms.load(self:context({ cwd = self.engine.root, cancel = async.event() }))
+  return explain.notice(self.symptoms:match(output))
+end
+
+---@async
+function Doctor:close()
+  if self.symptoms then
+    self.symptoms:close()
+  end
 end
 
 ---@param session string

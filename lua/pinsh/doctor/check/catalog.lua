@@ -236,6 +236,18 @@ function catalog.select(context, wanted)
   end)
 end
 
+---@param context pinsh.DoctorContext
+---@param id string
+---@return boolean
+function catalog.is_disabled(context, id)
+  for _, word in ipairs(context.config.disable) do
+    if named({ { id = id, group = id:sub(1, 1), file = "" } }, word)[1] then
+      return true
+    end
+  end
+  return false
+end
+
 ---The file behind a check's `require("helpers.NAME")`: in its own catalog, or else in an earlier one.
 ---@param entry pinsh.CatalogEntry
 ---@param module any as the check gave it

@@ -3,6 +3,7 @@ local context = require("pinsh.doctor.context")
 local decode = require("pinsh.core.text").decode
 local fixable = require("pinsh.doctor.fixable")
 local redact = require("pinsh.doctor.probe.redact")
+local report = require("pinsh.doctor.report")
 local text = require("pinsh.doctor.text")
 
 local result = {}
@@ -33,20 +34,22 @@ end
 local function why_undiagnosed(entry, outcome)
   local code, message = outcome.error.code, outcome.error.message
   local place = entry.file .. ((outcome.line or 0) > 0 and ":" .. outcome.line or "")
+  local broken = report.reasons.broken
   local reasons = {
-    E_WINDOWS_ONLY = { en = "This check applies only to Windows.", zh = "此检查只适用于 Windows。" },
+    E_WINDOWS_ONLY = report.reasons.windows_only,
     E_OFFLINE = {
       en = "It needs a connection, and the doctor is offline.",
       zh = "此检查需要联网，而当前是离线模式。",
     },
     CANCELLED = { en = "The run reached its time limit first.", zh = "尚未完成，整次运行就到了时限。" },
-    E_BAD_CHECK = { en = "The check is broken: {1}: {2}", zh = "检查文件有误：{1}：{2}", place, message },
+    E_BAD_CHECK = { en = "{1}{2}: {3}", zh = "{1}{2}：{3}", broken, place, message },
     E_BAD_OPTIONS = {
-      en = "The check is broken: its doctor.options do not fit: {1}",
-      zh = "检查文件有误：doctor.options 中给它的选项不符：{1}",
+      en = "{1}its doctor.options do not fit: {2}",
+      zh = "{1}doctor.options 中给它的选项不符：{2}",
+      broken,
       message,
     },
-    E_READONLY_VIOLATION = { en = "{1}: {2}: {3}", zh = "{1}：{2}：{3}", code, place, message },
+    E_READONLY_VIOLATION = { en = "{1}{2}: {3}: {4}", zh = "{1}{2}：{3}：{4}", broken, code, place, message },
   }
   return reasons[code]
     or { en = "It could not be observed: {1} ({2})", zh = "无法观测：{1}（{2}）", message, place }
@@ -90,8 +93,8 @@ function result.new(run, entry, outcome)
     fix.note = fit("note", fix.note)
     fix.autoApplicable = fix.autoApplicable and is_problem and fixable.find(entry.id) ~= nil
     if fix.autoApplicable and run.sandboxMode == "read-only" then
-      local why = { en = "A read-only session cannot fix this.", zh = "只读会话无法修复此项。" }
-      verdict, detail, fix.autoApplicable = "undiagnosed", text.render({ why, detail }, run.lang), false
+      verdict, fix.autoApplicable = "undiagnosed", false
+      detail = text.render({ report.reasons.read_only, detail }, run.lang)
     end
   end
   return {
@@ -104,6 +107,13 @@ function result.new(run, entry, outcome)
     evidence = fit("evidence", finding.evidence),
     fix = fix,
   }
+end
+
+---Whether the check found something wrong, which a read-only session may have had to call `undiagnosed`.
+---@param found pinsh.CheckResult
+---@return boolean
+function result.found_fault(found)
+  return found.verdict == "fail" or found.verdict == "warn" or report.reason(found) == "read_only"
 end
 
 return result

@@ -40,6 +40,21 @@ local function run_step(step, folder)
   end
 end
 
+---Runs a step so that each store from `index` on keeps its links and its owner.
+---@async
+---@param made pinsh.Plan
+---@param step pinsh.Step
+---@param index integer
+---@return string? failure
+local function run_in_place(made, step, index)
+  if not made.stores[index] then
+    return run_step(step, path.parent(journal.saved_file(made, 1)))
+  end
+  return stores.keeping_identity(made.stores[index], function()
+    return run_in_place(made, step, index + 1)
+  end)
+end
+
 ---Notes what each store holds now, which is all that an undo may overwrite.
 ---@param record pinsh.Journal
 ---@return string[] changed
@@ -77,7 +92,7 @@ return function(approved, context, cancel)
     journal.refuse_unwritable(record.message)
   end
   for index, step in ipairs(current.steps) do
-    local ran, failure = errors.try(run_step, step, path.parent(journal.saved_file(current, 1)))
+    local ran, failure = errors.try(run_in_place, current, step, 1)
     if failure then
       local stderr = redact.text(ran and failure or failure.message)
       return { outcome = "failed", failed_step = index, stderr = stderr, changed = finish(record) }

@@ -9,7 +9,7 @@ local consent = {}
 
 consent.skill = {
   name = "env-doctor",
-  description = "Find out why git, npm, bash or PowerShell misbehaves on this machine with dsh_env_doctor, "
+  description = "Find out why git, npm or a shell misbehaves on this machine with dsh_env_doctor, "
     .. "and apply one of its four fixes with the user's consent.",
   content = ([[
 # Diagnosing and fixing the environment
@@ -20,6 +20,7 @@ script, a failed login to git, a registry that does not answer.
 ## Look first
 - `{}` runs every check, and `{"checks": "C"}` or `{"checks": "C.4,D.1"}` runs some. Checking changes nothing.
 - `{"mode": "explain", "input": "C.4"}` says what a check tests and why it gave its verdict.
+- `{"mode": "explain", "input": "<the error's text>"}` runs the checks that know that error, and names the cause.
 - `undiagnosed` means that the doctor could not tell. Report it as that, never as healthy or as broken.
 
 ## Fix only with consent

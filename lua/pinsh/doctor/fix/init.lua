@@ -1,6 +1,7 @@
 -- A fix from its plan to its result, for every front. Each brings its own way to show the plan and to ask.
 local apply = require("pinsh.doctor.fix.apply")
 local async = require("pinsh.async")
+local catalog = require("pinsh.doctor.check.catalog")
 local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
 local fixable = require("pinsh.doctor.fixable")
@@ -62,6 +63,9 @@ end
 ---@param id string one of the four
 ---@return pinsh.Plan
 function fix.plan(run, id)
+  if catalog.is_disabled(run, id) then
+    errors.raise("E_FIX_NOT_ALLOWED", "%s is turned off by doctor.disable, and so is its fix.", id)
+  end
   local observed, made, why_not = errors.try(plan.make, id, machine.new(run))
   if not observed and made.code ~= "E_PROBE_FAILED" and made.code ~= "E_IO" then
     error(made)

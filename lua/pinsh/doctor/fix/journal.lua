@@ -143,7 +143,10 @@ end
 ---@param plan pinsh.Plan
 ---@return pinsh.Journal
 function journal.begin(plan)
-  local changes = {}
+  local changes, runs_programs = {}, false
+  for _, step in ipairs(plan.steps) do
+    runs_programs = runs_programs or step.argv ~= nil
+  end
   for index, store in ipairs(plan.stores) do
     local old = plan.old[index]
     changes[index] = { store = store, before = stores.fingerprint(old) }
@@ -152,7 +155,7 @@ function journal.begin(plan)
       changes[index].saved = { sha256 = sha256.text(old.bytes), type = old.type }
     end
     for _, step in ipairs(plan.steps) do
-      if step.store == store then
+      if step.store == store and not runs_programs then
         changes[index].after = stores.fingerprint(step.content)
       end
     end

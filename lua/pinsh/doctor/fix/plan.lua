@@ -1,5 +1,6 @@
 -- Turns a fix's proposal into the plan that the user sees, with a digest that binds it to the state it was made from.
 local fixable = require("pinsh.doctor.fixable")
+local fs = require("pinsh.fs")
 local journal = require("pinsh.doctor.fix.journal")
 local quote = require("pinsh.doctor.quote")
 local redact = require("pinsh.doctor.probe.redact")
@@ -28,12 +29,13 @@ local stores = require("pinsh.doctor.fix.stores")
 ---@field store? pinsh.Store
 ---@field content? pinsh.Content
 ---@field command? string
+---@field by_hand? boolean the command only says what to do
 
 ---@class pinsh.Plan: pinsh.Proposal
 ---@field id string
 ---@field title pinsh.Text
 ---@field commands string[] one for each step, redacted, as `before` is
----@field pasteable boolean redaction left the commands whole
+---@field pasteable boolean pasting the commands would do just what the fix does
 ---@field touches string[]
 ---@field old table<integer, pinsh.Content?> what each store holds, secrets included
 ---@field digest string
@@ -111,14 +113,21 @@ function plan.make(id, machine)
   end)
 
   local bound = { id }
-  made.commands, made.old = {}, {}
+  made.commands, made.old, made.pasteable = {}, {}, true
   for index, step in ipairs(made.steps) do
     made.commands[index] = command_of(platform, redact.value({ argv = step.argv, command = step.command }))
+    made.pasteable = made.pasteable and made.commands[index] == exact[index] and not step.by_hand
     step.program = step.argv and machine.which(step.argv[1])
     table.move({ exact[index], step.program or stores.fingerprint(step.content) }, 1, 2, #bound + 1, bound)
   end
-  made.pasteable = table.concat(made.commands) == table.concat(exact)
   for index, store in ipairs(made.stores) do
+    if stores.has_identity(store) then
+      if not fs.access(store.path, "W") then
+        local why = "{1} has another owner or a hard link, and cannot be written in place."
+        return nil, { en = why, zh = "{1} 属于其他用户或有硬链接，且无法原地写入。", store.path }
+      end
+      made.pasteable = false
+    end
     made.old[index] = stores.read(store)
     table.move({ made.touches[index], stores.fingerprint(made.old[index]) }, 1, 2, #bound + 1, bound)
   end

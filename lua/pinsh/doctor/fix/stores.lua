@@ -6,6 +6,7 @@ local quote = require("pinsh.doctor.quote")
 local registry = require("pinsh.core.registry")
 local sha256 = require("pinsh.core.sha256")
 local system = require("pinsh.core.system")
+local uv = require("luv")
 
 ---@class pinsh.Store
 ---@field kind "file"|"registry"
@@ -22,6 +23,7 @@ local system = require("pinsh.core.system")
 local stores = {}
 
 local LARGEST_FILE = 16 << 20
+local ORIGINAL = ".pinsh-original" -- a second name for a file while it is being replaced
 
 ---PowerShell's names for the registry's two string types.
 stores.STRING_TYPES = { "String", "ExpandString" }
@@ -105,6 +107,58 @@ end
 ---@return pinsh.Store
 function stores.file(name)
   return { kind = "file", path = fs.real_path(name) or path.resolve(name) }
+end
+
+---Whether replacing the store's file, as git and `write` do, would cut a hard link or change the owner.
+---@param store pinsh.Store
+---@return boolean
+function stores.has_identity(store)
+  local stat = store.path and fs.stat(store.path)
+  if not stat then
+    return false
+  end
+  return stat.nlink > 1 or system.platform ~= "win32" and (stat.uid ~= uv.getuid() or stat.gid ~= uv.getgid())
+end
+
+---Calls `change`, which replaces the store's file. If the original has links or an owner to keep, it then gets the
+---new content and its name back. The name always leads to the whole of the old or the new.
+---@async
+---@param store pinsh.Store
+---@param change async fun(): any
+---@param resume? boolean take up the original that a killed pinsh has left, instead of dropping it
+---@return any
+function stores.keeping_identity(store, change, resume)
+  local original = store.path and store.path .. ORIGINAL
+  if original and not resume then
+    fs.unlink(original)
+  end
+  local held = original and fs.type(original)
+  if not held and not stores.has_identity(store) then
+    return change()
+  elseif not held then
+    local linked, problem = fs.link(store.path, original)
+    if not linked then
+      errors.raise("E_IO", "cannot keep the links and the owner of %s: %s", store.path, problem)
+    end
+  end
+
+  local ok, answer = errors.try(change)
+  local old, new = fs.stat(original), fs.stat(store.path)
+  local restored, problem = true, nil ---@type boolean?, string?
+  if old and new and old.ino ~= new.ino then
+    restored, problem = fs.write(original, assert(stores.read(store)).bytes, { durable = true })
+    if restored then
+      restored, problem = fs.rename(original, store.path)
+    end
+  end
+  if not restored then
+    errors.raise("E_IO", "%s has lost its links or its owner: %s", store.path, problem)
+  end
+  fs.unlink(original)
+  if not ok then
+    error(answer)
+  end
+  return answer
 end
 
 ---@param store pinsh.Store as read from a journal

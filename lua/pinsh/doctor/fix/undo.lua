@@ -89,7 +89,9 @@ function undo.apply(approved)
     return false
   end
   for _, restore in ipairs(current.restores) do
-    stores.write(restore.store, restore.content)
+    stores.keeping_identity(restore.store, function()
+      stores.write(restore.store, restore.content)
+    end, true)
   end
   journal.discard(current.record)
   return true

@@ -25,6 +25,7 @@ local report = {}
 ---@field alone? boolean the one result is shown in full
 ---@field about? string what its check tests
 ---@field plan? string the plan of its fix
+---@field failure? { conclusion: pinsh.Text, causes: pinsh.CheckResult[], others: pinsh.CheckResult[] } of a command
 ---@field account? string what came of a fix
 ---@field undo? string the command that takes that fix back
 
@@ -102,8 +103,9 @@ end
 ---@param context pinsh.DoctorContext
 ---@param mode pinsh.Mode
 ---@param results pinsh.CheckResult[]
+---@param failure? { causes: pinsh.CheckResult[] } a failure whose cause is not found is never `ok`
 ---@return pinsh.Report
-function report.new(context, mode, results)
+function report.new(context, mode, results, failure)
   local counts, undiagnosed = { ok = 0, warn = 0, fail = 0, undiagnosed = 0 }, json.array({})
   for _, result in ipairs(results) do
     counts[result.verdict] = counts[result.verdict] + 1
@@ -118,7 +120,7 @@ function report.new(context, mode, results)
     sandboxMode = context.sandboxMode,
     workspaceRoot = context.workspace,
     reportPath = "",
-    verdict = overall(counts),
+    verdict = failure and not failure.causes[1] and "undiagnosed" or overall(counts),
     counts = counts,
     results = json.array(results),
     undiagnosed = undiagnosed,
@@ -176,6 +178,46 @@ function report.remarks(result)
     table.insert(remarks, { en = "Or run: {1}", zh = "也可以运行：{1}", gated })
   end
   return remarks
+end
+
+-- The schema has no field for why a result is undiagnosed, so these words at the start of its detail stand for one.
+report.reasons = {
+  windows_only = { en = "This check applies only to Windows.", zh = "此检查只适用于 Windows。" },
+  broken = { en = "The check is broken: ", zh = "检查文件有误：" },
+  read_only = { en = "A read-only session cannot fix this.", zh = "只读会话无法修复此项。" },
+}
+
+---@param result { verdict: pinsh.Verdict, detail: string }
+---@return "windows_only"|"broken"|"read_only"|nil
+function report.reason(result)
+  for reason, words in pairs(result.verdict == "undiagnosed" and report.reasons or {}) do
+    if result.detail:sub(1, #words.en) == words.en or result.detail:sub(1, #words.zh) == words.zh then
+      return reason
+    end
+  end
+end
+
+---Takes the results that have this reason out of the others.
+---@param results pinsh.CheckResult[]
+---@param reason "windows_only"|"broken"
+---@return pinsh.CheckResult[] others
+---@return string? ids of those taken out, as a list to print
+function report.without(results, reason)
+  local others, ids = {}, {}
+  for _, result in ipairs(results) do
+    if report.reason(result) == reason then
+      table.insert(ids, result.id)
+    else
+      table.insert(others, result)
+    end
+  end
+  return others, ids[1] and table.concat(ids, ", ")
+end
+
+---@param ids string
+---@return pinsh.Text
+function report.windows_only_line(ids)
+  return { en = "Only for Windows, so not run: {1}", zh = "只适用于 Windows，未运行：{1}", ids }
 end
 
 return report

@@ -69,10 +69,14 @@ function markdown.render(run, lang, undo)
     "|---|---|---|---|",
   }
   local sections = {}
-  for index, result in ipairs(report.worst_first(run.results)) do
+  local results, windows_only = report.without(run.results, "windows_only")
+  for index, result in ipairs(report.worst_first(results)) do
     local verdict, level = report.verdict_names[result.verdict], report.level_names[result.level]
     rows[#rows + 1] = ("| %s | %s | %s | %s |"):format(say(result.id), say(verdict), say(level), say(result.title))
     sections[index] = section(result, say, undo)
+  end
+  if windows_only then
+    table.insert(sections, 1, say(report.windows_only_line(windows_only)))
   end
   return table.concat({
     markdown.MARK,

@@ -1,10 +1,44 @@
 -- Lines for a terminal: styled, aligned and wrapped, in either language.
-local columns = require("pinsh.doctor.report.columns")
+local columns_of = require("pinsh.core.text").width
 local report = require("pinsh.doctor.report")
 local text = require("pinsh.doctor.text")
 
 local styles = { fail = "1;31", warn = "33", undiagnosed = "35", ok = "32", bold = "1", dim = "2", command = "36" }
 local INDENT = "      "
+local NEVER_FIRST = "，。；：、）？！"
+
+---The pieces between which a line may break: words with their spaces, and single wide characters.
+---@param value string
+---@return string[]
+local function pieces(value)
+  local list, open = {}, false
+  for char in value:gmatch(utf8.charpattern) do
+    local narrow = columns_of(char) < 2
+    if #list > 0 and (open and narrow or char == " " or NEVER_FIRST:find(char, 1, true)) then
+      list[#list] = list[#list] .. char
+    else
+      table.insert(list, char)
+    end
+    open = narrow and char ~= " " or char == "（"
+  end
+  return list
+end
+
+---Breaks one line into lines of at most `width` columns. A longer word stays whole.
+---@param value string
+---@param width integer
+---@return string[]
+local function wrap(value, width)
+  local lines = { "" }
+  for _, piece in ipairs(pieces(value)) do
+    if lines[#lines] ~= "" and columns_of(lines[#lines] .. piece:gsub(" $", "")) > width then
+      lines[#lines] = lines[#lines]:gsub(" $", "")
+      table.insert(lines, "")
+    end
+    lines[#lines] = lines[#lines] .. piece
+  end
+  return lines
+end
 
 ---Lines under construction.
 ---@class pinsh.Page
@@ -28,7 +62,8 @@ end
 ---@param width? integer
 ---@return string
 function Page:say(value, style, width)
-  local said = columns.pad(text.printable_line(text.render(value, self.lang)), width or 0)
+  local said = text.printable_line(text.render(value, self.lang))
+  said = said .. (" "):rep((width or 0) - columns_of(said))
   return self.colour and style and ("\27[%sm%s\27[0m"):format(styles[style], said) or said
 end
 
@@ -38,7 +73,7 @@ end
 function Page:widest(values)
   local width = 0
   for _, value in pairs(values) do
-    width = math.max(width, columns.width(self:say(value)))
+    width = math.max(width, columns_of(self:say(value)))
   end
   return width
 end
@@ -57,10 +92,11 @@ end
 ---@param value pinsh.Text
 ---@param style? string
 ---@param mark? string starts every line
-function Page:paragraph(value, style, mark)
-  mark = mark or ""
-  for _, line in ipairs(columns.wrap(self:say(value), self.width - #INDENT - #mark)) do
-    self:row(INDENT .. self:say(mark .. line, style))
+---@param indent? string
+function Page:paragraph(value, style, mark, indent)
+  mark, indent = mark or "", indent or INDENT
+  for _, line in ipairs(wrap(self:say(value), self.width - #indent - #mark)) do
+    self:row(indent .. self:say(mark .. line, style))
   end
 end
 

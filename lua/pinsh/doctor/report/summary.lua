@@ -38,6 +38,34 @@ end
 
 ---@param run pinsh.Report
 ---@param lang pinsh.Lang
+---@return string
+local function undiagnosed_line(run, lang)
+  local applicable, windows_only = report.without(run.results, "windows_only")
+  local loaded, broken = report.without(applicable, "broken")
+  local ids, parts = {}, {}
+  for _, result in ipairs(loaded) do
+    if result.verdict == "undiagnosed" then
+      table.insert(ids, result.id)
+    end
+  end
+  local function add(part)
+    table.insert(parts, text.render(part, lang))
+  end
+  if ids[1] then
+    local listed = table.concat(ids, ", ")
+    add({ en = "Undiagnosed (explain says why): {1}", zh = "未诊断（用 explain 查看原因）：{1}", listed })
+  end
+  if broken then
+    add({ en = "Broken checks, which judged nothing: {1}", zh = "有误而未能判断的检查：{1}", broken })
+  end
+  if windows_only then
+    add(report.windows_only_line(windows_only))
+  end
+  return table.concat(parts, lang == "zh" and "。" or ". ")
+end
+
+---@param run pinsh.Report
+---@param lang pinsh.Lang
 ---@return pinsh.Text[]
 local function overview(run, lang)
   ---@type pinsh.Text[]
@@ -62,12 +90,10 @@ local function overview(run, lang)
     end
   end
   if #rest > 0 then
-    lines[#lines + 1] = { en = "And {1} more: {2}", zh = "另有 {1} 项：{2}", #rest, table.concat(rest, ", ") }
+    table.insert(lines, { en = "And {1} more: {2}", zh = "另有 {1} 项：{2}", #rest, table.concat(rest, ", ") })
   end
   if #run.undiagnosed > 0 then
-    local ids = table.concat(run.undiagnosed, ", ")
-    lines[#lines + 1] =
-      { en = "Undiagnosed (explain says why): {1}", zh = "未诊断（用 explain 查看原因）：{1}", ids }
+    table.insert(lines, undiagnosed_line(run, lang))
   end
   return lines
 end
@@ -95,13 +121,31 @@ end
 ---@param run pinsh.Report
 ---@param found pinsh.Findings
 ---@param lang pinsh.Lang
+---@return pinsh.Text[]
+local function lines_of(run, found, lang)
+  if found.alone then
+    return in_full(run.results[1], found.about)
+  elseif not found.failure then
+    return overview(run, lang)
+  end
+  local lines = { found.failure.conclusion }
+  for _, cause in ipairs(found.failure.causes) do
+    local more = in_full(cause)
+    table.move(more, 1, #more, #lines + 1, lines)
+  end
+  for _, other in ipairs(found.failure.causes[1] and {} or found.failure.others) do
+    table.insert(lines, headline(other))
+  end
+  return lines
+end
+
+---@param run pinsh.Report
+---@param found pinsh.Findings
+---@param lang pinsh.Lang
 ---@param unwritten? pinsh.Text why the report that was asked for was not written
 ---@return string
 function summary.findings(run, found, lang, unwritten)
-  local parts = { found.account }
-  if not found.account then
-    parts[1] = text.lines(found.alone and in_full(run.results[1], found.about) or overview(run, lang), lang)
-  end
+  local parts = { found.account or text.lines(lines_of(run, found, lang), lang) }
   if unwritten or run.reportPath ~= "" then
     table.insert(parts, text.lines({ unwritten or { en = "Report: {1}", zh = "报告：{1}", run.reportPath } }, lang))
   end

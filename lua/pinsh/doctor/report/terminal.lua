@@ -34,12 +34,16 @@ end
 ---@param run pinsh.Report
 ---@param in_full? boolean also say what lies behind `ok`
 function terminal.report(page, run, in_full)
-  page:groups(report.worst_first(run.results), function(result, id)
+  local results, windows_only = report.without(run.results, "windows_only")
+  page:groups(report.worst_first(results), function(result, id)
     headline(page, result, id)
     if in_full or result.verdict ~= "ok" then
       body(page, result)
     end
   end)
+  if windows_only then
+    page:row(page:say(report.windows_only_line(windows_only), "dim"))
+  end
   local sandbox = { en = "(sandbox: {1})", zh = "（沙箱：{1}）", run.sandboxMode }
   page:row(page:say(report.count_line(run.counts, page.lang), run.verdict), page:say(sandbox, "dim"))
 end
@@ -51,6 +55,12 @@ end
 function terminal.findings(page, run, found)
   if found.account then
     page:row(found.account)
+  elseif found.failure then
+    page:paragraph(found.failure.conclusion, "bold", "", "")
+    for _, result in ipairs(found.failure.causes[1] and found.failure.causes or found.failure.others) do
+      headline(page, result, page:say(result.id))
+      body(page, result)
+    end
   elseif found.alone then
     headline(page, run.results[1], page:say(run.results[1].id))
     if found.about then

@@ -1,5 +1,6 @@
 -- pinsh doctor: reads the command line, hands it to the doctor's tool with the terminal, and prints the answer.
 local async = require("pinsh.async")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local prompt = require("pinsh.front.prompt")
@@ -7,16 +8,19 @@ local screen = require("pinsh.front.screen")
 local system = require("pinsh.core.system")
 local terminal = require("pinsh.front.terminal")
 local tools = require("pinsh.tools")
+local uv = require("luv")
 
 -- Each verb, with those of OPTIONS that it takes. Any other first word is a check's id or a group.
 local VERBS = {
-  list = {},
-  explain = { out = true, record = true, replay = true },
+  list = { strict = true },
+  explain = { out = true, record = true, replay = true, strict = true },
   diff = {},
   fix = { out = true, preview = true, approve = true },
   undo = { preview = true, approve = true },
 }
-local OPTIONS = { "out", "record", "replay", "preview", "approve" }
+local OPTIONS = { "out", "record", "replay", "strict", "preview", "approve" }
+
+local KEPT_OUTPUT = 4 << 20
 
 local WRONG_USAGE = {
   E_BAD_RECORDING = true,
@@ -31,6 +35,7 @@ local USAGE = [[
 Usage: pinsh doctor [ID_OR_GROUP]...        run all checks, or those named
        pinsh doctor list                    name the checks
        pinsh doctor explain ID_OR_PATH      show one check, or judge a write
+       COMMAND 2>&1 | pinsh doctor explain  find the cause of a failure
        pinsh doctor diff OLD.json NEW.json  compare two reports
        pinsh doctor fix ID                  apply a check's fix, if you agree
        pinsh doctor undo ID                 take that fix back]]
@@ -45,6 +50,7 @@ function command.declare(parser)
   parser:option("--workspace", "The folder to check, instead of the current one."):argname("DIR")
   parser:option("--out", "Write a Markdown report in the workspace, and a .json twin beside it."):argname("FILE")
   parser:flag("--offline", "Make no connection.")
+  parser:flag("--strict", "Also exit 1 when a check is broken or does not load.")
   parser:option("--lang", "The language, instead of the locale's."):choices({ "en", "zh" })
   parser:mutex(
     parser:option("--record", "Save what the checks observed, with secrets redacted."):argname("FILE"),
@@ -78,6 +84,26 @@ local function read_order(cancel)
   return line, reader
 end
 
+---What is piped in. Only the end of a long output is kept, as that is where a command says why it failed.
+---@async
+---@param cancel pinsh.Event
+---@return string
+local function read_output(cancel)
+  local blocks, size, ended = {}, 0, async.event()
+  local _ <close> = assert(system.read_input(function(block)
+    if not block then
+      return ended:fire()
+    end
+    table.insert(blocks, block)
+    size = size + #block
+    while size > KEPT_OUTPUT and #blocks > 2 do
+      size = size - #table.remove(blocks, 2) -- the first may name the encoding
+    end
+  end))
+  ended:wait(nil, cancel)
+  return (document.decode(table.concat(blocks)))
+end
+
 ---@async
 ---@param args table
 ---@param options pinsh.EngineOptions
@@ -102,6 +128,11 @@ local function ask_doctor(args, options, cancel)
     request.order, reader = read_order(cancel)
   end
   local _ <close> = reader
+  if verb == "explain" and #args.words <= 1 then
+    if args.words[1] == "-" or not args.words[1] and uv.guess_handle(0) ~= "tty" then
+      args.words[1] = read_output(cancel)
+    end
+  end
 
   local config = options.config.doctor
   config.lang, config.offline = args.lang or config.lang, args.offline or config.offline

@@ -1,15 +1,15 @@
 -- C.4: takes the dead helpers out of the user's global git config, and leaves no host cut off by their reset line.
 local git = require("pinsh.doctor.facts.git")
+local home = require("pinsh.home")
+local quote = require("pinsh.doctor.quote")
 local stores = require("pinsh.doctor.fix.stores")
 
 ---The file that `git config --global` writes, and so gh.
 ---@param machine pinsh.Machine
 ---@return string
 local function global_config(machine)
-  local drive, folder = machine.env("HOMEDRIVE"), machine.env("HOMEPATH")
-  local share = machine.platform() == "windows" and drive and folder and drive .. folder
-  local home = machine.env("HOME") or share and machine.exists(share) and share or machine.home()
-  local usual, xdg = home .. "/.gitconfig", (machine.env("XDG_CONFIG_HOME") or home .. "/.config") .. "/git/config"
+  local user = home.user() or machine.home()
+  local usual, xdg = user .. "/.gitconfig", (machine.env("XDG_CONFIG_HOME") or user .. "/.config") .. "/git/config"
   return machine.env("GIT_CONFIG_GLOBAL") or not machine.exists(usual) and machine.exists(xdg) and xdg or usual
 end
 
@@ -44,7 +44,9 @@ end
 local function troubles(helpers)
   local found = {}
   for _, helper in ipairs(helpers) do
-    found[#found + 1] = removable(helper) and helper.effect ~= "cleared" and helper or nil
+    if removable(helper) and helper.effect ~= "cleared" then
+      table.insert(found, helper)
+    end
   end
   return found
 end
@@ -57,10 +59,10 @@ local function orphaned(helpers, index)
   local reset, served = helpers[index], false
   for at, other in ipairs(helpers) do
     if at > index and other.key == reset.key and other.scope == "global" then
-      if not removable(other) then
+      if not removable(other) and other.state ~= "reset" then
         return false
       end
-      served = true
+      served = removable(other)
     elseif at < index and other.state == "dead" and not removable(other) then
       if git.covers(other, reset) or git.covers(reset, other) then
         return false
@@ -84,10 +86,110 @@ local function hosts_for_gh(machine, helpers)
       for _, other in ipairs(helpers) do
         safe = safe and not (keys[other.key] and other.scope == "global" and other.state == "working")
       end
-      hosts[#hosts + 1] = safe and host or nil
+      if safe then
+        table.insert(hosts, host)
+      end
     end
   end
   return hosts
+end
+
+---The numbers of the lines that empty a `helper` in a `credential` section, and all the file's lines.
+---@param config string
+---@return integer[] numbers
+---@return string[] lines with their line ends
+local function reset_lines(config)
+  local numbers, lines, section = {}, {}, ""
+  for line in config:gmatch("[^\n]*\n?") do
+    table.insert(lines, line)
+    local plain = line:lower():gsub("^\u{FEFF}", ""):gsub("[#;].*", ""):gsub('[%s"]', "")
+    section = plain:match("^%[(.*)") or section
+    if plain == "helper=" and section:find("^credential") then
+      table.insert(numbers, #lines)
+    end
+  end
+  return numbers, lines
+end
+
+---The step that deletes only some of a key's reset lines, which `git config` cannot: to it they are all alike.
+---@param platform string
+---@param store pinsh.Store
+---@param resets pinsh.CredentialHelper[] all of the file's, in order
+---@param unwanted table<pinsh.CredentialHelper, true>
+---@return pinsh.Step? step nil if the lines cannot be told for certain, so that all of them stay
+local function deletion(platform, store, resets, unwanted)
+  local numbers, lines = reset_lines(assert(stores.read(store)).bytes)
+  local deleted = {}
+  for index, number in ipairs(#numbers == #resets and numbers or {}) do
+    if unwanted[resets[index]] then
+      lines[number] = ""
+      table.insert(deleted, number)
+    end
+  end
+  if deleted[1] then
+    local by_hand = "git config --file %s --edit  # delete line %s, an empty helper"
+    local command = by_hand:format(quote.on(platform, store.path), table.concat(deleted, " and "))
+    return { command = command, by_hand = true, store = store, content = { bytes = table.concat(lines) } }
+  end
+end
+
+---The steps that remove orphaned reset lines from one file.
+---@param platform string
+---@param store pinsh.Store
+---@param resets pinsh.CredentialHelper[] all of the file's, in order
+---@param is_orphan table<pinsh.CredentialHelper, true>
+---@return pinsh.Step? first it is made from the file as it is now, so it must come before any other
+---@return pinsh.Step[] rest
+local function reset_steps(platform, store, resets, is_orphan)
+  local key_is_needed, among_needed, steps = {}, {}, {}
+  for _, reset in ipairs(resets) do
+    key_is_needed[reset.key] = key_is_needed[reset.key] or not is_orphan[reset]
+  end
+  for _, reset in ipairs(resets) do
+    if is_orphan[reset] and key_is_needed[reset.key] then
+      among_needed[reset] = true
+    elseif is_orphan[reset] then
+      -- A pattern, because PowerShell 5.1 drops an empty argument.
+      table.insert(steps, { argv = { "git", "config", "--file", store.path, "--unset-all", reset.key, "^$" } })
+    end
+  end
+  return next(among_needed) and deletion(platform, store, resets, among_needed), steps
+end
+
+---The steps that take out the dead helpers and their reset lines, and the files that those change.
+---@param machine pinsh.Machine
+---@param helpers pinsh.CredentialHelper[]
+---@param left_to_gh fun(helper: pinsh.CredentialHelper, store: pinsh.Store): boolean
+---@return pinsh.Step[] steps
+---@return pinsh.Store[] touched
+local function removals(machine, helpers, left_to_gh)
+  local steps, touched, files, resets, is_orphan = {}, {}, {}, {}, {}
+  for index, helper in ipairs(helpers) do
+    local store = helper.scope == "global" and helper.file and stores.file(helper.file)
+    if store and removable(helper) then
+      local argv = { "git", "config", "--file", store.path, "--fixed-value", "--unset-all", helper.key, helper.value }
+      table.insert(steps, { argv = argv })
+      table.insert(touched, store)
+    elseif store and helper.state == "reset" then
+      if not resets[store.path] then
+        resets[store.path] = {}
+        table.insert(files, store)
+      end
+      table.insert(resets[store.path], helper)
+      is_orphan[helper] = not left_to_gh(helper, store) and orphaned(helpers, index)
+    end
+  end
+  for _, store in ipairs(files) do
+    local first, rest = reset_steps(machine.platform(), store, resets[store.path], is_orphan)
+    if first then
+      table.insert(steps, 1, first)
+    end
+    table.move(rest, 1, #rest, #steps + 1, steps)
+    if first or rest[1] then
+      table.insert(touched, store)
+    end
+  end
+  return steps, touched
 end
 
 ---@type pinsh.Fix
@@ -113,28 +215,18 @@ return {
       end
     end
 
-    local before, touched, removals, resets = {}, { hosts[1] and global }, {}, {}
-    for index, helper in ipairs(helpers) do
-      if helper.scope == "global" and helper.file then
-        local store = stores.file(helper.file)
-        before[#before + 1] = ("%s: %s=%s"):format(store.path, helper.key, helper.value)
-        local config = { "git", "config", "--file", store.path }
-        local kept_for_gh = rewritten[helper.key] and store.path == global.path
-        if removable(helper) then
-          removals[#removals + 1] =
-            { argv = table.move({ "--fixed-value", "--unset-all", helper.key, helper.value }, 1, 4, 5, config) }
-          touched[#touched + 1] = store
-        elseif helper.state == "reset" and not kept_for_gh and orphaned(helpers, index) then
-          -- A pattern, because PowerShell 5.1 drops an empty argument.
-          resets[#resets + 1] = { argv = table.move({ "--unset-all", helper.key, "^$" }, 1, 3, 5, config) }
-          touched[#touched + 1] = store
-        end
-      end
-    end
-
-    local steps = table.move(resets, 1, #resets, #removals + 1, removals)
+    local steps, touched = removals(machine, helpers, function(helper, store)
+      return rewritten[helper.key] and store.path == global.path
+    end)
     for _, host in ipairs(hosts) do
-      steps[#steps + 1] = { argv = { "gh", "auth", "setup-git", "--hostname", host } }
+      table.insert(steps, { argv = { "gh", "auth", "setup-git", "--hostname", host } })
+      table.insert(touched, 1, global)
+    end
+    local before = {}
+    for _, helper in ipairs(helpers) do
+      if helper.scope == "global" and helper.file then
+        table.insert(before, ("%s: %s=%s"):format(stores.file(helper.file).path, helper.key, helper.value))
+      end
     end
     return {
       state = state,
@@ -153,7 +245,9 @@ return {
   untouched_part = function(config)
     local kept = {}
     for line in config:gsub("%[%s*[Cc]redential[^\n]-%]", ""):gmatch("[^\r\n]+") do
-      kept[#kept + 1] = line:find("%S") and not line:lower():find("^%s*helper%s*=") and line or nil
+      if line:find("%S") and not line:lower():find("^%s*helper%s*=") then
+        table.insert(kept, line)
+      end
     end
     return table.concat(kept, "\n")
   end,

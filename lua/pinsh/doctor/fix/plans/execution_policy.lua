@@ -46,7 +46,9 @@ end
 local function blocked_by_choice(machine)
   local shells = {}
   for _, shell in ipairs(machine.execution_policy()) do
-    shells[#shells + 1] = shell.blocks and not shell.managed and shell or nil
+    if shell.blocks and not shell.managed then
+      table.insert(shells, shell)
+    end
   end
   return shells
 end

@@ -1,7 +1,6 @@
 -- E.3: moves one entry of the user's PATH in front of npm's roaming folder, if a trial lookup shows that it helps.
 local quote = require("pinsh.doctor.quote")
 local saved_path = require("pinsh.doctor.facts.saved_path")
-local search_path = require("pinsh.search_path")
 local user_path = require("pinsh.doctor.fix.plans.user_path")
 
 ---@param machine pinsh.Machine
@@ -11,27 +10,6 @@ local user_path = require("pinsh.doctor.fix.plans.user_path")
 local function resolves_to_script(machine, name, entries)
   local first = saved_path.simulate(machine, name, entries)[1]
   return first ~= nil and first.extension == ".ps1"
-end
-
----@param entries pinsh.PathEntry[]
----@param folder string
----@return integer?
-local function position(entries, folder)
-  for index, entry in ipairs(entries) do
-    if search_path.holds(entry.folders, folder) then
-      return index
-    end
-  end
-end
-
----@param entries pinsh.PathEntry[]
----@return string
-local function text_of(entries, first, last)
-  local texts = {}
-  for index = first or 1, last or #entries do
-    texts[#texts + 1] = entries[index].text
-  end
-  return table.concat(texts, ";")
 end
 
 ---Whether the order `after` frees `name` from its script and hands no other command to one.
@@ -57,9 +35,9 @@ end
 ---@return pinsh.PathEntry[]? order
 ---@return pinsh.Install? winner
 local function better_order(machine, entries, command)
-  local roaming = position(entries, command.first.folder)
+  local roaming = user_path.position(entries, command.first.folder)
   for _, install in ipairs(command.hidden) do
-    local wanted = position(entries, install.folder)
+    local wanted = user_path.position(entries, install.folder)
     if roaming and wanted and wanted > roaming then
       local trial = table.move(entries, 1, #entries, 1, {})
       table.insert(trial, roaming, table.remove(trial, wanted))
@@ -84,12 +62,13 @@ return {
     local entries, state, freed = original, {}, {}
     for _, command in ipairs(shadowed) do
       local order, winner = better_order(machine, entries, command)
-      entries = order or entries
-      state[#state + 1] = winner
-        and { en = "{1} hides {2}.", zh = "{1} 遮蔽了 {2}。", command.first.path, winner.path }
-      freed[#freed + 1] = winner and command.name
+      if order and winner then
+        entries = order
+        table.insert(state, { en = "{1} hides {2}.", zh = "{1} 遮蔽了 {2}。", command.first.path, winner.path })
+        table.insert(freed, command.name)
+      end
     end
-    if entries == original or not old or old.text ~= text_of(original) then
+    if entries == original or not old or old.text ~= user_path.text_of(original) then
       return nil,
         {
           en = "No order of the user PATH would help (see D.1).",
@@ -106,8 +85,8 @@ return {
       last = last - 1
     end
     local swap = (".Replace(%s, %s)"):format(
-      quote.powershell(text_of(original, first, last)),
-      quote.powershell(text_of(entries, first, last))
+      quote.powershell(user_path.text_of(original, first, last)),
+      quote.powershell(user_path.text_of(entries, first, last))
     )
     return user_path.propose({
       state = state,
@@ -119,6 +98,6 @@ return {
         end
         return true
       end,
-    }, old, text_of(entries), user_path.CURRENT .. swap)
+    }, old, user_path.text_of(entries), user_path.CURRENT .. swap)
   end,
 }

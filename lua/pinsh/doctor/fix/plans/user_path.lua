@@ -1,5 +1,6 @@
 -- What B.2 and E.3 share: an edit of the user's PATH that keeps its raw text and its registry type.
 local quote = require("pinsh.doctor.quote")
+local search_path = require("pinsh.search_path")
 local stores = require("pinsh.doctor.fix.stores")
 
 local REG_EXPAND_SZ = 2
@@ -22,6 +23,29 @@ function user_path.read()
   if old.text and not old.text:find("\u{FFFD}") then
     return { type = old.type, text = old.text, absent = false }
   end
+end
+
+---@param entries pinsh.PathEntry[]
+---@param folder string
+---@return integer?
+function user_path.position(entries, folder)
+  for index, entry in ipairs(entries) do
+    if search_path.holds(entry.folders, folder) then
+      return index
+    end
+  end
+end
+
+---@param entries pinsh.PathEntry[]
+---@param first? integer
+---@param last? integer
+---@return string
+function user_path.text_of(entries, first, last)
+  local texts = {}
+  for index = first or 1, last or #entries do
+    table.insert(texts, entries[index].text)
+  end
+  return table.concat(texts, ";")
 end
 
 ---Completes a proposal with the write of `new`.
