@@ -27,7 +27,7 @@ describe("the config", function()
     ['{"shell":{"maxStderrBytes":1024.5}}'] = "shell.maxStderrBytes must be an integer",
     ['{"shell":{"replacePwsh":"no"}}'] = 'shell.replacePwsh must be a boolean, not "no"',
     ['{"shell":{"TimeoutMs":1000}}'] = '"shell.TimeoutMs" is not a known field',
-    ['{"timeoutMs":1000}'] = '"timeoutMs" is not a known field (known: doctor, shell)',
+    ['{"timeoutMs":1000}'] = '"timeoutMs" is not a known field (known: $schema, doctor, shell)',
     ['{"shell":[]}'] = "shell must be an object",
     ["[]"] = "the config must be an object",
     ["{"] = "is not JSON",
