@@ -4,8 +4,10 @@
 set -euo pipefail
 source .ci/lib.sh
 
+renderer=$(echo core/stream/{ansi,buffer,character,escape,line,screen,sequence,style,terminal}.c)
 declare -A sources=(
-  [ansi]=$(echo core/stream/{ansi,buffer,character,escape,line,screen,sequence,style,terminal}.c)
+  [ansi]=$renderer
+  [terminal]=$renderer
   [frame]="core/stream/frame.c core/stream/tail.c core/stream/escape.c"
   [sddl]="core/sddl.c core/sddl_words.c"
 )

@@ -48,17 +48,22 @@ static bool changes_rows(const char *text, size_t size) {
   return false;
 }
 
-/* No line can be repainted once it has ended, so the lines without a control need not pass through the screen. */
+/* No line can be repainted once it has ended, so a line with no control but its CRLF need not pass the screen. */
 static void write_line_by_line(terminal *t, const char *text, size_t size) {
   while (size > 0) {
     size_t plain = plain_size(text, size);
     const char *feed = memchr(text + plain, '\n', size - plain);
     size_t end = feed ? (size_t)(feed - text) + 1 : size;
-    while (plain < size && plain > 0 && text[plain - 1] != '\n') {
-      plain--;
+    if (feed && end == plain + 2 && text[plain] == '\r') {
+      buffer_add(&t->screen.scrolled, text, plain);
+      buffer_add(&t->screen.scrolled, "\n", 1);
+    } else {
+      while (plain < size && plain > 0 && text[plain - 1] != '\n') {
+        plain--;
+      }
+      buffer_add(&t->screen.scrolled, text, plain);
+      terminal_write(t, text + plain, end - plain);
     }
-    buffer_add(&t->screen.scrolled, text, plain);
-    terminal_write(t, text + plain, end - plain);
     text += end;
     size -= end;
   }
@@ -77,10 +82,7 @@ buffer ansi_render(const char *text, size_t size) {
     terminal_write(&t, text, size);
   }
   terminal_end(&t);
-  size_t used = screen_used_rows(s, &s->main);
-  for (size_t row = 0; row < used; row++) {
-    screen_copy_row(s, &s->main, row, used, &s->scrolled);
-  }
+  screen_copy_page(s, &s->main, &s->scrolled);
   buffer shown = s->scrolled;
   s->scrolled = (buffer){0};
   screen_close(s);

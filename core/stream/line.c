@@ -104,19 +104,25 @@ size_t line_trimmed_length(const line *row, bool spaces) {
 }
 
 void line_copy(const line *row, size_t first, size_t last, buffer *to) {
-  char *start = buffer_reserve(to, (last - first) * CELL_TEXT_MAX);
+  char *start = buffer_reserve(to, (last - first) * sizeof(cell));
   if (!start) {
     return;
   }
   char *out = start;
-  for (size_t column = first; column < last; column++) {
-    const cell *shown = column < row->length ? &row->cells[column] : &(const cell){0};
-    if (shown->size > 0) {
-      memcpy(out, shown->text, CELL_TEXT_MAX); /* a fixed size is much faster than the true one */
-      out += shown->size;
-    } else if (!shown->right_half) {
+  const cell *cells = row->cells;
+  size_t stored = last < row->length ? last : row->length;
+  size_t column = first;
+  for (; column < stored; column++) {
+    cell shown = cells[column];
+    if (shown.size > 0) {
+      memcpy(out, &cells[column], sizeof shown); /* a fixed size is much faster than the true one */
+      out += shown.size;
+    } else if (!shown.right_half) {
       *out++ = ' ';
     }
+  }
+  for (; column < last; column++) {
+    *out++ = ' ';
   }
   to->size += (size_t)(out - start);
 }

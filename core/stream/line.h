@@ -10,7 +10,7 @@
 
 enum { CELL_TEXT_MAX = 12 };
 
-/* A character with its combining marks. All zeros is a blank. */
+/* A character with its combining marks. With no size it is a blank. */
 typedef struct {
   char text[CELL_TEXT_MAX];
   uint8_t size;

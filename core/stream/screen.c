@@ -88,15 +88,23 @@ static cell *advance(screen *s, size_t count) {
   return cells;
 }
 
+/* Field by field, which is twice as fast as assigning a whole cell. */
+static void fill(cell *to, const char *text, size_t size, uint16_t style) {
+  for (size_t at = 0; at < size; at++) {
+    to->text[at] = text[at];
+  }
+  to->size = (uint8_t)size;
+  to->right_half = false;
+  to->style = style;
+}
+
 void screen_put_ascii(screen *s, const char *text, size_t size) {
   while (size > 0) {
     wrap_for(s, 1);
     size_t count = smaller(size, s->columns - s->cursor.column);
-    const cell model = {.size = 1, .style = s->style};
     cell *cells = advance(s, count);
     for (size_t at = 0; cells && at < count; at++) {
-      cells[at] = model;
-      cells[at].text[0] = text[at];
+      fill(&cells[at], text + at, 1, s->style);
     }
     text += count;
     size -= count;
@@ -113,8 +121,7 @@ void screen_put_character(screen *s, const char *text, size_t size) {
   cell *cells = advance(s, width);
   if (cells) {
     cells[width - 1] = (cell){.right_half = true, .style = s->style};
-    cells[0] = (cell){.size = (uint8_t)size, .style = s->style};
-    memcpy(cells[0].text, text, size);
+    fill(cells, text, size, s->style);
   }
 }
 
@@ -309,5 +316,12 @@ void screen_copy_row(const screen *s, const page *of, size_t row, size_t used_ro
   line_copy(copied, 0, length, to);
   if (!is_last && !continued) {
     buffer_add(to, "\n", 1);
+  }
+}
+
+void screen_copy_page(const screen *s, const page *of, buffer *to) {
+  size_t used_rows = screen_used_rows(s, of);
+  for (size_t row = 0; row < used_rows; row++) {
+    screen_copy_row(s, of, row, used_rows, to);
   }
 }

@@ -84,5 +84,6 @@ size_t screen_used_rows(const screen *s, const page *of);
 
 /* Adds a row's text, and a line feed unless it is the last in use or the next one continues it. */
 void screen_copy_row(const screen *s, const page *of, size_t row, size_t used_rows, buffer *to);
+void screen_copy_page(const screen *s, const page *of, buffer *to);
 
 #endif

@@ -309,6 +309,9 @@ static void obey_control(terminal *t, const control *c) {
 }
 
 static void obey_bracketed(terminal *t, const char *body, size_t size) {
+  if (body[size - 1] == 'm' && screen_is_endless(&t->screen)) {
+    return; /* by far the commonest, and a call's text has no styles */
+  }
   control c;
   if (!parse_control(body, size, &c)) {
     return;

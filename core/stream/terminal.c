@@ -36,6 +36,11 @@ static size_t take_ascii(terminal *t, const char *bytes, size_t size, bool endle
 
 static size_t take_character(terminal *t, const char *bytes, size_t size) {
   size_t held = t->partial_size;
+  size_t present = character_present_size(bytes, size);
+  if (held == 0 && present < size) {
+    screen_put_character(&t->screen, bytes, present);
+    return present;
+  }
   size_t added = size < CHARACTER_MAX - held ? size : CHARACTER_MAX - held;
   memcpy(t->partial + held, bytes, added);
   t->partial_size = character_present_size(t->partial, held + added);

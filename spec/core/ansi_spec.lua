@@ -2,6 +2,7 @@ local json = require("pinsh.json")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local text = require("pinsh.core.text")
+local xterm = require("spec.support.xterm")
 
 describe("the ANSI renderer", function()
   for name, case in pairs({
@@ -16,6 +17,13 @@ describe("the ANSI renderer", function()
     ["keeps tabs and trailing spaces"] = { "\27[0ma\tb \n", "a\tb \n" },
     ["drops other control characters"] = { "a\7\127b", "ab" },
     ["shows a NUL"] = { "a\0b", "a␀b" },
+    ["keeps any number of combining marks"] = { "\27[me" .. ("\u{301}"):rep(40), "e" .. ("\u{301}"):rep(40) },
+    ["shows the last frame of several lines"] = { "log\na 1\nb 1\n\27[2Aa 2\nb 2\nend\n", "log\na 2\nb 2\nend\n" },
+    ["shows nothing of a display that erases itself"] = { "log\na\nb\27[2K\27[A\27[2K\27[Gend\n", "log\nend\n" },
+    ["repaints from a saved cursor"] = { "log\n\0277a 1\nb 1\n\0278a 2\nb 2\n", "log\na 2\nb 2\n" },
+    ["repaints from the top without reaching earlier lines"] = { "log\n\27[H1\n1\n\27[H2\n2\n", "log\n2\n2\n" },
+    ["stays on the first line when a display began before the text"] = { "b 1\n\27[2Aa 2\nb 2\n", "a 2\nb 2\n" },
+    ["ignores a cursor that was never saved"] = { "a\n\0278b", "a\nb" },
     ["loses only the line of an unfinished string"] = { "a\27]0;never ends\nb\27[", "a\nb" },
   }) do
     it(name, function()
@@ -23,36 +31,54 @@ describe("the ANSI renderer", function()
     end)
   end
 
+  it("loses nothing to a clear, however it is spelled", function()
+    local clears = { "[H\27[2J\27[3J", "[2J\27[H", "[H\27[J", "[1;1H\27[0J", "[2J", "c", "[?1049h", "[?1049l" }
+    for _, clear in ipairs(clears) do
+      assert.equal("a\nb\nc\nd", text.render(("a\nb\27%sc\n\27%sd"):format(clear, clear)), clear)
+    end
+    assert.equal("a\nb\nc", text.render("a\nb\n\27[999A\27[Jc"))
+  end)
+
+  it("keeps every line of a long log above a display", function()
+    local lines, painted = {}, {}
+    for number = 1, 1000 do
+      lines[number] = ("\tline %d \n"):format(number)
+      painted[number] = lines[number] .. "working\n\27[A\27[K"
+    end
+    assert.equal(table.concat(lines), text.render(table.concat(painted)))
+  end)
+
   it("cannot be made to add many more blanks than the text has bytes", function()
-    local output = ("\27[999Cx"):rep(5000)
-    assert.is_true(#text.render(output) <= 2 * #output + 1024)
+    for _, output in ipairs({ ("\27[999Cx"):rep(5000), ("\27[199Bx\27c"):rep(5000) }) do
+      assert.is_true(#text.render(output) <= 2 * #output + 1024)
+    end
+  end)
+
+  it("measures a line in columns", function()
+    assert.equal(8, text.width("a测✅e\u{301}é─"))
   end)
 
   -- The renderer is the same C on both systems, and the tools below are Linux's.
   describe("agrees with xterm.js #linux", function()
     local function assert_agreement(outputs)
-      local function trimmed(screen)
-        return (screen:gsub(" +\n", "\n"):gsub("%s+$", ""))
-      end
-      local oracle = program.run({ "node", "spec/clients/terminal.mjs" }, { stdin = json.encode(outputs) })
-      local screens = assert(json.decode(oracle.stdout), oracle.stderr)
+      local cases = {}
       for index, output in ipairs(outputs) do
-        assert.equal(trimmed(screens[index]), trimmed(text.render(output)), json.encode(output))
+        cases[index] = { output = output }
+      end
+      for index, shown in ipairs(xterm.show(cases)) do
+        assert.equal(xterm.trimmed(shown.text), xterm.trimmed(text.render(outputs[index])), json.encode(outputs[index]))
       end
     end
 
     it("on random repaints", function()
       math.randomseed(4)
       local pieces = { "a", "bc", "def ", "é", "测", "\r", "\b", "\n", "\r\n", "\27[0m", "\27]0;t\7" }
-      for _, sequence in ipairs({ "K", "1K", "2K", "G", "4G", "2C", "D", "3D", "2X", "?25l" }) do
+      for _, sequence in ipairs({ "K", "1K", "2K", "G", "4G", "2C", "D", "3D", "2X", "?25l", "A", "2A", "B", "F", "J" }) do
         pieces[#pieces + 1] = "\27[" .. sequence
       end
       local outputs = {}
       for index = 1, 300 do
-        outputs[index] = ""
-        for _ = 1, math.random(40) do
-          outputs[index] = outputs[index] .. pieces[math.random(#pieces)]
-        end
+        outputs[index] = xterm.random_output(pieces, 40)
       end
       assert_agreement(outputs)
     end)
