@@ -84,7 +84,7 @@ need_modules() {
 
 # run_specs BUILD_FOLDER [BUSTED_ARGUMENT...]: runs the native specs, or the ones named, on that build.
 run_specs() {
-  need_packages lua-busted git make procps curl openssl strace bubblewrap python3 gnupg pinentry-curses bsdutils
+  need_packages lua-busted git make procps curl openssl strace bubblewrap python3 gnupg pinentry-curses bsdutils vim-tiny less whiptail
   need_modules "$top/spec/clients"
   "$1/bin/pinsh-lua" spec/support/busted.lua "${@:2}" </dev/null
 }

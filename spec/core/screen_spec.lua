@@ -49,7 +49,8 @@ describe("a terminal's screen", function()
     end
 
     it("on random lines that wrap and scroll", function()
-      local pieces = { "a", "bcd", "efghijk ", "é", "e\u{301}", "测", "试验", "\r", "\r\n", "\n", "\27[7m", "\27[K" }
+      local pieces =
+        { "a", "bcd", "efghijk ", "é", "e\u{301}", "测", "试验", "\r", "\r\n", "\n", "\27[7m", "\27[K" }
       assert_agreement(random_cases("", pieces, ""))
     end)
 
