@@ -14,6 +14,14 @@ function saved_env.read()
       values[name:upper()], spellings[name:upper()] = value, name
     end
   end
+  -- Wine leaves the user's own Path out.
+  local own = registry.get("HKCU", "Environment", "Path")
+  local folders = own and tostring(own.value):gsub("%%([^%%]+)%%", function(name)
+    return values[name:upper()]
+  end)
+  if folders and values.PATH and not values.PATH:find(folders, 1, true) then
+    values.PATH = values.PATH .. ";" .. folders
+  end
   return values, spellings
 end
 

@@ -81,7 +81,10 @@ describe("shell.env", function()
 
   it("tells letter case apart #linux", function()
     scratch.env({ a_key = "1" })
-    expect.fields({ a_key = "1", A = "1", a = "2" }, environment("", {}, { changes = { ["*_KEY"] = NULL, A = "1", a = "2" } }))
+    expect.fields(
+      { a_key = "1", A = "1", a = "2" },
+      environment("", {}, { changes = { ["*_KEY"] = NULL, A = "1", a = "2" } })
+    )
   end)
 
   it("ignores letter case #windows", function()

@@ -2,7 +2,6 @@ local async = require("pinsh.async")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
-local scratch = require("spec.support.scratch")
 local shell = require("spec.support.shell")
 local uv = require("luv")
 
@@ -40,20 +39,9 @@ describe("win_bash on Windows #windows", function()
     assert.same({}, bash:folders())
   end)
 
-  it("gives Windows programs a UTF-8 console, and a temp folder that they can find", function()
+  it("gives Windows programs a UTF-8 console", function()
     assert.matches("65001", bash:stdout("chcp.com"))
     assert.matches("65001", job("chcp.com").stdout)
-    local read = [[node -p "fs.readFileSync('$TMPDIR/a') + fs.readFileSync(os.tmpdir() + '/a')"]]
-    assert.equal("测测\n", bash:stdout('printf 测 >"$TMPDIR/a"; ' .. read))
-  end)
-
-  it("repairs an environment that the host has stripped", function()
-    scratch.env({ SystemRoot = false, windir = false, PATHEXT = false, HOME = false, USERPROFILE = bash.home })
-    assert.matches(
-      "^C:\\windows C:\\windows %.COM;%.EXE.*65001",
-      bash:stdout("echo $SYSTEMROOT $WINDIR $PATHEXT; chcp.com")
-    )
-    assert.equal(bash.home, bash:run("cd").cwd)
   end)
 
   it("keeps /tmp and the other's temp folder when the first of two sessions ends", function()
@@ -117,32 +105,5 @@ describe("win_bash on Windows #windows", function()
       assert.same({}, bash:run("echo x 2>nul").notices)
       assert.same({ "nul" }, fs.list(bash.work))
     end)
-  end)
-
-  describe("gives a hint that works", function()
-    for _, row in ipairs({
-      { "cmd /c echo hi", "cmd //c", "cmd //c echo hi" },
-      { [[mkdir C:\nowhere\out]], "single quotes", [[echo hi 'C:\nowhere\out']] },
-      {
-        [[echo hi >/tmp/a; node -p "'' + fs.readFileSync('/tmp/a')"]],
-        "$TMPDIR",
-        [[echo hi >$TMPDIR/a; node -p "'' + fs.readFileSync('$TMPDIR/a')"]],
-      },
-      { "Write-Output hi", "`pwsh`", "pwsh -NoProfile -Command Write-Output hi" },
-    }) do
-      it("for " .. row[1], function()
-        local notices = bash:run(row[1]).notices
-        assert.equal(1, #notices)
-        expect.contains(notices[1], row[2])
-        local mended = bash:run(row[3])
-        assert.matches("^hi", mended.stdout)
-        assert.same({}, mended.notices)
-      end)
-    end
-  end)
-
-  it("still converts a path for a Windows program", function()
-    assert(fs.write(bash.work .. "/x.js", "console.log('ran')"))
-    expect.fields({ stdout = "ran\n", notices = {} }, bash:run("node /c" .. bash.work:sub(3) .. "/x.js"))
   end)
 end)

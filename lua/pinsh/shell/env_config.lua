@@ -47,12 +47,12 @@ end
 ---@return boolean
 local function matches(name, pattern)
   local first, middle, last = pattern:match("^([^*]*)(.*%*)(.*)$")
-  local from = name:sub(1, #first) == first and #first + 1
+  local from = #first + 1
   for part in middle:gmatch("[^*]+") do
-    local at = from and name:find(part, from, true)
-    from = at and at + #part
+    from = (name:find(part, from, true) or #name + 1) + #part
   end
-  return from and #name - #last >= from - 1 and name:sub(#name - #last + 1) == last or false
+  local last_from = #name - #last + 1
+  return name:sub(1, #first) == first and last_from >= from and name:sub(last_from) == last
 end
 
 ---Removes the variables that match a name with `*`.

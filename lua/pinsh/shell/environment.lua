@@ -3,7 +3,10 @@
 local env = require("pinsh.env")
 local env_config = require("pinsh.shell.env_config")
 local path = require("pinsh.path")
+local system = require("pinsh.core.system")
 local uv = require("luv")
+
+local inherited = system.platform == "win32" and require("pinsh.shell.msys.inherited").variables or env.with
 
 local ALWAYS = {
   MSYSTEM = "MSYS",
@@ -78,7 +81,7 @@ end
 ---@return table<string, string>
 local function build(bash, platform_variables, options)
   options = options or {}
-  local variables = env.with()
+  local variables = inherited()
   env_config.remove_matches(variables, options.changes or {})
   env.change(variables, {
     SHELL = bash,

@@ -45,7 +45,7 @@ end
 local function run(session, call, request, outcome)
   local keeper, notices = session.keeper, outcome.notices
   local shell = assert(keeper.shell)
-  local review = platform.review(request.command, request.workdir or keeper.cwd)
+  local review = platform.review(request.command, request.workdir or keeper.cwd, nil, session.program)
   local exchange = shell:send(
     wrapper.call(session.folder, request, keeper.status, shell.relay),
     not call.copy_to and session.spills or nil

@@ -35,7 +35,8 @@ Job.__index = Job
 function Job:launch(session, request)
   self.folder:repair()
   local cwd, relay, stderr = assert(request.workdir), platform.relay(self.folder, { 1, 2 }), self.streams[2].capture
-  local lines, review = wrapper.job(self.folder, request, relay), platform.review(request.command, cwd)
+  local lines = wrapper.job(self.folder, request, relay)
+  local review = platform.review(request.command, cwd, nil, session.program)
   stderr:expect(wrapper.JOB_STARTED, function()
     stderr:take():free()
     self.started = true

@@ -8,7 +8,7 @@ local system = require("pinsh.core.system")
 ---@field definitions fun(printed: string): string functions or aliases as bash prints them, as it can read them back
 ---@field setup fun(folder: pinsh.Folder, cwd: string): pinsh.ShellSetup
 ---@field relay fun(folder: pinsh.Folder, descriptors: integer[]): pinsh.Relay? for a shell that will need one
----@field review fun(command: string, cwd: string): pinsh.Review call it before the command runs
+---@field review fun(command: string, cwd: string, variable?: (fun(name: string): string?), bash: string): pinsh.Review
 
 ---@class pinsh.ShellSetup
 ---@field cwd string where the process starts

@@ -1,10 +1,13 @@
 -- The shell on Windows, where bash runs on the MSYS2 runtime. See shell/platform.lua.
 local env = require("pinsh.env")
 local hints = require("pinsh.shell.msys.hints")
+local inherited = require("pinsh.shell.msys.inherited")
+local machine = require("pinsh.shell.msys.machine")
 local nul = require("pinsh.shell.msys.nul")
 local path = require("pinsh.path")
 local quote = require("pinsh.shell.quote")
 local relay = require("pinsh.shell.msys.relay")
+local syntax = require("pinsh.shell.msys.syntax")
 local text = require("pinsh.core.text")
 local uv = require("luv")
 
@@ -14,39 +17,32 @@ local REVIEWED_BYTES = 4096
 
 local ADVICE = [[
 
-- Write paths as C:/x or /c/x, or quote their backslashes. Double the slash of a Windows switch: `cmd //c dir`.]]
+- Write paths as C:/x or /c/x, or quote their backslashes. Double the slash of a Windows switch: `cmd //c dir`.
+- Never end processes by name (`taskkill //IM node.exe`): that ends your host too.]]
 
----@param name string
----@return string
-local function system_folder(name)
-  local drive, rest = (name .. "/"):match("^/(%a)(/.*)$")
-  if not drive then
-    drive, rest = name:match("^(%a):([/\\].*)$")
-  end
-  local in_tmp = (name .. "/"):match("^/tmp(/.*)$")
-  return drive and drive:upper() .. ":" .. rest or in_tmp and uv.os_tmpdir() .. in_tmp or name
-end
-
----The first process of a payload mounts its TMP as /tmp for all the others, so bash starts with the user's own and is
----given its private one afterwards. That also keeps the value in the C:/ form, which MSYS would convert at its start.
+---TMP stays the user's own: the first process of any MSYS installation, such as a hook of the user's Git, mounts it
+---as /tmp for all the others.
 ---@param folder pinsh.Folder
 ---@param cwd string
 ---@return pinsh.ShellSetup
 local function setup(folder, cwd)
-  local temp_root, too_long = path.parent(folder.path), #cwd > MAX_START_FOLDER
+  local temp_root, too_long = path.resolve(assert(uv.os_tmpdir())), #cwd > MAX_START_FOLDER
   local lines = {
-    ("export {TMPDIR,TMP,TEMP}=%s"):format(quote(folder.tmp)),
+    -- Here and not in the environment, where MSYS would turn them from C:/x to a form that only bash knows.
+    ("export TMPDIR=${TMPDIR-%s}"):format(quote(folder.tmp)),
+    ("[[ $TMP -ef %s ]] && TMP=%s; [[ $TEMP -ef $TMP ]] && TEMP=$TMP"):format(quote(temp_root), quote(temp_root)),
     -- Only a process that is attached to a console can set its code page.
     '"$SYSTEMROOT/System32/chcp.com" 65001 </dev/null &>/dev/null; :',
     too_long and ("cd -- %s || exit; unset OLDPWD"):format(quote(cwd)) or nil,
   }
   return {
     cwd = too_long and temp_root or cwd,
-    -- GNU tar would take the C: of an archive's path for the name of another computer.
     variables = {
       PWD = false,
+      TMPDIR = false,
       TMP = temp_root,
-      TEMP = temp_root,
+      TEMP = env.get("TEMP") or temp_root,
+      -- GNU tar would take the C: of an archive's path for the name of another computer.
       TAR_OPTIONS = env.get("TAR_OPTIONS") or "--force-local",
     },
     lines = table.concat(lines, "\n") .. "\n",
@@ -67,17 +63,35 @@ local function tail(stream)
   return stream and text.decode((stream.capture:read(0, REVIEWED_BYTES))) or ""
 end
 
+---@param name string
+---@return string?
+local function starting_value(name)
+  return env.find(inherited.variables(), name)
+end
+
 ---@param command string
 ---@param start_cwd string
+---@param variable? fun(name: string): string?
+---@param bash string
 ---@return pinsh.Review
-local function review(command, start_cwd)
-  local remove_nul = nul.watch(command, start_cwd)
+local function review(command, start_cwd, variable, bash)
+  local commands = syntax.commands(command)
+  local remove_nul = nul.watch(commands, start_cwd)
   return function(notices, streams, exit_code, cwd)
-    local call = { command = command, stdout = tail(streams[1]), stderr = tail(streams[2]), exit_code = exit_code }
-    for _, hint in ipairs(hints.find(call)) do
-      notices[#notices + 1] = hint
+    local root = path.resolve("../../..", bash)
+    local found = hints.find({
+      command = command,
+      commands = commands,
+      stdout = tail(streams[1]),
+      stderr = tail(streams[2]),
+      exit_code = exit_code,
+      machine = machine.new({ root = root, cwd = start_cwd, end_cwd = cwd, variable = variable or starting_value }),
+    })
+    table.move(found, 1, #found, #notices + 1, notices)
+    local removed = remove_nul and remove_nul(cwd)
+    if removed then
+      table.insert(notices, removed)
     end
-    notices[#notices + 1] = remove_nul and remove_nul(cwd)
   end
 end
 
@@ -85,7 +99,7 @@ end
 return {
   pwd = "pwd -W",
   advice = ADVICE,
-  folder = system_folder,
+  folder = machine.windows_path,
   definitions = definitions,
   setup = setup,
   relay = relay.new,
