@@ -6,7 +6,7 @@ local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local syntax = require("pinsh.shell.msys.syntax")
 
-local PINNED = syntax.set("awk bash cat cut diff find grep head ls mkdir rm sed sort tail tar touch tr which")
+local PINNED = syntax.set("awk bash cat cut cygpath diff find grep head ls mkdir rm sed sort tail tar touch tr which")
 local PRESENT = syntax.set("/c /d /usr/bin/bash.exe ./src")
 
 --- The machine that gives the most hints: every program that is not pinned is a Windows one.
