@@ -27,6 +27,7 @@ tools.JOB_NAMES = { "job_output", "job_list", "job_kill" }
 ---@field screen? fun(self: pinsh.Tool, arguments: any) raises a more exact error than the schema would
 ---@field guard? fun(arguments: any): string? why a host should deny this call, if it should
 ---@field skill? {name: string, description: string, content: string} for a host that has skills
+---@field diagnose? async fun(self: pinsh.Tool, output: string): string? what it knows of a failure, as a notice
 ---@field dispose? async fun(self: pinsh.Tool, session: string)
 ---@field close? async fun(self: pinsh.Tool)
 
@@ -58,10 +59,12 @@ tools.JOB_NAMES = { "job_output", "job_list", "job_kill" }
 ---@field payload? string a payload folder to use instead of the installed one
 ---@field host? string "dsh" in the DeepSeek Harness
 ---@field has_jobs? boolean the front can read and kill background jobs
+---@field offers_doctor? boolean the model has the doctor, even before it is mounted
 ---@field keep_spills? boolean spill files outlive their session by a day
 ---@field log? fun(line: string) takes warnings
 
 ---@class pinsh.Engine: pinsh.EngineOptions
+---@field diagnose_elsewhere? async fun(output: string): string? asks the host, whose doctor is in another engine
 ---@field mounted table<string, pinsh.Tool>
 ---@field private mounters table<string, fun()> a first mount waits for its payload, and calls that come meanwhile queue
 ---@field log fun(line: string)
@@ -137,6 +140,21 @@ function Engine:call(name, call)
   call.arguments = arguments or errors.raise("INVALID_ARGS", "%s.", problem)
   call.cancel = call.cancel or async.event()
   return tool:call(call)
+end
+
+---A notice that names the doctor's checks whose symptoms are in the output of a failed command. There is none if the
+---model has no doctor. It runs no check, and never raises.
+---@async
+---@param output string
+---@return string? notice
+function Engine:diagnose(output)
+  local ok, notice = errors.try(function()
+    if self.mounted.dsh_env_doctor or self.offers_doctor then
+      return self:mount("dsh_env_doctor"):diagnose(output)
+    end
+    return self.diagnose_elsewhere and self.diagnose_elsewhere(output)
+  end)
+  return ok and notice or nil
 end
 
 ---Ends whatever a session has running, and removes its files.

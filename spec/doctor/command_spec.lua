@@ -1,5 +1,6 @@
 local Patient = require("spec.support.patient")
 local doctor = require("spec.support.doctor")
+local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local scratch = require("spec.support.scratch")
@@ -52,6 +53,54 @@ describe("pinsh doctor", function()
     local report = patient:report("C.1", "--config", "c.json", "--workspace", "../temp")
     assert.equal(patient.temp, report.workspaceRoot)
     assert.matches("离线", report.results[1].detail)
+  end)
+
+  it("says when a check is broken or misplaced, and with --strict exits 1 for it", function()
+    local good = 'return { id = "E.91", level = "low", title = "", run = function() end }'
+    for named, files in pairs({
+      ["E.90"] = { ["E.90.lua"] = "return {" },
+      ["net/E.91.lua"] = { ["net/E.91.lua"] = good },
+    }) do
+      local catalog = scratch.folder(files)
+      for _, verb in ipairs({ "--offline", "list" }) do
+        local run = patient:cli(verb, named, "--catalog", catalog)
+        assert.same({ 0, "pinsh: These checks are broken, and judged nothing: " .. named .. "\n" }, { run.code, run.stderr })
+        assert.equal(1, patient:cli(verb, named, "--catalog", catalog, "--strict", "--lang", "zh").code)
+      end
+      local text = patient:call({ checks = named }, { config = { catalog = catalog } }).text
+      expect.contains(text, "Broken checks, which judged nothing: " .. named)
+    end
+    assert.equal(0, patient:cli("A", "C.1", "--offline", "--strict").code)
+  end)
+
+  it("gives the checks for Windows one line, and leaves them in the JSON", function()
+    local page = patient:cli("A", "D", "--out", "r.md").stdout
+    for _, text in ipairs({ page, fs.read(patient.work .. "/r.md"), patient:call({ checks = "A,D" }).text }) do
+      expect.contains(text, "\nOnly for Windows, so not run: A.3, D.1")
+      assert.equal(1, select(2, text:gsub("D%.1", "")))
+    end
+    assert.same({ "A.3", "D.1" }, patient:report("A", "D").undiagnosed)
+  end)
+
+  it("reads every kind of file as PowerShell 5 saves it", function()
+    local function resave(name, content)
+      local units = {}
+      for _, code in utf8.codes("\u{FEFF}" .. (content or fs.read(patient.work .. "/" .. name)):gsub("\n", "\r\n")) do
+        table.insert(units, string.pack("<I2", code))
+      end
+      return save(name, table.concat(units))
+    end
+    assert(fs.make_folders(patient.work .. "/mine/helpers"))
+    resave("mine/helpers/word.lua", 'return "中文"')
+    local finding = '{ verdict = "ok", detail = require("helpers.word") .. probe.env("HOME") }'
+    resave("mine/x.lua", 'return { id = "E.90", level = "low", title = "",\nrun = function(probe) return ' .. finding .. " end }")
+    local config = resave("c.json", '{ "$schema": "x.json",\n"doctor": { "catalog": "mine" } }')
+    local first = patient:report("E.90", "--config", config, "--record", "m.json", "--out", "r.md")
+    assert.equal("中文" .. patient.home, first.results[1].detail)
+    assert.same(first.results, patient:report("E.90", "--config", config, "--replay", resave("m.json")).results)
+    assert.equal("[]\n", patient:cli("diff", resave("r.json"), "r.json", "--json").stdout)
+    assert.equal(0, patient:cli("A.1", "--out", resave("r.md")).code)
+    expect.contains(patient:cli("--config", save("gbk.json", '"\xD6\xD0"')).stderr, "gbk.json: it is not saved as UTF-8")
   end)
 
   it("lists the checks without running them", function()

@@ -23,6 +23,21 @@ describe("dsh_env_doctor", function()
     return tostring(problem)
   end
 
+  it("describes itself in 1,450 bytes, for any system, and allows only the four fixes", function()
+    local tool = doctor.engine():mount("dsh_env_doctor")
+    local listed = json.encode({ name = tool.name, description = tool.description, inputSchema = tool.inputSchema })
+    assert.is_true(#listed <= 1450, #listed)
+    assert.is_nil(listed:lower():find("powershell") or listed:find("pwsh"))
+    local fix = tool.inputSchema.properties.fix.properties
+    assert.same({ { "B.2", "C.4", "D.1", "E.3" }, true }, { fix.id.enum, fix.confirm.const })
+    assert.equal("ok", patient:call({ checks = "A.1", fix = { id = "", confirm = false } }).value.verdict)
+  end)
+
+  it("reports in the sandbox modes that the engine knows", function()
+    local report = doctor.engine():mount("dsh_env_doctor").outputSchema
+    assert.same(require("pinsh.sandbox_modes").ALL, report.properties.sandboxMode.enum)
+  end)
+
   describe("check", function()
     it("says it in 14 lines, the five worst first", function()
       local catalog = doctor.catalog({

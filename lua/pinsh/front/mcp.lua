@@ -268,6 +268,7 @@ end
 ---@return pinsh.McpServer
 function mcp.new(options, sandbox_mode, send)
   options.has_jobs = options.config.shell.enableRunInBackground
+  options.offers_doctor = true
   local engine = tools.new(options)
   local self = setmetatable({
     engine = engine,

@@ -9,6 +9,11 @@ const PROTOCOL = 1;
 // The host cuts a tool's text at 50,000 bytes. The rest is for its job status line and our restart notice.
 const MAX_TEXT_BYTES = 49000;
 
+const DOCTOR = "dsh_env_doctor";
+
+/** Each host's mounted doctor. The shell's row has an engine of its own, and asks this one about a failure. */
+const doctors = /** @type {WeakMap<Context, Engine>} */ (new WeakMap());
+
 export class Engine {
   /** @type {Promise<Connection> | undefined} */
   #connection;
@@ -47,6 +52,7 @@ export class Engine {
   async mount(tool) {
     const definition = await (await this.connect()).request("mount", { tool });
     this.#mounted = tool;
+    if (tool === DOCTOR) doctors.set(this.#ctx.root, this);
     return definition;
   }
 
@@ -78,9 +84,13 @@ export class Engine {
     const child = await startEngine(ctx);
     const connection = new Connection(child, {
       log: ({ message }) => ctx.logger.info("%s", message),
+      diagnose: async (params) => {
+        const doctor = doctors.get(ctx.root);
+        return doctor && !doctor.closed ? (await doctor.connect()).request("diagnose", params) : {};
+      },
       presets: async () => ({ ids: (await ctx.get("agentPresets")?.list())?.map(({ id }) => id) }),
     });
-    const offers = ["approve", "confine", "job/open", "log"];
+    const offers = ["approve", "confine", "diagnose", "job/open", "log"];
     if (!this.#mounted) offers.push("presets"); // The gate is decided once per mount, not again on a restart.
     try {
       const host = { host: "dsh", offers, jobs: Boolean(ctx.get("jobs")), maxTextBytes: MAX_TEXT_BYTES };

@@ -79,6 +79,7 @@ export interface Events {
 }
 
 export interface Context {
+  root: Context;
   logger: Record<"info" | "error", (format: string, ...values: unknown[]) => void>;
   subprocess: { spawn(spec: object): Subprocess; resolveExecutable(command: string): Promise<string> };
   tools: {

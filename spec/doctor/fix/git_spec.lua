@@ -62,6 +62,76 @@ describe("the fix of C.4", function()
     assert.equal("credential.helper manager-gone\ncredential.helper \n", helpers())
   end)
 
+  it("removes only the reset line that served the dead helper, so the system's stays off", function()
+    local kept = "[credential]\r\n\thelper = # not the system's\r\n\thelper = cache\r\n"
+    for _, reset in ipairs({ "helper =", 'Helper=""', "[other]\nhelper =\n[credential]\nhelper =" }) do
+      local original = kept .. reset .. "\nhelper = gone\n"
+      local world = fixing.world(original)
+      world:write("../system-gitconfig", "[credential]\nhelper = store\n")
+      assert.equal("pinsh doctor fix C.4", world:check("C.4").fix.command)
+      assert.equal("ok", world:fix("C.4").result.applied.outcome)
+      assert.equal("store\n\ncache\n", git("config", "--get-all", "credential.helper"))
+      assert.equal(kept, fs.read(world.gitconfig):sub(1, #kept))
+      assert.equal(0, world:approve("undo", "C.4").code)
+      assert.equal(original, fs.read(world.gitconfig))
+    end
+  end)
+
+  it("keeps both reset lines when it cannot tell which is which", function()
+    local world = fixing.world("[credential] helper =\nhelper = cache\nhelper =\nhelper = gone\n")
+    assert.equal("ok", world:fix("C.4").result.applied.outcome)
+    assert.equal("\ncache\n\n", git("config", "--get-all", "credential.helper"))
+  end)
+
+  it("keeps a hard link, through the fix, a failure and the undo", function()
+    local world = fixing.world(fixing.BROKEN)
+    local twin = world.home .. "/dotfiles-git"
+    assert(fs.link(world.gitconfig, twin))
+    local before = world:snapshot(world.home)
+    assert.equal("pinsh doctor fix C.4", world:check("C.4").fix.command)
+    for outcome, gh in pairs({ ok = fixing.GH, failed = "exit 1" }) do
+      world:install("gh", gh)
+      assert.equal(outcome, world:fix("C.4").result.applied.outcome)
+      expect.lacks(fs.read(twin), "/gone/")
+      assert.same({ fs.stat(twin).ino, 2 }, { fs.stat(world.gitconfig).ino, fs.stat(twin).nlink })
+      assert.equal(0, world:approve("undo", "C.4").code)
+      assert.same(before, world:snapshot(world.home))
+      assert.equal(fs.stat(twin).ino, fs.stat(world.gitconfig).ino)
+    end
+  end)
+
+  it("mends a hard link in the undo of a fix that was killed", function()
+    local world = fixing.world(fixing.BROKEN)
+    assert(fs.link(world.gitconfig, world.home .. "/twin"))
+    local before = world:snapshot(world.home)
+    world:install("gh", fixing.GH .. "kill -9 $PPID")
+    assert.equal(137, world:approve("fix", "C.4").code)
+    assert.equal(0, world:approve("undo", "C.4").code)
+    assert.same(before, world:snapshot(world.home))
+    assert.equal(2, fs.stat(world.gitconfig).nlink)
+  end)
+
+  it("keeps the very file if it is another user's, and has no plan if it may not write that", function()
+    local world = fixing.world(fixing.BROKEN)
+    local held = assert(fs.open(world.gitconfig, "r"))
+    scratch.defer(fs.closer(held))
+    scratch.replace(uv, "getuid", function(getuid)
+      return getuid() + 1
+    end)
+    assert.equal("ok", world:fix("C.4").result.applied.outcome)
+    assert.equal(fs.fstat(held).ino, fs.stat(world.gitconfig).ino)
+
+    world:write(".gitconfig", fixing.BROKEN)
+    scratch.replace(fs, "access", function(access, name, mode)
+      return mode ~= "W" and access(name, mode)
+    end)
+    expect.refusal(world:confirm("C.4"), "E_FIX_PRECONDITION", "cannot be written in place")
+  end)
+
+  it("is turned off with its check", function()
+    expect.refusal(fixing.world(fixing.BROKEN, { disable = { "c" } }):confirm("C.4"), "E_FIX_NOT_ALLOWED", "turned off")
+  end)
+
   it("leaves other scopes alone, and says that they still fail", function()
     local world = fixing.world("[credential]\nhelper = gone\n")
     world:write("../system-gitconfig", "[credential]\nhelper = manager-gone\n")

@@ -58,6 +58,34 @@ describe("the fixes of the user PATH #windows", function()
     assert.is_nil(user.path())
   end)
 
+  it("B.2 goes before WSL's launcher on the user PATH, and so does its command when pasted", function()
+    world.folder("Local/WindowsApps", "bash.exe")
+    scratch.env({ LOCALAPPDATA = world.folder("Local") })
+    local apps = [[%LOCALAPPDATA%\WindowsApps]]
+    for _, rest in ipairs({ "", [[;C:\b;]] .. bin }) do
+      local old = apps .. "-old;" .. apps .. rest
+      user.set_path(user.EXPAND_SZ, old)
+      local command = world:preview("fix", "B.2").commands[1]
+      local done = world:fix("B.2")
+      expect.contains(world.asked[#world.asked].reason, "starts WSL's launcher")
+      assert.same({ "ok", apps .. "-old;" .. bin .. ";" .. apps .. rest }, { done.result.applied.outcome, user.path().value })
+      local fixed = user.path()
+      user.set_path(user.EXPAND_SZ, old)
+      fixing.paste(command)
+      assert.same(fixed, user.path())
+      powershell.assert_portable({ command })
+    end
+  end)
+
+  it("B.2 has no plan behind WSL's launcher on the machine's PATH", function()
+    assert(fs.write("C:/windows/system32/bash.exe", ""))
+    scratch.defer(function()
+      fs.remove("C:/windows/system32/bash.exe")
+    end)
+    expect.refusal(world:confirm("B.2"), "E_FIX_PRECONDITION", "No user PATH comes before that")
+    assert.is_nil(user.path())
+  end)
+
   it("B.2 knows the entry however it is spelt", function()
     scratch.env({ GIT_HOME = world.folder("Git") })
     for _, entry in ipairs({ [[%git_home%\BIN\]], '"' .. bin .. '"', (bin:gsub("\\", "/")), [[%GIT_HOME%\usr\bin]] }) do

@@ -1,4 +1,5 @@
 -- The requests that go back to the host. Only those that it has offered are sent, and no answer is taken on trust.
+local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
@@ -8,6 +9,7 @@ local host = {}
 
 local TEXTS = { type = "array", items = { type = "string" } }
 local OUTCOMES = { ["allowed-once"] = true, rejected = true, cancelled = true }
+local DIAGNOSE_WAIT_MS = 6000 -- a hint is not worth holding up a result any longer
 local NOBODY_ASKED = "This session's approval policy is `never`, as in DSH's stock full access and in subagents, "
   .. "so the host would reject the request without asking the user."
 
@@ -52,6 +54,20 @@ function Host:roster()
   return self.offers.presets and function()
     return (self:ask("presets", {}, "ids", TEXTS))
   end
+end
+
+---The way to a doctor that the host keeps in another engine.
+---@return (async fun(output: string): string?)?
+function Host:doctor()
+  ---@async
+  local function diagnose(output)
+    local overdue = async.event()
+    local _ <close> = async.after(DIAGNOSE_WAIT_MS, function()
+      overdue:fire()
+    end)
+    return (self:ask("diagnose", { output = output }, "notice", { type = "string" }, overdue))
+  end
+  return self.offers.diagnose and diagnose
 end
 
 ---@async

@@ -35,6 +35,7 @@ local methods = { call = require("pinsh.front.rpc.call"), ["job/read"] = jobs.re
 function Server:meet_host(offers)
   self.host = host.new(self.peer, offers)
   self.mount = mount.new(self.engine, self.host:roster())
+  self.engine.diagnose_elsewhere = self.host:doctor()
 end
 
 function methods.initialize(server, params)
@@ -91,6 +92,10 @@ end
 function methods.guard(server, params)
   local tool = server.mount(params.tool)
   return { deny = tool.guard and tool.guard(params.arguments) }
+end
+
+function methods.diagnose(server, params)
+  return { notice = server.mount("dsh_env_doctor"):diagnose(params.output) }
 end
 
 function methods.visibility(server, params)

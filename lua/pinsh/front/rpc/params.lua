@@ -31,6 +31,7 @@ return {
   cancel = object({ id = {} }, "id"),
   dispose = object({ session = SESSION }),
   guard = object({ tool = TEXT, arguments = ARGUMENTS }, "tool"),
+  diagnose = object({ output = TEXT }, "output"),
   visibility = object({ tools = TEXTS, sandboxMode = MODE }),
   ["job/read"] = object({ session = SESSION, job = TEXT, from = TEXT, waitPast = TEXT }, "job"),
   ["job/kill"] = object({ session = SESSION, job = TEXT }, "job"),
