@@ -8,7 +8,7 @@ renderer=$(echo core/stream/{ansi,buffer,character,escape,line,screen,sequence,s
 declare -A sources=(
   [ansi]=$renderer
   [terminal]=$renderer
-  [frame]="core/stream/frame.c core/stream/tail.c core/stream/escape.c"
+  [frame]="core/stream/frame.c core/stream/tail.c core/stream/boundary.c core/stream/escape.c"
   [sddl]="core/sddl.c core/sddl_words.c"
 )
 seconds=${1:-10}

@@ -4,6 +4,7 @@
 
 #include "bind/bind.h"
 #include "stream/ansi.h"
+#include "utf8.h"
 #include "stream/character.h"
 
 int bind_check_encoding(lua_State *L, int index) {
@@ -15,6 +16,11 @@ static int decode(lua_State *L) {
   size_t size = 0;
   const char *bytes = luaL_checklstring(L, 1, &size);
   text_encoding encoding = bind_check_encoding(L, 2);
+  if (encoding == TEXT_UTF8 && utf8_valid_size(bytes, size) == size) {
+    lua_settop(L, 1);
+    lua_pushboolean(L, false);
+    return 2;
+  }
   bool lossy = false;
   luaL_Buffer text;
   char *out = luaL_buffinitsize(L, &text, TEXT_DECODED_MAX(size));

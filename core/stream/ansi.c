@@ -5,7 +5,7 @@
 #include "stream/sequence.h"
 #include "stream/terminal.h"
 
-enum { DELETE = 0x7F, TALLEST_DISPLAY = 200, SCAN_BLOCK = 32 };
+enum { DELETE = 0x7F, SCAN_BLOCK = 32 };
 
 static bool is_control(unsigned char byte) {
   return (byte < ' ' && byte != '\t' && byte != '\n') || byte == DELETE;
@@ -34,7 +34,7 @@ bool ansi_is_plain(const char *text, size_t size) {
   return plain_size(text, size) == size;
 }
 
-static bool changes_rows(const char *text, size_t size) {
+bool ansi_changes_rows(const char *text, size_t size) {
   const char *end = text + size;
   while ((text = memchr(text, ESCAPE_BYTE, (size_t)(end - text)))) {
     escape_state state = ESCAPE_STARTED;
@@ -72,7 +72,7 @@ static void write_line_by_line(terminal *t, const char *text, size_t size) {
 buffer ansi_render(const char *text, size_t size) {
   terminal t = {0};
   screen *s = &t.screen;
-  if (!screen_open(s, SCREEN_ENDLESS, changes_rows(text, size) ? TALLEST_DISPLAY : 1)) {
+  if (!screen_open(s, SCREEN_ENDLESS, ansi_changes_rows(text, size) ? ANSI_TALLEST_DISPLAY : 1)) {
     return (buffer){.failed = true};
   }
   s->blanks_left = size + ANSI_SPARE_BLANKS;

@@ -7,6 +7,12 @@
 /* Cursor movement can add blanks and empty lines, but no more in all than the text has bytes, and this many. */
 enum { ANSI_SPARE_BLANKS = 1024 };
 
+/* How many lines back a repaint can reach. */
+enum { ANSI_TALLEST_DISPLAY = 200 };
+
+/* Whether the text moves the cursor to other lines than the next, as a display of several lines does. */
+bool ansi_changes_rows(const char *text, size_t size);
+
 /* Whether rendering would leave the text as it is, for want of a control character. */
 bool ansi_is_plain(const char *text, size_t size);
 

@@ -4,16 +4,17 @@
 #include <string.h>
 #include <uv.h>
 
+#include "utf8.h"
+
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 static const UINT code_pages[] = {
-    [TEXT_UTF8] = CP_UTF8,
     [TEXT_GBK] = 936,
     [TEXT_SHIFT_JIS] = 932,
     [TEXT_WINDOWS_1252] = 1252,
 };
 
-/* Outside UTF-8, Windows turns a bad byte into an ordinary character such as "?", so each is converted alone. */
+/* Windows turns a bad byte into an ordinary character such as "?", so each is converted alone. */
 static int widen_by_character(UINT page, const char *bytes, int size, wchar_t *wide) {
   int length = 0;
   for (int at = 0; at < size; length++) {
@@ -43,14 +44,16 @@ static int widen(text_encoding encoding, const char *bytes, int size, wchar_t *w
     return length;
   }
   *lossy = true;
-  return page == CP_UTF8 ? MultiByteToWideChar(page, 0, bytes, size, wide, size)
-                         : widen_by_character(page, bytes, size, wide);
+  return widen_by_character(page, bytes, size, wide);
 }
 
 ptrdiff_t text_decode(text_encoding encoding, const char *bytes, size_t size, char *out, bool *lossy) {
   *lossy = false;
   if (size == 0) {
     return 0;
+  }
+  if (encoding == TEXT_UTF8) {
+    return (ptrdiff_t)utf8_repair(bytes, size, out, lossy);
   }
   if (TEXT_DECODED_MAX(size) > INT_MAX) {
     return UV_E2BIG;

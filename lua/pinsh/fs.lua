@@ -122,6 +122,13 @@ function fs.fstat(file)
   return uv.fs_fstat(file)
 end
 
+---@param file integer open for writing
+---@param size integer
+---@return boolean? ok, string? problem, string? code
+function fs.truncate(file, size)
+  return uv.fs_ftruncate(file, size)
+end
+
 ---@param file integer
 ---@param most_bytes integer
 ---@param offset? integer by default, where the last read ended

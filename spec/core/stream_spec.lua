@@ -103,4 +103,21 @@ describe("decoding", function()
       assert.same({ "az", true }, { decoded:gsub("\u{FFFD}", ""), lossy })
     end
   end)
+
+  it("takes for UTF-8 exactly what Lua does, and marks each other byte", function()
+    math.randomseed(4)
+    local edges = { 0, 0x41, 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC1, 0xC2, 0xDF, 0xE0, 0xED, 0xEF, 0xF0, 0xF4, 0xF5 }
+    for _ = 1, 5000 do
+      local bytes, expected, at = "", "", 1
+      for _ = 1, math.random(12) do
+        bytes = bytes .. string.char(edges[math.random(#edges)])
+      end
+      while at <= #bytes do
+        local valid, point = pcall(utf8.codepoint, bytes, at)
+        expected = expected .. utf8.char(valid and point or 0xFFFD)
+        at = at + (valid and #utf8.char(point) or 1)
+      end
+      assert.same({ expected, not utf8.len(bytes) }, { text.decode(bytes) })
+    end
+  end)
 end)
