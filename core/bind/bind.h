@@ -28,6 +28,7 @@ int bind_screen(lua_State *L);
 int bind_sddl(lua_State *L);
 int bind_security(lua_State *L);
 int bind_sha256(lua_State *L);
+int bind_suspension(lua_State *L);
 int bind_system(lua_State *L);
 int bind_text(lua_State *L);
 int bind_token(lua_State *L);

@@ -33,6 +33,7 @@ static const luaL_Reg MODULES[] = {
     {"pinsh.core.sddl", bind_sddl},
     {"pinsh.core.security", bind_security},
     {"pinsh.core.sha256", bind_sha256},
+    {"pinsh.core.suspension", bind_suspension},
     {"pinsh.core.system", bind_system},
     {"pinsh.core.text", bind_text},
     {"pinsh.core.token", bind_token},

@@ -4,11 +4,9 @@
 #include <wchar.h>
 
 #include "last_error.h"
+#include "ntdll.h"
 
 enum { FIRST_ID_ROOM = 64, KILL_PATIENCE_MS = 5000, SPARE_ROUNDS = 8 };
-
-/* Exported since Windows XP, but in no header. */
-NTSYSAPI LONG NTAPI NtSuspendProcess(HANDLE process);
 
 /* Each has a job to itself, because Windows nests only an empty job under whichever jobs a process is already in. */
 struct spared_branch {

@@ -1,0 +1,181 @@
+-- The polite stop on Windows. The processes are held still while they are asked, so that none sees another end and
+-- goes on to its next command.
+--
+-- The payload's programs get signals, which only a process of the same runtime can send. Any other program is told
+-- that its console closes, the nearest that Windows has to SIGTERM: its handler runs if it has one, and then what it
+-- registered for its exit. Ctrl-C would not do, as MSYS on pipes starts every program with Ctrl-C ignored.
+local async = require("pinsh.async")
+local core = require("pinsh.core.process")
+local env = require("pinsh.env")
+local fs = require("pinsh.fs")
+local path = require("pinsh.path")
+local process = require("pinsh.process")
+local suspension = require("pinsh.core.suspension")
+local system = require("pinsh.core.system")
+local uv = require("luv")
+
+-- A slow machine may take this long to start a program.
+local START_WAIT_MS = 5000
+-- A process may have been suspended while it held a lock that the asking needs.
+local SIGNAL_WAIT_MS, SHELL_WAIT_MS = 300, 1000
+-- For a resumed shell to take its signal.
+local HEAD_START_MS = 20
+local LISTING_ROUNDS = 8
+
+-- Its arguments are Windows process ids, the shell's first. The shell's trap sends it SIGTERM and then exits: of two
+-- signals from here, the second would come late or interrupt the trap of the first.
+local SEND_SIGNALS = [[
+declare -A pids
+for file in /proc/[0-9]*/winpid; do read -r id <"$file" && pids[$id]=${file//[!0-9]}; done
+echo sending
+kill -VTALRM "${pids[$1]}"
+for id in "${@:2}"; do kill -TERM "${pids[$id]}"; done]]
+
+-- MSYS ships this, for 32 and 64 bits, to run a console event's handlers in one process alone.
+local REMOTE_CALLER = "%s/libexec/getprocaddr%d.exe"
+local CTRL_CLOSE_EVENT, TERMINATED_CODE = 2, 128 + 15
+
+local SHELLS = { bash = true, sh = true, dash = true, cmd = true, pwsh = true, powershell = true }
+
+---@class pinsh.HeldProcess
+---@field pid integer
+---@field program string in lower case
+---@field is_shell boolean
+---@field bits integer
+---@field suspension pinsh.core.Suspension
+
+---@param name string
+---@return string
+local function comparable(name)
+  return (fs.real_path(name) or path.slashed(name)):lower()
+end
+
+---A process may start another just before it is held, so this goes on until a round finds no new one.
+---@param child pinsh.core.Process
+---@return pinsh.HeldProcess[]
+local function hold_all(child)
+  local all, seen = {}, {}
+  for _ = 1, LISTING_ROUNDS do
+    local before = #all
+    for _, pid in ipairs(child:list()) do
+      if not seen[pid] then
+        seen[pid] = true
+        local held, program, bits = suspension.start(pid)
+        if held then
+          program = comparable(program)
+          local is_shell = SHELLS[path.name(program):match("^[^.]*")] or false
+          table.insert(all, { pid = pid, program = program, is_shell = is_shell, bits = bits, suspension = held })
+        end
+      end
+    end
+    if #all == before then
+      break
+    end
+  end
+  return all
+end
+
+---@async
+---@param bash string
+---@param shell_pid integer
+---@param targets pinsh.HeldProcess[]
+local function send_signals(bash, shell_pid, targets)
+  local argv = { bash, "--norc", "--noprofile", "-c", SEND_SIGNALS, "bash", tostring(shell_pid) }
+  for _, target in ipairs(targets) do
+    if target.pid ~= shell_pid then
+      table.insert(argv, tostring(target.pid))
+    end
+  end
+  local sending, ended = async.event(), async.event()
+  local sender = core.start({
+    argv = argv,
+    -- Should it be the payload's only process by now, its TMP becomes /tmp for the next.
+    env = env.lines({ TMP = uv.os_tmpdir() }),
+    stdout = function()
+      sending:fire()
+    end,
+    stderr = function() end,
+    on_exit = function()
+      ended:fire()
+    end,
+  })
+  if sender then
+    async.spawn(function()
+      ended:wait(2 * START_WAIT_MS)
+      sender:close()
+    end)
+    sending:wait(START_WAIT_MS, ended)
+    ended:wait(SIGNAL_WAIT_MS)
+  end
+end
+
+---Makes a process call one function of kernel32, and waits for that to return.
+---@async
+---@param usr string the payload's /usr
+---@param target pinsh.HeldProcess
+---@param name string
+---@param argument integer
+local function call_inside(usr, target, name, argument)
+  if system.process_exists(target.pid) then
+    local caller = REMOTE_CALLER:format(usr, target.bits)
+    process.run({ argv = { caller, name, tostring(argument), tostring(target.pid) }, timeout_ms = START_WAIT_MS })
+  end
+end
+
+---As when a console closes, the program ends once its handlers have returned. So one that cannot be asked ends at once.
+---@param usr string
+---@param target pinsh.HeldProcess
+---@return pinsh.Event ended
+local function close_program(usr, target)
+  local ended = async.event()
+  async.spawn(function()
+    call_inside(usr, target, "CtrlRoutine", CTRL_CLOSE_EVENT)
+    call_inside(usr, target, "ExitProcess", TERMINATED_CODE)
+    uv.kill(target.pid, "sigkill")
+    target.suspension:close()
+    ended:fire()
+  end)
+  return ended
+end
+
+---Asks the processes of `child` that are not spared to end. It does not wait for them to.
+---@async
+---@param child pinsh.core.Process
+---@param bash string the pinned bash.exe
+return function(child, bash)
+  local bin = path.parent(comparable(bash))
+  local all, msys = hold_all(child), {}
+  for _, held in ipairs(all) do
+    if path.parent(held.program) == bin then
+      table.insert(msys, held)
+    end
+  end
+  if #msys > 0 then
+    send_signals(bash, child:pid(), msys)
+  end
+
+  ---@param held pinsh.HeldProcess
+  ---@return pinsh.Event? ended
+  local function let_go(held)
+    if path.parent(held.program) == bin then
+      held.suspension:close()
+      return nil
+    end
+    held.suspension:resume()
+    return close_program(path.parent(bin), held)
+  end
+
+  -- Shells go first, while the programs that they wait for are still held.
+  async.map(all, function(held)
+    local ended = held.is_shell and let_go(held)
+    if ended then
+      ended:wait(SHELL_WAIT_MS)
+    end
+  end)
+  async.sleep(HEAD_START_MS)
+  for _, held in ipairs(all) do
+    if not held.is_shell then
+      let_go(held)
+    end
+  end
+end
