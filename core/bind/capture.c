@@ -1,20 +1,9 @@
-/* One stream's way from a pipe to a result: frame scanner, then tail and spill. Lua hears only of its events. */
-#include "bind/bind.h"
+/* One stream's way from a pipe to a result: frame scanner, then record and watches. Lua hears only of its events. */
+#include "bind/capture.h"
+
 #include "state.h"
-#include "stream/frame.h"
-#include "stream/spill.h"
-#include "stream/tail.h"
 
 static const char CLASS[] = "pinsh.core.Capture";
-
-/* The userdata's values. */
-enum { ON_FRAME = 1, ON_FULL, VALUES = ON_FULL };
-
-typedef struct {
-  frame scanner;
-  tail kept;
-  spill saved;
-} capture;
 
 /* A capture with its place on a Lua stack, for the callbacks. */
 typedef struct {
@@ -23,18 +12,37 @@ typedef struct {
   capture *stream;
 } delivery;
 
+capture *capture_check(lua_State *L, int index) {
+  return luaL_checkudata(L, index, CLASS);
+}
+
+record_reader capture_check_reader(lua_State *L, int file_index) {
+  return (record_reader){&capture_check(L, 1)->output, (uv_file)luaL_optinteger(L, file_index, -1)};
+}
+
+static void notify(const delivery *to, int event) {
+  if (lua_getiuservalue(to->L, to->index, event) == LUA_TFUNCTION) {
+    state_call(to->L, 0, 0);
+  } else {
+    lua_pop(to->L, 1);
+  }
+}
+
 static void deliver(void *user, const char *data, size_t size) {
   const delivery *to = user;
-  tail *kept = &to->stream->kept;
-  if (kept->total <= kept->limit && kept->total + size > kept->limit) {
-    if (lua_getiuservalue(to->L, to->index, ON_FULL) == LUA_TFUNCTION) {
-      state_call(to->L, 0, 0);
-    } else {
-      lua_pop(to->L, 1);
-    }
+  record *output = &to->stream->output;
+  if (size == 0) {
+    return;
   }
-  spill_add(&to->stream->saved, data, size);
-  tail_add(kept, data, size);
+  if (output->kept.total <= output->kept.limit && output->kept.total + size > output->kept.limit) {
+    notify(to, ON_FULL);
+  }
+  bool spills = spill_takes_more(&output->saved);
+  record_add(output, data, size);
+  if (spills) {
+    notify(to, ON_SPILL);
+  }
+  capture_feed_watches(to->L, to->index, data, size);
 }
 
 void bind_capture_feed(lua_State *L, int index, const char *data, size_t size) {
@@ -56,7 +64,7 @@ static int capture_new(lua_State *L) {
   lua_Integer limit = luaL_checkinteger(L, 1);
   luaL_argcheck(L, limit > 0 && limit <= INT32_MAX / 2, 1, "out of range");
   lua_settop(L, 2);
-  *(capture *)lua_newuserdatauv(L, sizeof(capture), VALUES) = (capture){.kept.limit = (size_t)limit};
+  *(capture *)lua_newuserdatauv(L, sizeof(capture), VALUES) = (capture){.output.kept.limit = (size_t)limit};
   luaL_setmetatable(L, CLASS);
   lua_pushvalue(L, 2);
   lua_setiuservalue(L, -2, ON_FULL);
@@ -64,7 +72,7 @@ static int capture_new(lua_State *L) {
 }
 
 static int capture_expect(lua_State *L) {
-  capture *stream = luaL_checkudata(L, 1, CLASS);
+  capture *stream = capture_check(L, 1);
   size_t size = 0;
   const char *marker = luaL_checklstring(L, 2, &size);
   luaL_checktype(L, 3, LUA_TFUNCTION);
@@ -75,7 +83,7 @@ static int capture_expect(lua_State *L) {
 }
 
 static int capture_abandon(lua_State *L) {
-  delivery to = {L, 1, luaL_checkudata(L, 1, CLASS)};
+  delivery to = {L, 1, capture_check(L, 1)};
   frame_abandon(&to.stream->scanner, deliver, &to);
   return 0;
 }
@@ -87,31 +95,38 @@ static int capture_feed(lua_State *L) {
   return 0;
 }
 
+static int capture_is_whole(lua_State *L) {
+  lua_pushboolean(L, record_tail_start(&capture_check(L, 1)->output) == 0);
+  return 1;
+}
+
 static int capture_spill(lua_State *L) {
-  capture *stream = luaL_checkudata(L, 1, CLASS);
-  luaL_argcheck(L, stream->kept.total == stream->kept.size, 1, "its beginning is gone");
-  stream->saved = (spill){.file = (uv_file)luaL_checkinteger(L, 2), .limit = (uint64_t)luaL_checkinteger(L, 3)};
-  spill_add(&stream->saved, stream->kept.bytes, stream->kept.size);
+  record *output = &capture_check(L, 1)->output;
+  luaL_argcheck(L, record_tail_start(output) == 0, 1, "its beginning is gone");
+  output->saved = (spill){.file = (uv_file)luaL_checkinteger(L, 2), .limit = (uint64_t)luaL_checkinteger(L, 3)};
+  spill_add(&output->saved, output->kept.bytes, output->kept.size);
+  lua_settop(L, 4);
+  lua_setiuservalue(L, 1, ON_SPILL);
   return 0;
 }
 
 static int capture_stop_spill(lua_State *L) {
-  capture *stream = luaL_checkudata(L, 1, CLASS);
-  stream->saved.limit = stream->saved.written;
+  spill *saved = &capture_check(L, 1)->output.saved;
+  saved->limit = saved->written;
   return 0;
 }
 
 static int capture_sizes(lua_State *L) {
-  const capture *stream = luaL_checkudata(L, 1, CLASS);
-  lua_pushinteger(L, (lua_Integer)stream->kept.total);
-  lua_pushinteger(L, (lua_Integer)stream->saved.written);
-  lua_pushstring(L, stream->saved.error < 0 ? uv_strerror(stream->saved.error) : NULL);
+  const record *output = &capture_check(L, 1)->output;
+  lua_pushinteger(L, (lua_Integer)output->kept.total);
+  lua_pushinteger(L, (lua_Integer)output->saved.written);
+  lua_pushstring(L, output->saved.error < 0 ? uv_strerror(output->saved.error) : NULL);
   return 3;
 }
 
 static int capture_read(lua_State *L) {
-  const capture *stream = luaL_checkudata(L, 1, CLASS);
-  tail_view view = tail_read(&stream->kept, (uint64_t)luaL_optinteger(L, 2, 0),
+  const capture *stream = capture_check(L, 1);
+  tail_view view = tail_read(&stream->output.kept, (uint64_t)luaL_optinteger(L, 2, 0),
                              (size_t)luaL_optinteger(L, 3, INT32_MAX), bind_check_encoding(L, 4), lua_toboolean(L, 5));
   lua_pushlstring(L, view.bytes, view.size);
   lua_pushinteger(L, (lua_Integer)view.offset);
@@ -119,19 +134,18 @@ static int capture_read(lua_State *L) {
 }
 
 static int capture_take(lua_State *L) {
-  capture *stream = luaL_checkudata(L, 1, CLASS);
+  capture *stream = capture_check(L, 1);
   capture *taken = lua_newuserdatauv(L, sizeof *taken, VALUES);
   *taken = *stream;
-  *stream = (capture){.kept.limit = taken->kept.limit};
+  *stream = (capture){.output.kept.limit = taken->output.kept.limit};
   luaL_setmetatable(L, CLASS);
   return 1;
 }
 
 static int capture_free(lua_State *L) {
-  capture *stream = luaL_checkudata(L, 1, CLASS);
+  capture *stream = capture_check(L, 1);
   frame_free(&stream->scanner);
-  tail_free(&stream->kept);
-  stream->saved = (spill){0};
+  record_free(&stream->output);
   return 0;
 }
 
@@ -140,10 +154,14 @@ int bind_capture(lua_State *L) {
       {"expect", capture_expect},
       {"abandon", capture_abandon},
       {"feed", capture_feed},
+      {"is_whole", capture_is_whole},
       {"spill", capture_spill},
       {"stop_spill", capture_stop_spill},
       {"sizes", capture_sizes},
       {"read", capture_read},
+      {"excerpt", capture_excerpt},
+      {"watch", capture_watch},
+      {"unwatch", capture_unwatch},
       {"take", capture_take},
       {"free", capture_free},
       {"__gc", capture_free},
@@ -151,6 +169,7 @@ int bind_capture(lua_State *L) {
   };
   static const luaL_Reg functions[] = {{"new", capture_new}, {NULL, NULL}};
   bind_class(L, CLASS, methods);
+  capture_open_watches(L);
   luaL_newlib(L, functions);
   return 1;
 }

@@ -1,5 +1,9 @@
 #include "stream/spill.h"
 
+bool spill_takes_more(const spill *saved) {
+  return saved->written < saved->limit && saved->error == 0;
+}
+
 void spill_add(spill *saved, const char *data, size_t size) {
   uint64_t room = saved->limit - saved->written;
   size_t left = size < room ? size : (size_t)room;

@@ -2,6 +2,7 @@
 #ifndef PINSH_SPILL_H
 #define PINSH_SPILL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <uv.h>
@@ -12,6 +13,8 @@ typedef struct {
   uint64_t limit, written;
   int error; /* the first, after which nothing more is written */
 } spill;
+
+bool spill_takes_more(const spill *saved);
 
 void spill_add(spill *saved, const char *data, size_t size);
 

@@ -2,8 +2,9 @@
 
 ---@class pinsh.ShellConfig
 ---@field timeoutMs integer
----@field maxStdoutBytes integer
----@field maxStderrBytes integer
+---@field maxTextBytes? integer
+---@field maxStdoutBytes? integer
+---@field maxStderrBytes? integer
 ---@field maxSpillBytes integer
 ---@field enableRunInBackground boolean
 ---@field restoreState boolean
@@ -29,8 +30,10 @@ return {
   default = {},
   properties = {
     timeoutMs = integer(300000, 1000, 3600000, "The longest that one call may run."),
-    maxStdoutBytes = integer(131072, 1024, 1048576, "How much of the end of stdout a result shows."),
-    maxStderrBytes = integer(32768, 1024, 524288, "How much of the end of stderr a result shows."),
+    -- These three have their defaults in budget.lua, as it matters which of them were set.
+    maxTextBytes = integer(nil, 1024, 2097152, "The most text that the model gets from a call; 24000 by default."),
+    maxStdoutBytes = integer(nil, 1024, 1048576, "How much of the end of stdout a result has; 131072 by default."),
+    maxStderrBytes = integer(nil, 1024, 524288, "How much of the end of stderr a result has; 32768 by default."),
     maxSpillBytes = integer(268435456, 0, 1 << 40, "The most of one stream that is saved to a file."),
     enableRunInBackground = on_by_default("Offer background jobs, where the host can keep them."),
     restoreState = on_by_default("Give a new shell the state and temp files of the one that ended."),

@@ -1,0 +1,82 @@
+-- How much text a result may have, from the config and the host's own limits.
+local budget = {}
+
+local TEXT_BYTES, TEXT_LINES = 24000, 1500
+local KEPT_BYTES = { stdout = 131072, stderr = 32768 }
+local FIELDS = { stdout = "maxStdoutBytes", stderr = "maxStderrBytes" }
+
+---@class pinsh.Room
+---@field bytes integer
+---@field lines integer
+
+---@class pinsh.StreamBudget: pinsh.Room
+---@field promised? boolean the deployer asked for this much of the stream, so that even a flood fills it
+
+---@class pinsh.Budget: pinsh.Room for the whole text
+---@field stdout pinsh.StreamBudget the most for one stream
+---@field stderr pinsh.StreamBudget
+
+---@param config pinsh.ShellConfig
+---@param name "stdout"|"stderr"
+---@return integer bytes of the end of a stream that stay in memory, and that a result's value has
+function budget.kept_bytes(config, name)
+  return config[FIELDS[name]] or KEPT_BYTES[name]
+end
+
+---@param config pinsh.ShellConfig
+---@param host_bytes? integer
+---@param host_lines? integer
+---@return pinsh.Budget
+function budget.new(config, host_bytes, host_lines)
+  host_bytes, host_lines = host_bytes or math.maxinteger, host_lines or math.maxinteger
+  local bytes = config.maxTextBytes or TEXT_BYTES
+  local lines = math.max(TEXT_LINES, bytes * TEXT_LINES // TEXT_BYTES)
+  local usual = { bytes = math.min(bytes, host_bytes), lines = math.min(lines, host_lines) }
+  local whole = { bytes = usual.bytes, lines = usual.lines, stdout = usual, stderr = usual }
+  for name, field in pairs(FIELDS) do
+    local promised = not config.maxTextBytes and config[field]
+    if promised then
+      whole[name] = { bytes = math.min(promised, host_bytes), lines = math.min(promised, host_lines), promised = true }
+      whole.bytes = math.min(whole.bytes + promised, host_bytes)
+      whole.lines = math.min(whole.lines + promised, host_lines)
+    end
+  end
+  return whole
+end
+
+---@param text string
+---@return integer
+function budget.count_lines(text)
+  local _, feeds = text:gsub("\n", "\n")
+  return (text == "" or text:sub(-1) == "\n") and feeds or feeds + 1
+end
+
+---@param room pinsh.Room
+---@param text string
+---@return boolean
+function budget.holds(room, text)
+  return #text <= room.bytes and (#text <= room.lines or budget.count_lines(text) <= room.lines)
+end
+
+---@param room pinsh.Room
+---@param text string
+---@return pinsh.Room what is left after the text, and a line feed
+function budget.without(room, text)
+  return { bytes = room.bytes - #text - 1, lines = room.lines - budget.count_lines(text) }
+end
+
+---@param room pinsh.Room
+---@param share number
+---@return pinsh.Room
+function budget.part(room, share)
+  return { bytes = math.floor(room.bytes * share), lines = math.floor(room.lines * share) }
+end
+
+---@param one pinsh.Room
+---@param other pinsh.Room
+---@return pinsh.Room
+function budget.least(one, other)
+  return { bytes = math.min(one.bytes, other.bytes), lines = math.min(one.lines, other.lines) }
+end
+
+return budget
