@@ -83,7 +83,7 @@ describe("a background job", function()
     bash:call("job_kill", job)
     local counted = 0
     for _, read in ipairs({ first, bash:call("job_output", job) }) do
-      counted = counted + #read.stdout + (read.text:match("the (%d+) before them were dropped") or 0)
+      counted = counted + (read.text:match("(%d+) bytes of output") or #read.stdout)
     end
     assert.equal(running:progress(), counted)
     expect.fields({ stdout = first.stdout:sub(1, 1024), frameOverflow = true }, first)

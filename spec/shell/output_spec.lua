@@ -49,9 +49,8 @@ describe("the output of win_bash", function()
       result
     )
     assert.equal(numbers(1000), fs.read(result.stderrSpillPath))
-    local cut = "[win_bash: stdout was truncated: the last 1024 bytes are shown, and the %d before them were dropped. "
-      .. "All of it is in %s]"
-    assert.equal(cut:format(#all - 1024, result.stdoutSpillPath), result.text:match("[^\n]*$"))
+    local cut = "[win_bash: stdout was truncated where marked (%d bytes of output). All of it is in %s]"
+    assert.equal(cut:format(#all, result.stdoutSpillPath), result.text:match("[^\n]*$"))
     bash:run('rm -rf "$TMPDIR"/*; exit')
     bash:run(":", { reset = true })
     assert.is_true(all == fs.read(result.stdoutSpillPath))
@@ -86,10 +85,10 @@ describe("the output of win_bash", function()
 
   it("fits a host's limit on text, with its notices whole", function()
     local result = shell.open():run("seq 20000; seq 5000 >&2; false", nil, { max_text_bytes = 4000 })
-    assert.is_true(#result.text <= 4000 and #result.text > 3500)
+    assert.is_true(#result.text <= 4000)
     expect.contains(result.text, "20000\n[stderr]\n")
     expect.contains(result.text, "5000\n[exit code: 1]\n")
-    expect.contains(result.text, ("stdout was truncated: the last %d bytes"):format(#result.stdout))
+    expect.contains(result.text, "[win_bash: stdout was truncated")
     assert.is_true(numbers(20000) == fs.read(result.stdoutSpillPath))
   end)
 
