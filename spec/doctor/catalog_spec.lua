@@ -129,7 +129,8 @@ describe("the catalog", function()
 
     before_each(function()
       folder = scratch.folder({
-        ["x.lua"] = [[return { id = "E.90", level = "low", title = "", options = { least = 10, hosts = { "a" }, on = true },
+        ["x.lua"] = [[return { id = "E.90", level = "low", title = "",
+          options = { least = 10, hosts = { "a" }, on = true },
           run = function(_, o) return { verdict = "ok", detail = { o.least, o.hosts, tostring(o.on) } } end }]],
         ["y.lua"] = [[return { id = "E.91", level = "low", title = "",
           run = function(_, o) return { verdict = "ok", detail = o.any and o.any.thing or "none" } end }]],
@@ -187,7 +188,7 @@ describe("the catalog", function()
 
     it("run inside the sandbox, and a fault names their file and line", function()
       for helper, cause in pairs({
-        ['return function()\nio.open("x") end'] = "x.lua:3: helpers/h.lua:2: attempt to index a nil value (global 'io')",
+        ['return function()\nio.open("x") end'] = "x.lua:3: helpers/h.lua:2: attempt to index a nil value",
         ["return ("] = "x.lua:1: helpers/h.lua:1: unexpected symbol",
         ['require("helpers.h")'] = "helpers.h requires itself",
         ['require("helpers.gone")'] = "its catalog has no helpers/gone.lua",

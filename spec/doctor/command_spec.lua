@@ -64,7 +64,10 @@ describe("pinsh doctor", function()
       local catalog = scratch.folder(files)
       for _, verb in ipairs({ "--offline", "list" }) do
         local run = patient:cli(verb, named, "--catalog", catalog)
-        assert.same({ 0, "pinsh: These checks are broken, and judged nothing: " .. named .. "\n" }, { run.code, run.stderr })
+        assert.same(
+          { 0, "pinsh: These checks are broken, and judged nothing: " .. named .. "\n" },
+          { run.code, run.stderr }
+        )
         assert.equal(1, patient:cli(verb, named, "--catalog", catalog, "--strict", "--lang", "zh").code)
       end
       local text = patient:call({ checks = named }, { config = { catalog = catalog } }).text
@@ -93,14 +96,20 @@ describe("pinsh doctor", function()
     assert(fs.make_folders(patient.work .. "/mine/helpers"))
     resave("mine/helpers/word.lua", 'return "中文"')
     local finding = '{ verdict = "ok", detail = require("helpers.word") .. probe.env("HOME") }'
-    resave("mine/x.lua", 'return { id = "E.90", level = "low", title = "",\nrun = function(probe) return ' .. finding .. " end }")
+    resave(
+      "mine/x.lua",
+      'return { id = "E.90", level = "low", title = "",\nrun = function(probe) return ' .. finding .. " end }"
+    )
     local config = resave("c.json", '{ "$schema": "x.json",\n"doctor": { "catalog": "mine" } }')
     local first = patient:report("E.90", "--config", config, "--record", "m.json", "--out", "r.md")
     assert.equal("中文" .. patient.home, first.results[1].detail)
     assert.same(first.results, patient:report("E.90", "--config", config, "--replay", resave("m.json")).results)
     assert.equal("[]\n", patient:cli("diff", resave("r.json"), "r.json", "--json").stdout)
     assert.equal(0, patient:cli("A.1", "--out", resave("r.md")).code)
-    expect.contains(patient:cli("--config", save("gbk.json", '"\xD6\xD0"')).stderr, "gbk.json: it is not saved as UTF-8")
+    expect.contains(
+      patient:cli("--config", save("gbk.json", '"\xD6\xD0"')).stderr,
+      "gbk.json: it is not saved as UTF-8"
+    )
   end)
 
   it("lists the checks without running them", function()

@@ -54,7 +54,10 @@ describe("a failure", function()
     end)
 
     it("puts the check that knows it best first", function()
-      assert.matches("matches E.91, E.90,.*\n%[warn, low%] E.91.*\n%[fail", explain("The VPN is down: no ‘tun0’").text)
+      assert.matches(
+        "matches E.91, E.90,.*\n%[warn, low%] E.91.*\n%[fail",
+        explain("The VPN is down: no ‘tun0’").text
+      )
     end)
 
     it("matches through colour, letter case and PowerShell's wrapping", function()
@@ -127,7 +130,10 @@ describe("a failure", function()
     it("comes to the command line as an argument or a pipe, in UTF-16 too, and of any length", function()
       local file = scratch.folder({ config = json.encode({ doctor = config }) }) .. "/config"
       local function piped(stdin, ...)
-        return program.run({ "pinsh", "doctor", "--config", file, "explain", ... }, { cwd = patient.work, stdin = stdin })
+        return program.run(
+          { "pinsh", "doctor", "--config", file, "explain", ... },
+          { cwd = patient.work, stdin = stdin }
+        )
       end
       for _, run in ipairs({
         piped(nil, "the VPN is down"),

@@ -70,7 +70,11 @@ end
 ---@return boolean? failed
 local function warn_of_broken(run, command, ids)
   if ids and not command.order then
-    local line = { en = "These checks are broken, and judged nothing: {1}", zh = "这些检查有误，未能作出判断：{1}", ids }
+    local line = {
+      en = "These checks are broken, and judged nothing: {1}",
+      zh = "这些检查有误，未能作出判断：{1}",
+      ids,
+    }
     command.warn(text.lines({ line }, run.lang))
   end
   return ids and command.strict

@@ -15,6 +15,7 @@ local explain = {}
 local LARGEST_OUTPUT = 16 << 20
 local LONGEST_PATH = 4096
 local MOST_NAMED = 3 -- checks in a notice
+local NOTICE = [[The cause may be this machine's setup. dsh_env_doctor {"checks":"%s"} tests it and gives the remedy.]]
 local COMPLAINTS = { "error", "fatal", "failed", "cannot", "not", "no", "denied", "unable", "invalid", "missing" }
 
 ---@param mode string
@@ -87,7 +88,9 @@ local function names_a_file(run, input)
   local one_word = not input:find("%s")
   if input:find("[\r\n]") or #input > LONGEST_PATH and not one_word then
     return "no"
-  elseif one_word and input:find("[/\\]") or #input <= LONGEST_PATH and fs.lstat(containment.resolve(input, run.workspace)) then
+  elseif
+    one_word and input:find("[/\\]") or #input <= LONGEST_PATH and fs.lstat(containment.resolve(input, run.workspace))
+  then
     return "yes"
   elseif one_word then
     local is_error_code = input:find("^E%u%u%u+$") or input:find("^ERR_[%u_]+$")
@@ -136,7 +139,8 @@ local function failure(run, ids)
       en = "No cause was confirmed: the output matches {1}, which {2} in {3}.",
       zh = "未能确认原因：输出与 {1} 的症状相符，但在 {3} 中{2}。",
       table.concat(ids, ", "),
-      all_ok and { en = "found nothing wrong", zh = "没有发现问题" } or { en = "could not tell", zh = "无法判断" },
+      all_ok and { en = "found nothing wrong", zh = "没有发现问题" }
+        or { en = "could not tell", zh = "无法判断" },
       run.workspace,
     }
   end
@@ -173,7 +177,7 @@ end
 function explain.notice(ids)
   if ids[1] then
     local named = table.concat(ids, ",", 1, math.min(#ids, MOST_NAMED))
-    return ('The cause may be this machine\'s setup. dsh_env_doctor {"checks":"%s"} tests that and gives the remedy.'):format(named)
+    return NOTICE:format(named)
   end
 end
 

@@ -44,7 +44,9 @@ local INPUT = {
   },
 }
 
----@type table<pinsh.Mode, async fun(run: pinsh.DoctorContext, call: pinsh.Call, talk: pinsh.Conversation): pinsh.Findings>
+---@alias pinsh.ModeRun async fun(run: pinsh.DoctorContext, call: pinsh.Call, talk: pinsh.Conversation): pinsh.Findings
+
+---@type table<pinsh.Mode, pinsh.ModeRun>
 local modes = {}
 
 function modes.check(run, call)
@@ -121,7 +123,7 @@ end
 
 ---Answers a command line.
 ---@async
----@param call { cwd: string, sandbox_mode: string?, cancel: pinsh.Event }
+---@param call { cwd: string, sandbox_mode: string?, cancel: pinsh.Event, confine: function? }
 ---@param command pinsh.DoctorCommand
 ---@return pinsh.CommandResult
 function Doctor:command(call, command)

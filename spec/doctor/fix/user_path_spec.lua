@@ -68,7 +68,10 @@ describe("the fixes of the user PATH #windows", function()
       local command = world:preview("fix", "B.2").commands[1]
       local done = world:fix("B.2")
       expect.contains(world.asked[#world.asked].reason, "starts WSL's launcher")
-      assert.same({ "ok", apps .. "-old;" .. bin .. ";" .. apps .. rest }, { done.result.applied.outcome, user.path().value })
+      assert.same(
+        { "ok", apps .. "-old;" .. bin .. ";" .. apps .. rest },
+        { done.result.applied.outcome, user.path().value }
+      )
       local fixed = user.path()
       user.set_path(user.EXPAND_SZ, old)
       fixing.paste(command)

@@ -255,7 +255,9 @@ end
 function catalog.helper(entry, module)
   local name = type(module) == "string" and #module < 100 and module:match("^" .. HELPERS .. "%.([%w_-]+)$")
   if not name then
-    return { problem = ('a check can require only "%s.NAME", a file in its catalog\'s folder %s'):format(HELPERS, HELPERS) }
+    return {
+      problem = ('a check can require only "%s.NAME", a file in its catalog\'s folder %s'):format(HELPERS, HELPERS),
+    }
   end
   local file = ("%s/%s.lua"):format(HELPERS, name)
   for _, folder in ipairs(entry.folders) do

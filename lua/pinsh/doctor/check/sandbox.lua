@@ -16,6 +16,7 @@ local MOST_QUESTIONS = 256
 local MOST_SYMPTOMS, SHORTEST_SYMPTOM, LONGEST_SYMPTOM = 64, 4, 400
 local DEEPEST_OPTION = 8
 local STRING, BOOLEAN = { type = "string" }, { type = "boolean" }
+local SCALARS = { boolean = "boolean", number = "number", string = "string" }
 local LEVEL = { enum = { "info", "low", "medium", "high" } }
 
 ---@return pinsh.Schema
@@ -199,10 +200,10 @@ local function options_of(given, defaults)
   end
   local rules = closed(nil, {})
   for name, default in pairs(defaults) do
-    rules.properties[name] = { type = type(default) ~= "table" and type(default) or nil }
+    rules.properties[name] = { type = SCALARS[type(default)] }
   end
   local checked, problem = schema.check(rules, options, "they")
-  options = checked or errors.raise("E_BAD_OPTIONS", problem)
+  options = checked or errors.raise("E_BAD_OPTIONS", "%s", problem)
   for name, default in pairs(defaults) do
     if options[name] == nil then
       options[name] = default

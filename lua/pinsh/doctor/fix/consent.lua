@@ -48,7 +48,9 @@ In none of these cases may you make the change through a shell or another tool, 
 ]]):format(fixable.listed("and")),
 }
 
-local NOT_ALLOWED = ("only %s have a fix. For any other check, give the user its command."):format(fixable.listed("and"))
+local NOT_ALLOWED = ("only %s have a fix. For any other check, give the user its command."):format(
+  fixable.listed("and")
+)
 local NEEDS_CONFIRM =
   "a fix needs `fix: { id, confirm: true }`, after the user has said yes to the question from `explain`."
 
@@ -68,10 +70,10 @@ local function objection(arguments)
   if type(arguments) ~= "table" or arguments.mode ~= "fix" then
     return nil
   end
-  local fix = type(arguments.fix) == "table" and arguments.fix or {}
-  if fix.id ~= nil and not fixable.find(fix.id) then
+  local asked = type(arguments.fix) == "table" and arguments.fix or {}
+  if asked.id ~= nil and not fixable.find(asked.id) then
     return "E_FIX_NOT_ALLOWED", NOT_ALLOWED
-  elseif fix.id == nil or fix.confirm ~= true then
+  elseif asked.id == nil or asked.confirm ~= true then
     return "E_FIX_NEEDS_CONFIRM", NEEDS_CONFIRM
   end
 end

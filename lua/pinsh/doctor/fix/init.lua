@@ -200,7 +200,8 @@ function fix.carry_out(run, shown, approve)
   end
 
   local result = check_again(engine, shown)
-  local state = { en = "Now ({1}): {2}", zh = "现状（{1}）：{2}", report.verdict_names[result.verdict], result.detail }
+  local state =
+    { en = "Now ({1}): {2}", zh = "现状（{1}）：{2}", report.verdict_names[result.verdict], result.detail }
   annotate(result, shown, attempt, run.lang)
   local account = wording.account(state, shown, attempt, run.lang)
   return { results = { result }, account = account, undo = attempt.changed[1] and shown.undo }

@@ -128,11 +128,14 @@ end
 ---@param resume? boolean take up the original that a killed pinsh has left, instead of dropping it
 ---@return any
 function stores.keeping_identity(store, change, resume)
-  local original = store.path and store.path .. ORIGINAL
-  if original and not resume then
+  if not store.path then
+    return change()
+  end
+  local original = store.path .. ORIGINAL
+  if not resume then
     fs.unlink(original)
   end
-  local held = original and fs.type(original)
+  local held = fs.type(original)
   if not held and not stores.has_identity(store) then
     return change()
   elseif not held then

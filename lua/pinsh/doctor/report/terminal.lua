@@ -25,7 +25,8 @@ end
 ---@param id string
 local function headline(page, result, id)
   local is_problem = result.verdict == "fail" or result.verdict == "warn"
-  local level = is_problem and page:say({ en = " ({1})", zh = "（{1}）", report.level_names[result.level] }, "dim") or ""
+  local level = is_problem and page:say({ en = " ({1})", zh = "（{1}）", report.level_names[result.level] }, "dim")
+    or ""
   page:row("", id, page:verdict(result.verdict), page:say(result.title, is_problem and "bold" or nil) .. level)
 end
 

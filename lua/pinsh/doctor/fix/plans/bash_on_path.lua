@@ -49,7 +49,7 @@ return {
     if wsl and user_path.position(stored.machine, wsl.folder) then
       return nil,
         {
-          en = "A plain `bash` starts WSL's launcher, {1}, which is on the machine's PATH. No user PATH comes before that.",
+          en = "A plain `bash` starts WSL's launcher, {1}, from the machine's PATH. No user PATH comes before that.",
           zh = "直接输入 `bash` 会启动 WSL 的启动器 {1}。它在系统 PATH 中，用户 PATH 无法排在它前面。",
           wsl.path,
         }
