@@ -6,8 +6,6 @@ describe("the config", function()
   it("has its defaults", function()
     assert.same({
       timeoutMs = 300000,
-      maxStdoutBytes = 131072,
-      maxStderrBytes = 32768,
       maxSpillBytes = 268435456,
       enableRunInBackground = true,
       restoreState = true,
