@@ -32,7 +32,10 @@ describe("a path", function()
   end)
 
   describe("on Windows #windows", function()
-    it_gives("slashed", { { [[C:\a\b]], "C:/a/b" }, { [[\\?\C:\a]], "C:/a" }, { [[\\?\UNC\host\share]], "//host/share" } })
+    it_gives(
+      "slashed",
+      { { [[C:\a\b]], "C:/a/b" }, { [[\\?\C:\a]], "C:/a" }, { [[\\?\UNC\host\share]], "//host/share" } }
+    )
     it_gives("is_absolute", { { [[c:\a]], true }, { [[\\host\share]], true }, { "/a", false }, { "C:a", false } })
     it_gives("resolve", {
       { [[C:\a\.\b\..\c\]], "C:/a/c" },
@@ -44,7 +47,10 @@ describe("a path", function()
       { "/x", "//host/share/x", base = "//host/share/a" },
     })
     it_gives("literal", { { "C:/a/../nul", [[\\?\C:\nul]] }, { "//host/share/a", [[\\?\UNC\host\share\a]] } })
-    it_gives("parent", { { "C:/a/b", "C:/a" }, { "C:/a", "C:/" }, { "C:/", "C:/" }, { "//host/share/a", "//host/share" } })
+    it_gives(
+      "parent",
+      { { "C:/a/b", "C:/a" }, { "C:/a", "C:/" }, { "C:/", "C:/" }, { "//host/share/a", "//host/share" } }
+    )
     it_gives("name", { { [[C:\a\b.exe]], "b.exe" } })
   end)
 end)

@@ -38,14 +38,16 @@ function path.resolve(name, base)
   name = path.slashed(name)
   if not root_of(name) then
     base = path.resolve(base or assert(uv.cwd()))
-    name = name:sub(1, 1) == "/" and base:sub(1, 2) .. name or base .. "/" .. name
+    local volume = base:match("^//[^/]*/[^/]*") or base:sub(1, 2) -- where a Windows path that starts with "/" is
+    name = name:sub(1, 1) == "/" and volume .. name or base .. "/" .. name
   end
   local root, parts = root_of(name) or "", {}
+  local fixed_parts = root == "//" and 2 or 0 -- ".." does not leave a share
   for part in name:sub(#root + 1):gmatch("[^/]+") do
-    if part == ".." then
-      parts[#parts] = nil
-    elseif part ~= "." then
-      parts[#parts + 1] = part
+    if part == ".." and #parts > fixed_parts then
+      table.remove(parts)
+    elseif part ~= "." and part ~= ".." then
+      table.insert(parts, part)
     end
   end
   return root .. table.concat(parts, "/")

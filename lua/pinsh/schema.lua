@@ -23,7 +23,7 @@ local ARTICLES = { object = "an ", array = "an ", integer = "an ", null = "" }
 ---@param kind string
 ---@return string
 local function a(kind)
-  return (ARTICLES[kind] or "a ") .. kind
+  return (ARTICLES[kind:match("%a+")] or "a ") .. kind
 end
 
 ---@param value any
