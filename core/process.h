@@ -48,8 +48,8 @@ void process_drain(process *child);
  * it costs next to nothing when there are none. */
 void process_spare(process *child);
 
-/* Counts the running processes that are not spared, the child included, and gives the ids of the first `most`. */
-size_t process_list(process *child, int *ids, size_t most);
+/* Counts the running processes, the child included and the spared if `all`, and gives the ids of the first `most`. */
+size_t process_list(process *child, bool all, int *ids, size_t most);
 
 /* Nothing of the tree is running, spared or not. */
 bool process_all_ended(process *child);

@@ -145,13 +145,14 @@ static int child_spare(lua_State *L) {
 
 static int child_list(lua_State *L) {
   process *child = open_child(L);
+  bool all = lua_toboolean(L, 2);
   int *ids = NULL;
   size_t room = 0;
   size_t count = FIRST_ID_ROOM;
   while (count > room) {
     room = 2 * count;
     ids = lua_newuserdatauv(L, room * sizeof *ids, 0);
-    count = process_list(child, ids, room);
+    count = process_list(child, all, ids, room);
   }
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {

@@ -239,8 +239,8 @@ void process_spare(process *child) {
   tree_spare(&child->members);
 }
 
-size_t process_list(process *child, int *ids, size_t most) {
-  return tree_list(&child->members, false, ids, most);
+size_t process_list(process *child, bool all, int *ids, size_t most) {
+  return tree_list(&child->members, all, ids, most);
 }
 
 bool process_all_ended(process *child) {

@@ -135,8 +135,8 @@ void process_spare(process *child) {
   tree_spare(&child->tree, child->id);
 }
 
-size_t process_list(process *child, int *ids, size_t most) {
-  return tree_list(&child->tree, ids, most);
+size_t process_list(process *child, bool all, int *ids, size_t most) {
+  return tree_list(&child->tree, all, ids, most);
 }
 
 bool process_all_ended(process *child) {

@@ -188,8 +188,8 @@ void tree_spare(process_tree *tree, DWORD child_id) {
   }
 }
 
-size_t tree_list(process_tree *tree, int *ids, size_t most) {
-  process_set members = open_members(tree, tree->spared);
+size_t tree_list(process_tree *tree, bool all, int *ids, size_t most) {
+  process_set members = open_members(tree, all ? NULL : tree->spared);
   for (size_t i = 0; i < members.count && i < most; i++) {
     ids[i] = (int)GetProcessId(members.handles[i]);
   }

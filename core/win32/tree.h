@@ -22,7 +22,7 @@ int tree_open(process_tree *tree);
 
 /* These four are the process_ functions of the same names. `child_id` is the one process that is not spared. */
 void tree_spare(process_tree *tree, DWORD child_id);
-size_t tree_list(process_tree *tree, int *ids, size_t most);
+size_t tree_list(process_tree *tree, bool all, int *ids, size_t most);
 bool tree_all_ended(process_tree *tree);
 void tree_kill(process_tree *tree);
 

@@ -39,8 +39,9 @@ function Process:drain() end
 ---Spares the child's descendants of this moment, and all that those start later.
 function Process:spare() end
 
----@return integer[] pids the running processes that are not spared, the child included
-function Process:list() end
+---@param all? boolean the spared too
+---@return integer[] pids the running processes, the child included
+function Process:list(all) end
 
 ---@return boolean ended nothing of the tree is running, spared or not
 function Process:all_ended() end

@@ -23,7 +23,7 @@ describe("the polite stop on Windows #windows", function()
 
   -- Nothing is killed, so this returns only if every process has obeyed.
   local function stop(pinned)
-    async.run(ask_to_end, bash.child, pinned or piped_bash.path)
+    async.run(ask_to_end, bash.child, pinned or piped_bash.path, bash.child:list())
     program.eventually(function()
       return #bash.child:list() == 0
     end, "all to obey")

@@ -20,16 +20,16 @@ local START_WAIT_MS = 5000
 local SIGNAL_WAIT_MS, SHELL_WAIT_MS = 300, 1000
 -- For a resumed shell to take its signal.
 local HEAD_START_MS = 20
-local LISTING_ROUNDS = 8
 
--- Its arguments are Windows process ids, the shell's first. The shell's trap sends it SIGTERM and then exits: of two
--- signals from here, the second would come late or interrupt the trap of the first.
+-- Its arguments are Windows process ids: the shell's, and then those to signal. The shell's trap sends it SIGTERM and
+-- then exits: of two signals from here, the second would come late or interrupt the trap of the first.
 local SEND_SIGNALS = [[
 declare -A pids
 for file in /proc/[0-9]*/winpid; do read -r id <"$file" && pids[$id]=${file//[!0-9]}; done
 echo sending
-kill -VTALRM "${pids[$1]}"
-for id in "${@:2}"; do kill -TERM "${pids[$id]}"; done]]
+for id in "${@:2}"; do
+  if [[ $id == "$1" ]]; then kill -VTALRM "${pids[$id]}"; else kill -TERM "${pids[$id]}"; fi
+done]]
 
 -- MSYS ships this, for 32 and 64 bits, to run a console event's handlers in one process alone.
 local REMOTE_CALLER = "%s/libexec/getprocaddr%d.exe"
@@ -40,7 +40,6 @@ local SHELLS = { bash = true, sh = true, dash = true, cmd = true, pwsh = true, p
 ---@class pinsh.HeldProcess
 ---@field pid integer
 ---@field program string in lower case
----@field is_shell boolean
 ---@field bits integer
 ---@field suspension pinsh.core.Suspension
 
@@ -50,29 +49,26 @@ local function comparable(name)
   return (fs.real_path(name) or path.slashed(name)):lower()
 end
 
----A process may start another just before it is held, so this goes on until a round finds no new one.
----@param child pinsh.core.Process
----@return pinsh.HeldProcess[]
-local function hold_all(child)
-  local all, seen = {}, {}
-  for _ = 1, LISTING_ROUNDS do
-    local before = #all
-    for _, pid in ipairs(child:list()) do
-      if not seen[pid] then
-        seen[pid] = true
-        local held, program, bits = suspension.start(pid)
-        if held then
-          program = comparable(program)
-          local is_shell = SHELLS[path.name(program):match("^[^.]*")] or false
-          table.insert(all, { pid = pid, program = program, is_shell = is_shell, bits = bits, suspension = held })
-        end
-      end
-    end
-    if #all == before then
-      break
+---@param pids integer[]
+---@return pinsh.HeldProcess[] held without those that have ended
+local function hold_all(pids)
+  local all = {}
+  for _, pid in ipairs(pids) do
+    local held, program, bits = suspension.start(pid)
+    if held then
+      table.insert(all, { pid = pid, program = program, bits = bits, suspension = held })
     end
   end
+  for _, held in ipairs(all) do
+    held.program = comparable(held.program)
+  end
   return all
+end
+
+---@param held pinsh.HeldProcess
+---@return boolean
+local function is_shell(held)
+  return SHELLS[path.name(held.program):match("^[^.]*")] or false
 end
 
 ---@async
@@ -82,9 +78,7 @@ end
 local function send_signals(bash, shell_pid, targets)
   local argv = { bash, "--norc", "--noprofile", "-c", SEND_SIGNALS, "bash", tostring(shell_pid) }
   for _, target in ipairs(targets) do
-    if target.pid ~= shell_pid then
-      table.insert(argv, tostring(target.pid))
-    end
+    table.insert(argv, tostring(target.pid))
   end
   local sending, ended = async.event(), async.event()
   local sender = core.start({
@@ -138,13 +132,14 @@ local function close_program(usr, target)
   return ended
 end
 
----Asks the processes of `child` that are not spared to end. It does not wait for them to.
+---Asks some of the processes of `child` to end. It does not wait for them to.
 ---@async
 ---@param child pinsh.core.Process
 ---@param bash string the pinned bash.exe
-return function(child, bash)
+---@param pids integer[]
+return function(child, bash, pids)
   local bin = path.parent(comparable(bash))
-  local all, msys = hold_all(child), {}
+  local all, msys = hold_all(pids), {}
   for _, held in ipairs(all) do
     if path.parent(held.program) == bin then
       table.insert(msys, held)
@@ -167,14 +162,14 @@ return function(child, bash)
 
   -- Shells go first, while the programs that they wait for are still held.
   async.map(all, function(held)
-    local ended = held.is_shell and let_go(held)
+    local ended = is_shell(held) and let_go(held)
     if ended then
       ended:wait(SHELL_WAIT_MS)
     end
   end)
   async.sleep(HEAD_START_MS)
   for _, held in ipairs(all) do
-    if not held.is_shell then
+    if not is_shell(held) then
       let_go(held)
     end
   end
