@@ -23,13 +23,13 @@ local HEAD_START_MS = 20
 
 -- Its arguments are Windows process ids: the shell's, and then those to signal. The shell's trap sends it SIGTERM and
 -- then exits: of two signals from here, the second would come late or interrupt the trap of the first.
-local SEND_SIGNALS = [[
+local SEND_SIGNALS = [=[
 declare -A pids
 for file in /proc/[0-9]*/winpid; do read -r id <"$file" && pids[$id]=${file//[!0-9]}; done
 echo sending
 for id in "${@:2}"; do
   if [[ $id == "$1" ]]; then kill -VTALRM "${pids[$id]}"; else kill -TERM "${pids[$id]}"; fi
-done]]
+done]=]
 
 -- MSYS ships this, for 32 and 64 bits, to run a console event's handlers in one process alone.
 local REMOTE_CALLER = "%s/libexec/getprocaddr%d.exe"
