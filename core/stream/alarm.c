@@ -1,6 +1,5 @@
 #include "stream/alarm.h"
 
-#include <stdint.h>
 #include <string.h>
 
 #include "stream/escape.h"
@@ -143,6 +142,14 @@ alarm_level alarm_of_line(const char *text, size_t size) {
     highest = level > highest ? level : highest;
   }
   return highest;
+}
+
+uint32_t alarm_kind(const char *text, size_t size) {
+  uint32_t hash = 1;
+  for (size_t at = 0; at < size; at++) {
+    hash = is_digit(text[at]) ? hash : 33 * hash + (unsigned char)text[at];
+  }
+  return hash;
 }
 
 typedef unsigned char lanes __attribute__((vector_size(16)));

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum {
   ALARM_NONE,
@@ -12,6 +13,9 @@ typedef enum {
 } alarm_level;
 
 alarm_level alarm_of_line(const char *text, size_t size);
+
+/* A hash that is the same for lines that differ only in their numbers. */
+uint32_t alarm_kind(const char *text, size_t size);
 
 /* Whether raw output has one of the commonest strong signs. It keeps up with a flood. */
 bool alarm_in_bulk(const char *bytes, size_t size);

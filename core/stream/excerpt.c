@@ -7,6 +7,7 @@ enum {
   CLIPPED_WEIGHT = 200,     /* no more than a long line takes when it is clipped hardest */
   FOLD_SAVING = 64,         /* a fold must save more bytes than its mark takes */
   ENTRIES_IN_BUDGET = 1000, /* short lines share an entry, so that a large budget has no more entries than a small one */
+  MOST_ALIKE = 5,
   MOST_EXPLANATIONS = 3,
   PLACE_REACH = 4, /* lines from a place to its error */
 };
@@ -93,19 +94,24 @@ static void put_on_page(excerpt *lines, const excerpt_entry *entry, const buffer
   lines->head_closed = lines->head_closed || is_full(lines, page);
 }
 
+/* Hundreds of errors that differ only in their numbers must not hide one of another kind. */
 static bool is_known_alarm(const excerpt_page *alarms, const buffer *text) {
-  for (size_t index = 0; index < excerpt_count(alarms); index++) {
+  uint32_t kind = alarm_kind(text->bytes, text->size);
+  unsigned alike = 0;
+  for (size_t index = 0; index < excerpt_count(alarms) && alike < MOST_ALIKE; index++) {
     const excerpt_entry *known = excerpt_entry_at(alarms, index);
-    if (known->stored == text->size && memcmp(alarms->text.bytes + known->at, text->bytes, text->size) == 0) {
-      return true;
+    if (known->kind == kind) {
+      bool same = known->stored == text->size && memcmp(alarms->text.bytes + known->at, text->bytes, text->size) == 0;
+      alike += same ? MOST_ALIKE : 1;
     }
   }
-  return false;
+  return alike >= MOST_ALIKE;
 }
 
 static void note_alarm(excerpt *lines, const excerpt_line *line, alarm_level level) {
   excerpt_entry entry = line->entry;
   entry.alarm = level;
+  entry.kind = level == ALARM_NONE ? 0 : alarm_kind(line->text.bytes, line->text.size);
   entry.last = entry.first;
   entry.times = 1;
   append(&lines->alarms, entry, &line->text, true);
@@ -133,7 +139,7 @@ static void look_for_alarm(excerpt *lines, const excerpt_line *line) {
     clear_line(&lines->place);
     note_alarm(lines, line, level);
     lines->alarms_past_head[level] += lines->head_closed;
-    lines->explanations_left = MOST_EXPLANATIONS;
+    lines->explanations_left = level == ALARM_STRONG ? MOST_EXPLANATIONS : 0;
   } else if (explains) {
     note_alarm(lines, line, ALARM_NONE);
     lines->explanations_left--;

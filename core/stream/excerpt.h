@@ -24,6 +24,7 @@ typedef struct {
   bool headless;        /* its beginning was never seen */
   bool binary;          /* then it has no text */
   alarm_level alarm;    /* on the page of alarms; ALARM_NONE for a line that only explains one */
+  uint32_t kind;        /* of an alarm */
 } excerpt_entry;
 
 typedef struct {

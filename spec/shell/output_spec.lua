@@ -56,25 +56,29 @@ describe("the output of win_bash", function()
     assert.is_true(all == fs.read(result.stdoutSpillPath))
   end)
 
-  it("says what a spill file lacks", function()
-    local result = shell.open({ maxStdoutBytes = 1024, maxSpillBytes = 5000 }):run("seq 10000")
-    assert.is_true(result.frameOverflow)
-    assert.equal(numbers(10000):sub(1, 5000), fs.read(result.stdoutSpillPath))
-    expect.contains(
-      result.text,
-      ("Its last %d bytes could not be saved (maxSpillBytes)"):format(#numbers(10000) - 5000)
-    )
-  end)
+  for command, right in pairs({
+    ["echo match 1; head -c 300000 /dev/zero | tr '\\0' x; echo; echo match 2"] = { 4000, "^match 1\n.*\nmatch 2\n" },
+    ["echo \"[$(seq -s, 300000)]\""] = { 4000, "^%[1,2,3,.*,300000%]\n" },
+    ['cat "$BASH"'] = { 400, "^%[win_bash: stdout is binary[^\n]*$" },
+    ["echo a; yes 'warning: old' | head -n 3000; echo b"] = { 600, "^a\nwarning: old\n[^\n]* 3000 times[^\n]*\nb\n" },
+    ["seq 100000 | sed '50000s/.*/error: x/'"] = { 4000, "^1\n.*\n50000: error: x\n.*\n100000\n" },
+  }) do
+    it("is short, and has what matters: " .. command, function()
+      local bash = shell.open()
+      local job = { job_id = bash:run(command, { run_in_background = true }).jobId, wait = true }
+      local of_job = bash:call("job_output", job).text:gsub("%[job%-1: [^\n]*\n", "")
+      for _, text in ipairs({ bash:run(command).text, of_job }) do
+        assert.matches(right[2], text)
+        assert.is_true(#text < right[1])
+        assert.equal("file", fs.type(text:match("All of it is in (.*)%]$")))
+      end
+    end)
+  end
 
-  it("drops the oldest spill files past four times the limit", function()
-    local bash, kept = shell.open({ maxStdoutBytes = 1024, maxSpillBytes = 5000 }), {}
-    for index = 1, 6 do
-      kept[index] = bash:run("seq 10000").stdoutSpillPath
-    end
-    for index, file in ipairs(kept) do
-      kept[index] = fs.type(file) or "gone"
-    end
-    assert.same({ "gone", "gone", "file", "file", "file", "file" }, kept)
+  it("has the first and the last of a compiler's 301 errors #linux", function()
+    local source = "seq -f 'int function_%.0f(void) { return missing; }' 301 >many.c"
+    local text = shell.open():run(source .. "; cc -fsyntax-only -fdiagnostics-color=always many.c").text
+    assert.matches("many.c:1:%d+: error: .*many.c:301:%d+: error: .*stderr was truncated", text)
   end)
 
   it("cuts no character and no escape sequence in half", function()

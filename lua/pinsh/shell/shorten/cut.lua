@@ -3,7 +3,7 @@ local budget = require("pinsh.shell.budget")
 local marks = require("pinsh.shell.shorten.marks")
 
 local HEAD_SHARE, TAIL_SHARE = 0.3, 0.4 -- errors may take the rest, and leave what they do not to the tail
-local MOST_ERRORS, MOST_WITH_WEAK = 8, 3
+local MOST_ERRORS = { strong = 8, weak = 3 }
 local LONGEST_LINE, KEPT_OF_LINE, KEPT_OF_ERROR = 2000, 800, 400
 local MARK_BYTES = 50
 
@@ -79,14 +79,14 @@ local function numbered(entry)
   return ("%d: %s"):format(entry.first, text)
 end
 
----An error's line, with those just before and after it that explain it.
+---The lines just before and after an error's that explain it.
 ---@param alarms pinsh.core.Entry[]
 ---@param index integer
 ---@return pinsh.core.Entry[]
-local function with_explanation(alarms, index)
-  local group, place = { alarms[index] }, alarms[index - 1]
+local function explanation(alarms, index)
+  local group, place = {}, alarms[index - 1]
   if place and place.alarm == nil and place.text:find('^  File "') then
-    table.insert(group, 1, place)
+    table.insert(group, place)
   end
   for later = index + 1, #alarms do
     if alarms[later].alarm or alarms[later].first ~= alarms[later - 1].first + 1 then
@@ -98,24 +98,37 @@ local function with_explanation(alarms, index)
 end
 
 ---@param alarms pinsh.core.Entry[]
+---@return "strong"|"weak"
+local function highest_level(alarms)
+  for _, entry in ipairs(alarms) do
+    if entry.alarm == "strong" then
+      return "strong"
+    end
+  end
+  return "weak"
+end
+
+---@param alarms pinsh.core.Entry[]
 ---@return table<pinsh.core.Entry, true>
 function Cut:choose_errors(alarms)
-  local chosen, count = {}, 0
-  local function choose(level, most)
-    for index, alarm in ipairs(alarms) do
-      if count < most and alarm.alarm == level and self:leaves_out(alarm) then
-        if not self:spend(#numbered(alarm) + MARK_BYTES, 2) then
-          return
-        end
-        chosen[alarm], count = true, count + 1
-        for _, entry in ipairs(with_explanation(alarms, index)) do
-          chosen[entry] = chosen[entry] or self:spend(#numbered(entry) + MARK_BYTES, 2) or nil
-        end
+  local chosen, count, level = {}, 0, highest_level(alarms)
+  local function choose(entry)
+    if not chosen[entry] and self:spend(#numbered(entry) + MARK_BYTES, 2) then
+      chosen[entry] = true
+    end
+    return chosen[entry]
+  end
+  for index, entry in ipairs(alarms) do
+    if entry.alarm == level and self:leaves_out(entry) then
+      count = count + 1
+      if count > MOST_ERRORS[level] or not choose(entry) then
+        break
+      end
+      for _, explaining in ipairs(explanation(alarms, index)) do
+        choose(explaining)
       end
     end
   end
-  choose("strong", MOST_ERRORS)
-  choose("weak", MOST_WITH_WEAK)
   return chosen
 end
 
