@@ -1,7 +1,7 @@
 -- The config file: {"shell": {...}, "doctor": {...}}. Each tool owns the schema of its section.
+local document = require("pinsh.document")
 local env_config = require("pinsh.shell.env_config")
 local errors = require("pinsh.errors")
-local json = require("pinsh.json")
 local schema = require("pinsh.schema")
 
 local config = {}
@@ -20,8 +20,6 @@ config.schema = {
     doctor = require("pinsh.doctor.config"),
   },
 }
-
-local BACKSLASH_ADVICE = "In JSON, write the separators of a path as / or \\\\."
 
 -- Fields that may hold any text. A tab or a line break there is suspect only in a path that starts with a drive.
 local FREE_TEXT = { "shell.description", "shell.startup", "shell.env", "doctor.options", "doctor.allow%a*Commands" }
@@ -47,7 +45,7 @@ local function misread_path(value, name)
       return nil
     end
   end
-  return ("%s has %s in it, which is read as a control character. %s"):format(name, escape, BACKSLASH_ADVICE)
+  return ("%s has %s in it, which is read as a control character. %s"):format(name, escape, document.BACKSLASH_ADVICE)
 end
 
 ---Fills in the defaults, or raises INVALID_CONFIG with the field's name.
@@ -68,13 +66,9 @@ end
 ---@param source string where it came from, for the message
 ---@return pinsh.Config
 function config.parse(text, source)
-  local value, problem = json.decode(text)
+  local value, problem = document.json(text)
   if problem then
-    local _, line_breaks = text:sub(1, tonumber(problem:match("at character (%d+)")) or 0):gsub("\n", "")
-    local place = line_breaks > 0 and (", in line %d"):format(line_breaks + 1) or ""
-    -- A path that ends with a backslash runs on past its closing quote.
-    local advice = (problem:find("escape") or text:find('"%a:[^"]*[^\\]\\"')) and ". " .. BACKSLASH_ADVICE
-    errors.raise("INVALID_CONFIG", "%s is not JSON: %s%s%s", source, problem, place, advice or "")
+    errors.raise("INVALID_CONFIG", "%s is not JSON: %s", source, problem)
   end
   return config.check(value, source)
 end

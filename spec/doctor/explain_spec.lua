@@ -115,7 +115,7 @@ describe("a failure", function()
         "logs/CORP_E42.txt",
         "/srv/error logs/today",
         [[C:\Program Files (x86)\Corp Tools]],
-        "./two words",
+        "./not yet made",
         "the vpn is down",
       }) do
         assert.equal("POLICY", explain(name).value.results[1].id, name)

@@ -85,18 +85,20 @@ end
 ---@param input string
 ---@return "yes"|"no"|"maybe"
 local function names_a_file(run, input)
-  local one_word = not input:find("%s")
-  if input:find("[\r\n]") or #input > LONGEST_PATH and not one_word then
+  local one_word, fits = not input:find("%s"), #input <= LONGEST_PATH
+  if one_word and input:find("[/\\]") then
+    return "yes"
+  elseif input:find("[\r\n]") or not (fits or one_word) then
     return "no"
-  elseif
-    one_word and input:find("[/\\]") or #input <= LONGEST_PATH and fs.lstat(containment.resolve(input, run.workspace))
-  then
+  elseif fits and fs.lstat(containment.resolve(input, run.workspace)) then
     return "yes"
   elseif one_word then
     local is_error_code = input:find("^E%u%u%u+$") or input:find("^ERR_[%u_]+$")
     return is_error_code and "no" or "maybe"
-  elseif input:find("^%S*[/\\]") and input:find("[/\\]%S*$") and not input:find(":%s") then
-    return "maybe" -- spaces only in the names of its folders
+  end
+  local spaces_only_in_folders = input:find("^%S*[/\\]") and input:find("[/\\]%S*$")
+  if (spaces_only_in_folders or input:find("^%.[/\\]")) and not input:find(":%s") then
+    return "maybe"
   end
   local has_form = input:find("[/\\]") or input:find("%S%.%w+$")
   return has_form and not complains(input) and "maybe" or "no"
