@@ -128,7 +128,7 @@ describe("hints", function()
     { "cmd /c echo hi; node /api", variables = { MSYS_NO_PATHCONV = "1" } },
     { "BASE=/api node", variables = { MSYS2_ENV_CONV_EXCL = "BASE" } },
     { "node /usr/bin/bash $unknown/x /$drive/x" },
-    { "where /c/tools/x" },
+    { "where /c/tools/x; robocopy src /tmp //e" },
     { "echo 'cmd /c dir' # or; cmd /c ver" },
     { [[cd 'C:\work' && cd "C:\work\"x" && cd C:\\work && printf $'it\'s C:\n']] },
     { "cat >a.bat <<-'END'\n\tcmd /c dir C:\\work\n\tEND" },

@@ -13,7 +13,8 @@ end
 
 --- A second MSYS installation, laid out like Git for Windows.
 local function other_git()
-  local git = scratch.folder({ ["My Git/cmd/git.exe"] = "", ["My Git/usr/bin/x"] = "", ["My Git/etc/x"] = "" }) .. "/My Git"
+  local git = scratch.folder({ ["My Git/cmd/git.exe"] = "", ["My Git/usr/bin/x"] = "", ["My Git/etc/x"] = "" })
+    .. "/My Git"
   local payload = program.root .. "/share/pinsh/payload/win32-x64"
   for from, to in pairs({ ["usr/bin/cygpath.exe"] = "usr/bin/theirs.exe", "usr/bin/msys-2.0.dll", "etc/fstab" }) do
     assert(fs.copy(payload .. "/" .. (type(from) == "string" and from or to), git .. "/" .. to))
@@ -76,7 +77,8 @@ describe("the environment on Windows #windows", function()
   end)
 
   it("gives the user's own Git a /tmp that outlives the session", function()
-    local their_tmp = bash:stdout(("cmd //c call '%s' -m /tmp"):format(backslashed(other_git() .. "/usr/bin/theirs.exe")))
+    local their_tmp =
+      bash:stdout(("cmd //c call '%s' -m /tmp"):format(backslashed(other_git() .. "/usr/bin/theirs.exe")))
     assert.equal(bash.temp .. "\n", their_tmp)
   end)
 

@@ -1,17 +1,15 @@
 -- Tries pinsh's promises on this machine, with the real payload, in a temp folder.
 local async = require("pinsh.async")
-local rig = require("pinsh.selftest.rig")
 local config = require("pinsh.config")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
+local rig = require("pinsh.selftest.rig")
 local system = require("pinsh.core.system")
 local tools = require("pinsh.tools")
 local uv = require("luv")
 
 local selftest = {}
-
-local TIME_LIMIT_MS = 55000
 
 ---@class pinsh.Trial
 ---@field title string
@@ -27,10 +25,12 @@ local TIME_LIMIT_MS = 55000
 
 ---@return pinsh.Trial[]
 local function trials()
-  local chosen = {}
-  for _, group in ipairs({ "payload", "shell", "tree" }) do
+  local groups, chosen = { "payload", "shell", "tree", system.platform == "win32" and "windows" or nil }, {}
+  for _, group in ipairs(groups) do
     for _, trial in ipairs(require("pinsh.selftest." .. group)) do
-      chosen[#chosen + 1] = (trial.platform or system.platform) == system.platform and trial or nil
+      if (trial.platform or system.platform) == system.platform then
+        table.insert(chosen, trial)
+      end
     end
   end
   return chosen
@@ -55,22 +55,32 @@ end
 
 ---@async
 ---@param options pinsh.EngineOptions
----@param stop pinsh.Event fired here too, when the time is up
+---@param limit_ms integer
+---@param interrupt pinsh.Event
 ---@param report fun(result: pinsh.TrialResult)
-function selftest.run(options, stop, report)
-  local work, problem = uv.fs_mkdtemp(("%s/pinsh-%d-XXXXXX"):format(uv.os_tmpdir(), uv.os_getpid()))
+function selftest.run(options, limit_ms, interrupt, report)
+  local work, problem = fs.make_temp_folder(("%s/pinsh-%d-"):format(uv.os_tmpdir(), uv.os_getpid()))
   work = path.resolve(work or errors.raise("TEMP_UNAVAILABLE", "Cannot write in the temp folder (%s).", problem))
   -- The promises are those of the default config. Warnings are shown once, in the payload's row.
   local engine = tools.new({ config = config.check(), root = options.root, payload = options.payload, has_jobs = true })
-  local on, obstacle = rig.new(engine, work, stop), nil
-  local _ <close> = async.after(TIME_LIMIT_MS, function()
-    obstacle = "the time was up"
-    stop:fire()
+  local on, obstacle = rig.new(engine, work, async.event()), nil
+  local function stop(reason)
+    obstacle = obstacle or reason
+    on.stop:fire()
+  end
+  local _ <close> = async.after(limit_ms, function()
+    stop(rig.TOO_SLOW)
+  end)
+  local _ <close> = interrupt:on(function()
+    stop("interrupted")
   end)
   for _, trial in ipairs(trials()) do
-    local skipped = obstacle or stop.fired and "interrupted" or nil
-    local result = skipped and { title = trial.title, verdict = "not run", ms = 0, detail = skipped } or try(trial, on)
-    obstacle = obstacle or trial.essential and result.verdict == "fail" and "needs: " .. trial.title or nil
+    local result = obstacle and { title = trial.title, ms = 0 } or try(trial, on)
+    if obstacle then -- a trial that was cut short has shown nothing either
+      result.verdict, result.detail = "not run", obstacle
+    elseif trial.essential and result.verdict == "fail" then
+      obstacle = "needs: " .. trial.title
+    end
     report(result)
   end
   engine:close()

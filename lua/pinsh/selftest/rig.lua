@@ -1,10 +1,13 @@
 -- What a trial works with: the engine, a folder, and ways to say what it expected.
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
+local fs = require("pinsh.fs")
+local uv = require("luv")
 
-local rig = { FAILED = "FAILED", NOT_RUN = "NOT_RUN" }
+local rig = { FAILED = "FAILED", NOT_RUN = "NOT_RUN", TOO_SLOW = "too slow", PATIENCE_MS = 20000 }
 
-local PATIENCE_MS = 20000
+-- No trial takes this many times as long as a new shell's first pipeline, unless it hangs.
+local LONGEST_TRIAL = 10
 local QUOTED_BYTES = 200
 
 ---@class pinsh.Rig
@@ -27,31 +30,78 @@ end
 ---@param tool string
 ---@param arguments table
 ---@param session? string
+---@param cancel? pinsh.Event
 ---@return table value
 ---@return string text
-function Rig:call(tool, arguments, session)
-  session = session or "main"
-  self.sessions[session] = true
-  local cancel = async.event()
-  local _ <close> = self.stop:on(function()
-    cancel:fire()
-  end)
-  local call = { arguments = arguments, session = session, cwd = self.work, cancel = cancel }
+function Rig:call(tool, arguments, session, cancel)
+  local call = { arguments = arguments, session = session or "main", cwd = self.work, cancel = cancel or async.event() }
   call.sandbox_mode = "danger-full-access"
+  self.sessions[call.session] = true
+  local _ <close> = self.stop:on(function()
+    call.cancel:fire()
+  end)
   local result = self.engine:call(tool, call)
   return result.value, result.text
 end
 
+---Ends a trial whose wait has run out: as failed if this machine had time enough, else as not run.
+---@async
+---@param expected string
+---@return any never
+function Rig:give_up(expected)
+  local probe = { command = "echo | cat", timeoutMs = rig.PATIENCE_MS // LONGEST_TRIAL }
+  local started = uv.hrtime()
+  self:call("win_bash", probe, "probe")
+  if uv.hrtime() - started >= probe.timeoutMs * 1e6 then
+    errors.raise(rig.NOT_RUN, rig.TOO_SLOW)
+  end
+  return errors.raise(rig.FAILED, "waited in vain for %s", expected)
+end
+
 ---@async
 ---@param command string
----@param arguments? table
+---@param arguments? table with a `timeoutMs` only if the command is meant to reach it
 ---@param session? string
 ---@return table value
 ---@return string text
 function Rig:run(command, arguments, session)
   arguments = arguments or {}
-  arguments.command, arguments.timeoutMs = command, arguments.timeoutMs or PATIENCE_MS
-  return self:call("win_bash", arguments, session)
+  local may_time_out = arguments.timeoutMs ~= nil
+  arguments.command, arguments.timeoutMs = command, arguments.timeoutMs or rig.PATIENCE_MS
+  local value, text = self:call("win_bash", arguments, session)
+  if value.timedOut and not may_time_out then
+    self:give_up("the end of " .. command:sub(1, QUOTED_BYTES))
+  end
+  return value, text
+end
+
+---Waits for a job's end.
+---@async
+---@param id string
+---@return table value
+---@return string text
+function Rig:finish(id)
+  local value, text = self:call("job_output", { job_id = id, wait = true, timeout_ms = rig.PATIENCE_MS })
+  if value.status == "running" then
+    self:give_up("the end of a job")
+  end
+  return value, text
+end
+
+---Starts a call that will not end by itself.
+---@param command string
+---@return async fun() cancel stops it as a timeout would, and waits for its result
+function Rig:start(command)
+  local cancel, done = async.event(), async.event()
+  async.spawn(function()
+    errors.try(self.call, self, "win_bash", { command = command }, nil, cancel)
+    done:fire()
+  end)
+  ---@async
+  return function()
+    cancel:fire()
+    done:wait()
+  end
 end
 
 ---Fails the trial unless `holds`.
@@ -81,7 +131,7 @@ end
 ---@param expected string
 ---@return T
 function Rig:await(condition, expected)
-  for _ = 1, PATIENCE_MS // 20 do
+  for _ = 1, rig.PATIENCE_MS // 20 do
     local value = condition()
     if value then
       return value
@@ -90,7 +140,20 @@ function Rig:await(condition, expected)
     end
     async.sleep(20)
   end
-  return errors.raise(rig.FAILED, "waited in vain for %s", expected)
+  return self:give_up(expected)
+end
+
+---Waits until a command has written a line to this file of the trial's folder, and removes the file.
+---@async
+---@param name string
+---@return string line
+function Rig:await_file(name)
+  local file = self.work .. "/" .. name
+  local line = self:await(function()
+    return (fs.read(file) or ""):match("^([^\n]*)\n")
+  end, "the file " .. name)
+  fs.remove(file)
+  return line
 end
 
 ---Ends the sessions of a trial.

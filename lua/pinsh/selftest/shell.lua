@@ -1,5 +1,9 @@
 -- Trials of the shell's main promises.
+local async = require("pinsh.async")
 local fs = require("pinsh.fs")
+local uv = require("luv")
+
+local TIMED_CALLS = 21
 
 local STATE, SHOW_STATE = "mkdir -p sub; cd sub; A=1; f() { echo 2; }", "echo ${PWD##*/} $A; f"
 
@@ -40,6 +44,23 @@ return {
       on:prints('echo "$(echo a | cat)"; bash -c "echo b"', "a\nb\n")
     end,
   },
+  {
+    title = "The median time of a call",
+    ---@async
+    run = function(on)
+      on:prints("true", "")
+      local times = {}
+      for index = 1, TIMED_CALLS do
+        -- An agent's shell is idle between calls, and waking it can cost more than the call.
+        async.sleep(25 + index)
+        local started = uv.hrtime()
+        on:prints("true", "")
+        times[index] = (uv.hrtime() - started) / 1e6
+      end
+      table.sort(times)
+      return ("%.1f ms"):format(times[TIMED_CALLS // 2 + 1])
+    end,
+  },
   survives("exit", "exit 3"),
   survives("set -e", "set -e; false"),
   survives("a timeout", "sleep 99", 300),
@@ -51,7 +72,7 @@ return {
       local command = "cat <<'END'\n" .. body .. "END"
       on:prints(command, body)
       local id = on:run(command, { run_in_background = true }).jobId
-      local value, text = on:call("job_output", { job_id = id, wait = true })
+      local value, text = on:finish(id)
       on.expect(value.stdout == body, "the same text from a job", text)
     end,
   },
@@ -81,24 +102,6 @@ return {
       on:prints(":", "")
       on.engine:dispose("first")
       on:prints('echo a >"$TMPDIR/a" && cat "$TMPDIR/a" && [[ -d /tmp && -w /tmp ]] && echo b', "a\nb\n")
-    end,
-  },
-  {
-    title = "Windows programs get a UTF-8 console",
-    platform = "win32",
-    ---@async
-    run = function(on)
-      local value, text = on:run('"$SYSTEMROOT/System32/chcp.com"')
-      on.expect(value.stdout:find("65001"), "code page 65001", text)
-    end,
-  },
-  {
-    title = "2>nul leaves no file",
-    platform = "win32",
-    ---@async
-    run = function(on)
-      on:prints("mkdir empty; cd empty; echo a 2>nul", "a\n")
-      on:prints("echo *", "*\n")
     end,
   },
 }

@@ -34,11 +34,7 @@ end
 ---@param on pinsh.Rig
 ---@param finish async fun()
 local function ends_tree(on, finish)
-  local file = on.work .. "/pids"
-  local pids = on:await(function()
-    return (fs.read(file) or ""):match("(.+)\n")
-  end, "the processes to start")
-  fs.remove(file)
+  local pids = on:await_file("pids")
   on.expect(count_running(pids) == select(2, pids:gsub("%d+", "")), "these processes to be running", pids)
   finish()
   on:await(function()
@@ -51,13 +47,10 @@ local function ignore() end
 ---@type pinsh.Trial[]
 return {
   {
-    title = "A timeout leaves no process",
+    title = "A stopped call leaves no process",
     ---@async
     run = function(on)
-      on:prints(TREE, "")
-      ends_tree(on, function() ---@async
-        on:run("sleep 99", { timeoutMs = 100 })
-      end)
+      ends_tree(on, on:start(TREE .. "; sleep 99"))
     end,
   },
   {

@@ -1,6 +1,6 @@
 -- MSYS rewrites what looks like a POSIX path in the arguments and variables of a Windows program. This works out where
 -- it did so to something that is no path. The rules are those of its msys2_path_conv.cc.
-local machine = require("pinsh.shell.msys.machine")
+local scope = require("pinsh.shell.msys.scope")
 local syntax = require("pinsh.shell.msys.syntax")
 local wording = require("pinsh.shell.msys.wording")
 
@@ -12,9 +12,6 @@ local ARGUMENT = "bash rewrites %s as a Windows path for %s. To pass it as it is
 local VARIABLE = "bash rewrites %s as a Windows path for Windows programs. To pass it as it is: %s"
 local SEEN = "bash rewrote %s as a path in its own folder for a Windows program. To pass it as it is, put "
   .. "MSYS_NO_PATHCONV=1 before the command"
-
--- Stands for an expansion whose value is not known. MSYS reads it as a letter.
-local UNKNOWN = "\255"
 
 -- Windows' own programs, whose switches begin with a slash.
 local SWITCH_TAKERS = syntax.set([[attrib cmd findstr fc forfiles icacls ipconfig msbuild msiexec net netsh reg robocopy
@@ -85,128 +82,67 @@ function conversion.rewritten(text)
   return #text <= 1024 and text:find("^[^%s/\\]*[/\\]") and path_part(text) or nil
 end
 
----The shell's variables as a command changes them.
----@class pinsh.Scope
----@field machine pinsh.ShellMachine
----@field values table<string, string|false>
----@field unexported table<string, true>
-local Scope = {}
-Scope.__index = Scope
-
----@param name string
----@return string? value
-function Scope:get(name)
-  if self.values[name] == nil then
-    self.values[name] = self.machine.variable(name) or false
-  end
-  return self.values[name] or nil
-end
-
----@param word pinsh.Word
----@return string
-function Scope:expand(word)
-  return (
-    word.text:gsub("\0([^\0]*)\0", function(name)
-      return (name ~= "" and self:get(name) or UNKNOWN):sub(1, 1025)
-    end)
-  )
-end
-
----@param word pinsh.Word NAME=value
----@return string? name
----@return string value
-function Scope:assignment(word)
-  local name, value = self:expand(word):match("^([%a_][%w_]*)=(.*)$")
-  return name, (value or ""):sub(1, 1025)
-end
-
----@param command pinsh.SimpleCommand
----@param name string
----@return string? value that the command's program gets
-function Scope:exported(command, name)
-  for _, word in ipairs(command.assignments) do
-    if word.text:sub(1, #name + 1) == name .. "=" then
-      return select(2, self:assignment(word))
-    end
-  end
-  return not self.unexported[name] and self:get(name) or nil
-end
-
----Follows a command that only assigns, exports or unsets.
----@param command pinsh.SimpleCommand
-function Scope:follow(command)
-  for _, word in ipairs(command.program and command.arguments or command.assignments) do
-    local name, value = self:assignment(word)
-    if command.name == "unset" then
-      self.values[word.text] = false
-    elseif command.name == "export" then
-      self.unexported[name or word.text] = nil
-    elseif name and not self:get(name) then
-      self.unexported[name] = true
-    end
-    if name then
-      self.values[name] = value
-    end
-  end
-end
-
+---@param state pinsh.Scope
 ---@param command pinsh.SimpleCommand
 ---@param list string the variable that holds the exempt prefixes
 ---@param text string
 ---@return boolean
-function Scope:exempts(command, list, text)
-  for prefix in (self:exported(command, list) or ""):gmatch("[^;]+") do
+local function exempts(state, command, list, text)
+  for prefix in (state:exported(command, list) or ""):gmatch("[^;]+") do
     if prefix == "*" or text:sub(1, #prefix) == prefix then
       return true
     end
   end
-  return self:exported(command, "MSYS_NO_PATHCONV") ~= nil
+  return state:exported(command, "MSYS_NO_PATHCONV") ~= nil
 end
 
+---@param state pinsh.Scope
 ---@param name string
 ---@param elsewhere boolean the program works on another system, which has a /tmp and a /bin of its own
 ---@return boolean
-function Scope:is_path(name, elsewhere)
+local function is_path(state, name, elsewhere)
   local top = name:match("^/[^/]*")
-  if (top or name):find(UNKNOWN, 1, true) then
+  if (top or name):find(scope.UNKNOWN, 1, true) then
     return true
   elseif not top then
-    return self.machine:locate(name) ~= nil
+    return state.machine:locate(name) ~= nil
   elseif top:find("^/%a$") then
-    return self.machine:locate(top) ~= nil
+    return state.machine:locate(top) ~= nil
   elseif elsewhere then
-    return name:find("^/tmp/.") ~= nil and self.machine:locate(name) ~= nil
+    return name:find("^/tmp/.") ~= nil and state.machine:locate(name) ~= nil
   elseif top == "/tmp" or top == "/dev" or top == "/proc" then
     return true
   end
-  return top ~= "/" and (self.machine:locate(name) or self.machine:locate(name .. ".exe")) ~= nil
+  return top ~= "/" and (state.machine:locate(name) or state.machine:locate(name .. ".exe")) ~= nil
 end
 
+---@param state pinsh.Scope
 ---@param text string
 ---@param elsewhere boolean
 ---@return boolean
-function Scope:is_mangled(text, elsewhere)
+local function is_mangled(state, text, elsewhere)
   local part = conversion.rewritten(text)
   if part and part:find("^/%a:") then
     return true
   end
   for name in (part or ""):gmatch("[^:]+") do
-    if not self:is_path(name, elsewhere) then
+    if not is_path(state, name, elsewhere) then
       return true
     end
   end
   return false
 end
 
+---@param state pinsh.Scope
 ---@param command pinsh.SimpleCommand
 ---@param words pinsh.Word[] its assignments, or the arguments of an export
 ---@return string? hint
-function Scope:variable_hint(command, words)
+local function variable_hint(state, command, words)
   local names, first = {}, nil
   for _, word in ipairs(words) do
-    local name, value = self:assignment(word)
+    local name, value = state:assignment(word)
     local text = name and not PATH_VARIABLES[name] and not name:find("^MSYS") and name .. "=" .. value
-    if text and self:is_mangled(text, false) and not self:exempts(command, "MSYS2_ENV_CONV_EXCL", text) then
+    if text and is_mangled(state, text, false) and not exempts(state, command, "MSYS2_ENV_CONV_EXCL", text) then
       first = first or word
       table.insert(names, name)
     end
@@ -221,30 +157,30 @@ function Scope:variable_hint(command, words)
   end
 end
 
+---@param state pinsh.Scope
 ---@param command pinsh.SimpleCommand whose program takes switches
 ---@param program string as it was written
 ---@return string? hint
-function Scope:switch_hint(command, program)
+local function switch_hint(state, command, program)
   for _, word in ipairs(command.arguments) do
     local switch = word.text:match("^//?%a+$") or word.text:match("^(//?%a):[^/]*$")
     local is_doubled = word.text:find("^//") ~= nil
-    if switch and is_doubled == self:exempts(command, "MSYS2_ARG_CONV_EXCL", word.text) then
+    if switch and switch ~= "/tmp" and is_doubled == exempts(state, command, "MSYS2_ARG_CONV_EXCL", word.text) then
       return is_doubled and DOUBLED:format(program, switch, program, switch:sub(2))
         or SWITCH:format(switch, program, program, switch)
     end
   end
 end
 
+---@param state pinsh.Scope
 ---@param command pinsh.SimpleCommand
 ---@param program string as it was written
 ---@return string? hint
-function Scope:argument_hint(command, program)
-  local prefixes, first = {}, nil
+local function argument_hint(state, command, program)
+  local elsewhere, prefixes, first = syntax.runs_elsewhere(command), {}, nil
   for _, word in ipairs(command.arguments) do
-    local text = self:expand(word)
-    if
-      self:is_mangled(text, syntax.runs_elsewhere(command)) and not self:exempts(command, "MSYS2_ARG_CONV_EXCL", text)
-    then
+    local text = state:expand(word)
+    if is_mangled(state, text, elsewhere) and not exempts(state, command, "MSYS2_ARG_CONV_EXCL", text) then
       first = first or word
       table.insert(prefixes, wording.head(text:match("^[^;%c\255]*")))
     end
@@ -267,20 +203,19 @@ local function may_hold_path(command)
   return false
 end
 
+---@param state pinsh.Scope
 ---@param command pinsh.SimpleCommand
----@return string? hint
-function Scope:hint(command)
-  if not command.program or command.name == "export" or command.name == "unset" then
-    self:follow(command)
-    return command.name == "export" and self:variable_hint(command, command.arguments) or nil
-  elseif BUILTINS[command.name] or not may_hold_path(command) or self.machine:is_pinned(command.program.text) then
+---@return string? hint that holds if the command's program is a Windows one
+local function command_hint(state, command)
+  if state:follow(command) then
+    return command.name == "export" and variable_hint(state, command, command.arguments) or nil
+  elseif BUILTINS[command.name] or not may_hold_path(command) or state.machine:is_pinned(command.program.text) then
     return nil
   end
   local program = wording.excerpt(command.program.raw)
-  local hint = SWITCH_TAKERS[command.name] and self:switch_hint(command, program)
-    or self:argument_hint(command, program)
-    or self:variable_hint(command, command.assignments)
-  return hint and self.machine:is_native(self:expand(command.program)) and hint or nil
+  return SWITCH_TAKERS[command.name] and switch_hint(state, command, program)
+    or argument_hint(state, command, program)
+    or variable_hint(state, command, command.assignments)
 end
 
 ---A path below the payload that is not there can only be a rewritten one, whichever script passed it on.
@@ -298,12 +233,15 @@ end
 ---@param facts pinsh.HintFacts
 ---@return string? hint about the first command that MSYS changed against its meaning
 function conversion.hint(facts)
-  local values = { PWD = machine.bash_path(facts.machine.cwd) }
-  local scope = setmetatable({ machine = facts.machine, values = values, unexported = {} }, Scope)
+  local state, not_native = scope.new(facts.machine), {}
   for _, command in ipairs(facts.commands) do
-    local hint = scope:hint(command)
-    if hint then
-      return hint
+    local hint = command_hint(state, command)
+    local program = hint and state:expand(assert(command.program))
+    if program and not not_native[program] then
+      if program == "export" or state.machine:is_native(program) then
+        return hint
+      end
+      not_native[program] = true
     end
   end
   return seen_in_output(facts)

@@ -24,17 +24,22 @@ local ADVICE = [[
 ---as /tmp for all the others.
 ---@param folder pinsh.Folder
 ---@param cwd string
+---@param terminal? boolean whose console starts with the right code page
 ---@return pinsh.ShellSetup
-local function setup(folder, cwd)
+local function setup(folder, cwd, terminal)
   local temp_root, too_long = path.resolve(assert(uv.os_tmpdir())), #cwd > MAX_START_FOLDER
   local lines = {
     -- Here and not in the environment, where MSYS would turn them from C:/x to a form that only bash knows.
     ("export TMPDIR=${TMPDIR-%s}"):format(quote(folder.tmp)),
     ("[[ $TMP -ef %s ]] && TMP=%s; [[ $TEMP -ef $TMP ]] && TEMP=$TMP"):format(quote(temp_root), quote(temp_root)),
-    -- Only a process that is attached to a console can set its code page.
-    '"$SYSTEMROOT/System32/chcp.com" 65001 </dev/null &>/dev/null; :',
-    too_long and ("cd -- %s || exit; unset OLDPWD"):format(quote(cwd)) or nil,
   }
+  if not terminal then
+    -- Only a process that is attached to a console can set its code page.
+    table.insert(lines, '"$SYSTEMROOT/System32/chcp.com" 65001 </dev/null &>/dev/null')
+  end
+  if too_long then
+    table.insert(lines, ("cd -- %s || exit; unset OLDPWD"):format(quote(cwd)))
+  end
   return {
     cwd = too_long and temp_root or cwd,
     variables = {
@@ -45,7 +50,7 @@ local function setup(folder, cwd)
       -- GNU tar would take the C: of an archive's path for the name of another computer.
       TAR_OPTIONS = env.get("TAR_OPTIONS") or "--force-local",
     },
-    lines = table.concat(lines, "\n") .. "\n",
+    lines = table.concat(lines, "\n") .. "\n:\n",
   }
 end
 

@@ -35,13 +35,22 @@ end
 ---@field root string the payload's, which is bash's /
 ---@field cwd string where the command started
 ---@field variable fun(name: string): string? an exported one, from before the command
----@field private end_cwd string
+---@field end_cwd string
 local Machine = {}
 Machine.__index = Machine
 
 ---@param view { root: string, cwd: string, end_cwd: string, variable: fun(name: string): string? }
 ---@return pinsh.ShellMachine
 function machine.new(view)
+  local given = view.variable
+  function view.variable(name)
+    local value = given(name)
+    -- Before its first call, a shell's PATH is known only as Windows writes it.
+    if name == "PATH" and value and value:find("^%a:[/\\]") then
+      return (value:gsub("[^;]+", machine.bash_path):gsub(";", ":"))
+    end
+    return value
+  end
   return setmetatable(view, Machine) --[[@as pinsh.ShellMachine]]
 end
 
@@ -65,12 +74,8 @@ end
 
 ---@return string[] folders of the shell's PATH, in Windows' form
 function Machine:path()
-  local text = self.variable("PATH") or ""
-  if text:find("^%a:[/\\]") then
-    return search_path.folders(text)
-  end
   local folders = {}
-  for entry in text:gmatch("[^:]+") do
+  for entry in (self.variable("PATH") or ""):gmatch("[^:]+") do
     local folder = self:locate(entry)
     if folder then
       table.insert(folders, (folder:gsub("/", "\\")))

@@ -1,5 +1,6 @@
 -- Why bash did not find a command, and how to run it.
 local machine = require("pinsh.shell.msys.machine")
+local scope = require("pinsh.shell.msys.scope")
 local syntax = require("pinsh.shell.msys.syntax")
 local wording = require("pinsh.shell.msys.wording")
 
@@ -106,13 +107,20 @@ end
 ---@param facts pinsh.HintFacts
 ---@return string? hint
 function missing.hint(facts)
-  local on = facts.machine
   local name = facts.match(": command not found", ": ([%w_.+\128-\255-]+): command not found")
   -- Another program looked: env for a script's interpreter, or cmd for an npm script.
   local wanted = name
     or facts.match("env: ", "env: ['\u{2018}]+([%w_.+-]+)['\u{2019}]+: No such file")
     or facts.match("is not recognized", "'([%w_.+-]+)' is not recognized as an internal")
-  if not wanted or is_explained(facts, wanted) or on:resolve(wanted) then
+  if not wanted or is_explained(facts, wanted) then
+    return nil
+  end
+  local state = scope.new(facts.machine)
+  for _, command in ipairs(facts.commands) do
+    state:follow(command)
+  end
+  local on = state.machine
+  if on:resolve(wanted) then
     return nil
   end
   for _, cause in ipairs(name and CAUSES or {}) do
