@@ -5,8 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* How many bytes come before the first that is not UTF-8. */
-size_t utf8_valid_size(const char *bytes, size_t size);
+bool utf8_is_valid(const char *bytes, size_t size);
 
 /* text_decode for UTF-8: each bad byte becomes U+FFFD. */
 size_t utf8_repair(const char *bytes, size_t size, char *out, bool *lossy);

@@ -16,7 +16,7 @@ static int decode(lua_State *L) {
   size_t size = 0;
   const char *bytes = luaL_checklstring(L, 1, &size);
   text_encoding encoding = bind_check_encoding(L, 2);
-  if (encoding == TEXT_UTF8 && utf8_valid_size(bytes, size) == size) {
+  if (encoding == TEXT_UTF8 && utf8_is_valid(bytes, size)) {
     lua_settop(L, 1);
     lua_pushboolean(L, false);
     return 2;

@@ -176,7 +176,8 @@ static bool any_marked(lanes marks) {
 
 /* Tries the words that have a rare pair at one of the `LANES` places from `at`. */
 static bool strong_near(const char *bytes, size_t size, size_t at) {
-  lanes marks = rare_pairs(bytes + at);
+  char padded[LANES + 1] = {0};
+  lanes marks = rare_pairs(size - at > LANES ? bytes + at : memcpy(padded, bytes + at, size - at));
   for (size_t lane = 0; lane < LANES && any_marked(marks); lane++) {
     size_t pair = at + lane;
     if (marks[lane]) {
@@ -203,8 +204,8 @@ bool alarm_in_bulk(const char *bytes, size_t size) {
       }
     }
   }
-  for (; at < size; at++) {
-    if (is_letter(bytes[at]) && level_at(bytes, size, at) == ALARM_STRONG) {
+  for (; at < size; at += LANES) {
+    if (strong_near(bytes, size, at)) {
       return true;
     }
   }
