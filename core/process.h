@@ -21,7 +21,7 @@ typedef struct {
   bool own_console;         /* Windows only: a hidden console of its own instead of the parent's */
   bool swept;               /* Linux only: if we are killed, a helper ends what has left the child's group */
   int columns, rows;        /* above 0 for a terminal instead of pipes; all its output is PROCESS_STDOUT */
-  const char *helper;       /* Windows only, for a terminal: the pinsh executable, which runs inside it */
+  const char *helper;       /* Windows only: the pinsh executable, for a terminal or a look at its own console */
 
   /* The callbacks may call any function below, process_close included. */
   void *user;

@@ -1,42 +1,41 @@
 #include "process.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "console.h"
 #include "last_error.h"
 #include "launch.h"
+#include "pseudo_console.h"
 #include "reader.h"
 #include "tree.h"
 #include "writer.h"
 
-enum { PIPE_SIZE = 64 * 1024 };
+/* Windows gives the programs on a closing console 5 s to end. */
+enum { PIPE_SIZE = 64 * 1024, CTRL_C = 3, LAST_OUTPUT_PATIENCE_MS = 6000 };
+
+enum { LOOP_HANDLES = 2 };
 
 struct process {
   uv_async_t exited;
+  uv_timer_t last_output; /* runs from a terminal's exit to the end of its output */
   process_tree tree;
-  HANDLE handle;
+  HANDLE handle; /* on a terminal, the helper's, which ends with the child and with its code */
   DWORD id;
   HANDLE exit_wait;
   writer *input;
   input_reader *outputs[PROCESS_STREAMS];
+  bool on_terminal;
+  void *pseudo_console; /* until it is closed */
+  console_link console;
+  char *helper; /* for a hidden console, until the helper is started */
+  bool output_ended;
   bool closed;
+  int closed_handles;
   void *user;
   void (*on_output)(void *user, int stream, const char *data, size_t size);
   void (*on_exit)(void *user, int64_t code);
 };
-
-static void report_output(process *child, int stream, const char *data, size_t size) {
-  if (size > 0) {
-    child->on_output(child->user, stream, data, size);
-  }
-}
-
-static void on_stdout(void *child, const char *data, size_t size) {
-  report_output(child, PROCESS_STDOUT, data, size);
-}
-
-static void on_stderr(void *child, const char *data, size_t size) {
-  report_output(child, PROCESS_STDERR, data, size);
-}
 
 /* An MSYS process that dies of a signal has its number in the second byte, beside a bit for "core dumped". */
 static int64_t exit_code(HANDLE handle) {
@@ -46,11 +45,51 @@ static int64_t exit_code(HANDLE handle) {
   return (code & ~0xFF00UL) == 0 && signal_number > 0 && signal_number < 32 ? 128 + signal_number : code;
 }
 
-static void on_exited(uv_async_t *exited) {
-  process *child = exited->data;
+static void report_exit(process *child) {
   process_drain(child);
   if (!child->closed) {
     child->on_exit(child->user, exit_code(child->handle));
+  }
+}
+
+static void on_last_output(uv_timer_t *last_output) {
+  report_exit(last_output->data);
+}
+
+static void close_pseudo_console(process *child) {
+  if (child->pseudo_console) {
+    pseudo_console_close(child->pseudo_console);
+    child->pseudo_console = NULL;
+  }
+}
+
+/* A pseudo console draws in its own time. Only closing it makes sure that all has been drawn. */
+static void on_exited(uv_async_t *exited) {
+  process *child = exited->data;
+  close_pseudo_console(child);
+  if (child->on_terminal && !child->output_ended) {
+    uv_timer_start(&child->last_output, on_last_output, LAST_OUTPUT_PATIENCE_MS, 0);
+  } else {
+    report_exit(child);
+  }
+}
+
+static void on_stdout(void *user, const char *data, size_t size) {
+  process *child = user;
+  if (size > 0) {
+    child->on_output(child->user, PROCESS_STDOUT, data, size);
+    return;
+  }
+  child->output_ended = true;
+  if (uv_is_active((uv_handle_t *)&child->last_output)) {
+    uv_timer_start(&child->last_output, on_last_output, 0, 0);
+  }
+}
+
+static void on_stderr(void *user, const char *data, size_t size) {
+  process *child = user;
+  if (size > 0) {
+    child->on_output(child->user, PROCESS_STDERR, data, size);
   }
 }
 
@@ -60,12 +99,11 @@ static void CALLBACK wake_loop(void *exited, BOOLEAN timed_out) {
 }
 
 /* The pipes are anonymous, as a restricted token may not open named ones. `theirs` gets the child's ends. */
-static int open_pipes(uv_loop_t *loop, process *child, HANDLE theirs[LAUNCH_STREAMS]) {
+static int open_outputs(uv_loop_t *loop, process *child, HANDLE theirs[LAUNCH_STREAMS]) {
   static const reader_fn callbacks[PROCESS_STREAMS] = {on_stdout, on_stderr};
-  HANDLE ours = NULL;
-  int error =
-      CreatePipe(&theirs[LAUNCH_STDIN], &ours, NULL, PIPE_SIZE) ? writer_start(ours, &child->input) : last_error();
-  for (int i = 0; error == 0 && i < PROCESS_STREAMS; i++) {
+  int error = 0;
+  for (int i = 0; error == 0 && i < (child->on_terminal ? 1 : PROCESS_STREAMS); i++) {
+    HANDLE ours = NULL;
     error = CreatePipe(&ours, &theirs[LAUNCH_STDOUT + i], NULL, PIPE_SIZE)
                 ? reader_start(loop, ours, callbacks[i], child, &child->outputs[i])
                 : last_error();
@@ -73,16 +111,47 @@ static int open_pipes(uv_loop_t *loop, process *child, HANDLE theirs[LAUNCH_STRE
   return error;
 }
 
+static int launch_on_pipes(process *child, const process_options *options, HANDLE theirs[LAUNCH_STREAMS]) {
+  launch_setting setting = {
+      .job = child->tree.job,
+      .flags = options->own_console ? CREATE_NO_WINDOW : 0,
+      .streams = {theirs[LAUNCH_STDIN], theirs[LAUNCH_STDOUT], theirs[LAUNCH_STDERR]},
+      .inherited = theirs,
+      .inherited_count = LAUNCH_STREAMS,
+  };
+  if (options->own_console && options->helper) {
+    child->helper = _strdup(options->helper);
+  }
+  return launch(options, &setting, &child->handle);
+}
+
+static int launch_on_terminal(process *child, const process_options *options, HANDLE theirs[LAUNCH_STREAMS]) {
+  int error = pseudo_console_open(options->columns, options->rows, theirs[LAUNCH_STDIN], theirs[LAUNCH_STDOUT],
+                                  &child->pseudo_console);
+  if (error == 0) {
+    error = console_start_child(&child->console, options, child->pseudo_console, child->tree.job, &child->handle);
+  }
+  if (error == 0) {
+    writer_count_delivered(child->input, &child->console.shared->bytes_delivered);
+  }
+  return error;
+}
+
 static int open_and_launch(uv_loop_t *loop, process *child, const process_options *options) {
   HANDLE theirs[LAUNCH_STREAMS] = {NULL};
+  HANDLE input = NULL;
   int error = tree_open(&child->tree);
   if (error == 0) {
-    error = open_pipes(loop, child, theirs);
+    error =
+        CreatePipe(&theirs[LAUNCH_STDIN], &input, NULL, PIPE_SIZE) ? writer_start(input, &child->input) : last_error();
   }
   if (error == 0) {
-    error = launch(options, theirs, child->tree.job, &child->handle);
+    error = open_outputs(loop, child, theirs);
   }
-  for (int i = 0; i < LAUNCH_STREAMS; i++) {
+  if (error == 0) {
+    error = child->on_terminal ? launch_on_terminal(child, options, theirs) : launch_on_pipes(child, options, theirs);
+  }
+  for (int i = 0; i < LAUNCH_STREAMS && theirs[i]; i++) {
     CloseHandle(theirs[i]);
   }
   if (error == 0 && !RegisterWaitForSingleObject(&child->exit_wait, child->handle, wake_loop, &child->exited, INFINITE,
@@ -99,7 +168,10 @@ int process_start(uv_loop_t *loop, const process_options *options, process **sta
     return UV_ENOMEM;
   }
   uv_async_init(loop, &child->exited, on_exited);
+  uv_timer_init(loop, &child->last_output);
   child->exited.data = child;
+  child->last_output.data = child;
+  child->on_terminal = options->columns > 0;
   child->user = options->user;
   child->on_output = options->on_output;
   child->on_exit = options->on_exit;
@@ -113,47 +185,99 @@ int process_start(uv_loop_t *loop, const process_options *options, process **sta
   return 0;
 }
 
+/* On a terminal, the helper stands in for the child until it has started it. */
 int process_id(const process *child) {
-  return (int)child->id;
+  DWORD started = child->on_terminal ? child->console.shared->child_id : 0;
+  return (int)(started ? started : child->id);
+}
+
+static process_tree *tree_of(process *child) {
+  if (!child->tree.helper && (DWORD)process_id(child) != child->id) {
+    HANDLE self = GetCurrentProcess();
+    DuplicateHandle(self, child->handle, self, &child->tree.helper, 0, FALSE, DUPLICATE_SAME_ACCESS);
+  }
+  return &child->tree;
+}
+
+static int type_keys(process *child, const char *data, size_t size) {
+  for (;;) {
+    const char *ctrl_c = pseudo_console_reads_ctrl_c() ? NULL : memchr(data, CTRL_C, size);
+    size_t plain = ctrl_c ? (size_t)(ctrl_c - data) : size;
+    int error = writer_write(child->input, data, plain);
+    if (error < 0) {
+      return error;
+    }
+    child->console.bytes_typed += (LONG64)plain;
+    if (!ctrl_c) {
+      return 0;
+    }
+    console_press_ctrl_c(&child->console);
+    data += plain + 1;
+    size -= plain + 1;
+  }
 }
 
 int process_write(process *child, const char *data, size_t size) {
-  return writer_write(child->input, data, size);
+  return child->on_terminal ? type_keys(child, data, size) : writer_write(child->input, data, size);
 }
 
+/* A pseudo console would close at the end of its input. */
 void process_end_input(process *child) {
-  writer_end(child->input);
+  if (!child->on_terminal) {
+    writer_end(child->input);
+  }
 }
 
 void process_drain(process *child) {
-  for (int i = 0; i < PROCESS_STREAMS && !child->closed; i++) {
+  for (int i = 0; i < PROCESS_STREAMS && child->outputs[i] && !child->closed; i++) {
     reader_drain(child->outputs[i]);
   }
 }
 
 void process_spare(process *child) {
-  tree_spare(&child->tree, child->id);
+  DWORD id = (DWORD)process_id(child);
+  tree_spare(tree_of(child), id);
 }
 
 size_t process_list(process *child, bool all, int *ids, size_t most) {
-  return tree_list(&child->tree, all, ids, most);
+  return tree_list(tree_of(child), all, ids, most);
 }
 
 bool process_all_ended(process *child) {
-  return tree_all_ended(&child->tree);
+  return tree_all_ended(tree_of(child));
+}
+
+/* Few calls last long enough to be asked about, so a hidden console gets its helper only then. */
+static void join_hidden_console(process *child) {
+  if (console_join(&child->console, child->helper, child->id, child->tree.job, &child->tree.helper) < 0) {
+    console_close(&child->console);
+  }
+  free(child->helper);
+  child->helper = NULL;
 }
 
 process_activity process_look(process *child) {
-  (void)child;
-  return PROCESS_CANNOT_TELL;
+  if (child->helper) {
+    join_hidden_console(child);
+  }
+  if (!child->console.shared) {
+    return PROCESS_CANNOT_TELL;
+  }
+  bool running = WaitForSingleObject(child->handle, 0) == WAIT_TIMEOUT;
+  return running && console_wants_input(&child->console) ? PROCESS_WANTS_INPUT : PROCESS_BUSY;
 }
 
+/* The child itself may be a Store app that refused the job. */
 void process_kill(process *child) {
-  tree_kill(&child->tree);
+  tree_kill(tree_of(child));
+  TerminateProcess(child->handle, TREE_KILLED_CODE);
 }
 
-static void on_closed(uv_handle_t *exited) {
-  free(exited->data);
+static void on_closed(uv_handle_t *handle) {
+  process *child = handle->data;
+  if (++child->closed_handles == LOOP_HANDLES) {
+    free(child);
+  }
 }
 
 void process_close(process *child) {
@@ -163,15 +287,18 @@ void process_close(process *child) {
   }
   tree_close(&child->tree);
   if (child->handle) {
+    TerminateProcess(child->handle, TREE_KILLED_CODE);
     CloseHandle(child->handle);
   }
+  close_pseudo_console(child);
   if (child->input) {
     writer_stop(child->input);
   }
-  for (int i = 0; i < PROCESS_STREAMS; i++) {
-    if (child->outputs[i]) {
-      reader_stop(child->outputs[i]);
-    }
+  for (int i = 0; i < PROCESS_STREAMS && child->outputs[i]; i++) {
+    reader_stop(child->outputs[i]);
   }
+  console_close(&child->console);
+  free(child->helper);
+  uv_close((uv_handle_t *)&child->last_output, on_closed);
   uv_close((uv_handle_t *)&child->exited, on_closed);
 }

@@ -114,6 +114,9 @@ static process_set open_members(const process_tree *tree, const spared_branch *l
   if (!list) {
     return members;
   }
+  if (tree->helper) {
+    remove_id(list, GetProcessId(tree->helper));
+  }
   for (; left_out; left_out = left_out->next) {
     remove_branch(list, left_out);
   }
@@ -237,6 +240,10 @@ void tree_kill(process_tree *tree) {
 void tree_close(process_tree *tree) {
   while (tree->spared) {
     drop_branch(&tree->spared);
+  }
+  if (tree->helper) {
+    CloseHandle(tree->helper);
+    tree->helper = NULL;
   }
   if (tree->job) {
     tree_kill(tree);

@@ -13,6 +13,7 @@ typedef struct spared_branch spared_branch;
 
 typedef struct {
   HANDLE job;
+  HANDLE helper; /* optional, and owned: a process of ours in the job, which is neither listed nor spared */
   spared_branch *spared;
   DWORD started_when_spared; /* how many processes the job had ever held at the last tree_spare */
 } process_tree;

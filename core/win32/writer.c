@@ -23,6 +23,7 @@ struct writer {
   chunk *first;
   chunk *last;
   bool ended;
+  volatile LONG64 *delivered;
 };
 
 /* Waits for the next chunk. Returns NULL when no more will come. */
@@ -37,6 +38,15 @@ static chunk *take(writer *self) {
   return taken;
 }
 
+static void count_delivered(writer *self, size_t size) {
+  FlushFileBuffers(self->pipe); /* returns once the other end has read everything */
+  AcquireSRWLockExclusive(&self->lock);
+  if (self->delivered) {
+    *self->delivered += (LONG64)size;
+  }
+  ReleaseSRWLockExclusive(&self->lock);
+}
+
 static DWORD WINAPI write_queue(void *argument) {
   writer *self = argument;
   bool open = true;
@@ -44,6 +54,9 @@ static DWORD WINAPI write_queue(void *argument) {
     DWORD written = 0;
     for (size_t done = 0; open && done < next->size; done += written) {
       open = WriteFile(self->pipe, next->data + done, (DWORD)min(next->size - done, WRITE_LIMIT), &written, NULL);
+    }
+    if (open && self->delivered) {
+      count_delivered(self, next->size);
     }
     free(next);
   }
@@ -66,8 +79,14 @@ int writer_start(HANDLE pipe, writer **started) {
   return 0;
 }
 
+void writer_count_delivered(writer *self, volatile LONG64 *count) {
+  AcquireSRWLockExclusive(&self->lock);
+  self->delivered = count;
+  ReleaseSRWLockExclusive(&self->lock);
+}
+
 int writer_write(writer *self, const char *data, size_t size) {
-  if (self->ended) {
+  if (self->ended || size == 0) {
     return 0;
   }
   chunk *added = malloc(sizeof *added + size);
@@ -93,6 +112,7 @@ void writer_end(writer *self) {
 }
 
 void writer_stop(writer *self) {
+  writer_count_delivered(self, NULL);
   writer_end(self);
   /* A thread that cannot be interrupted keeps what it uses. */
   if (thread_interrupt(self->thread, self->thread)) {

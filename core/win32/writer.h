@@ -10,6 +10,9 @@ typedef struct writer writer;
 /* The writer owns `pipe` from here on, also when it fails to start. */
 int writer_start(HANDLE pipe, writer **started);
 
+/* From now until writer_stop, adds to `*count` the bytes that the other end has read. */
+void writer_count_delivered(writer *self, volatile LONG64 *count);
+
 /* Queues a copy of the bytes. They are dropped if the other end has closed. */
 int writer_write(writer *self, const char *data, size_t size);
 

@@ -14,7 +14,7 @@ local Process = {}
 ---@field swept? boolean Linux only: if the engine is killed, a helper ends what has left the child's group
 ---@field columns? integer with `rows`: a terminal instead of pipes, all of whose output goes to `stdout`
 ---@field rows? integer
----@field helper? string Windows only, for a terminal: the pinsh executable, which runs inside it
+---@field helper? string Windows only: the pinsh executable, for a terminal or for `wants_input` on its own console
 ---@field stdout pinsh.core.Capture|fun(block: string)
 ---@field stderr pinsh.core.Capture|fun(block: string)
 ---@field on_exit fun(code: integer) after the child's own output; a signal is 128 plus its number

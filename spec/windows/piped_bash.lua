@@ -23,6 +23,7 @@ function piped_bash.start(options)
     env = env.lines(env.with({ PATH = BIN .. ";" .. env.get("PATH") })),
     cwd = self.work,
     own_console = true,
+    helper = program.pinsh,
     stdout = collect,
     stderr = collect,
     on_exit = function(code)
