@@ -2,6 +2,7 @@
 local async = require("pinsh.async")
 local core = require("pinsh.core.process")
 local env = require("pinsh.env")
+local system = require("pinsh.core.system")
 
 local process = {}
 
@@ -71,6 +72,26 @@ function process.run(options)
   end
   result.stdout, result.stderr = table.concat(stdout), table.concat(stderr)
   return result
+end
+
+---Only cmd.exe can run a batch file. Each word reaches it in a variable, whose value it does not expand again.
+---@param launch pinsh.RunOptions with its `env`
+---@return pinsh.RunOptions launch changed to go through cmd.exe, if its program is a batch file
+function process.allowing_batch_file(launch)
+  local extension = launch.argv[1]:sub(-4):lower()
+  if system.platform ~= "win32" or extension ~= ".cmd" and extension ~= ".bat" then
+    return launch
+  end
+  local words = {}
+  for index, word in ipairs(launch.argv) do
+    local name = "PINSH_WORD_" .. index
+    launch.env[name] = '"' .. word:gsub('(\\*)"', '%1%1""'):gsub("\\*$", "%0%0", 1) .. '"'
+    words[index] = "%" .. name .. "%"
+  end
+  local cmd = (env.get("SystemRoot") or [[C:\Windows]]) .. [[\System32\cmd.exe]]
+  launch.argv = { cmd }
+  launch.command_line = ('"%s" /d /q /v:off /s /c "%s"'):format(cmd, table.concat(words, " "))
+  return launch
 end
 
 return process

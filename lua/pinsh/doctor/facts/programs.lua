@@ -71,20 +71,6 @@ local function is_corepack_shim(file)
   return (real .. (fs.read(real, LARGEST_SHIM) or "")):find("corepack[/\\]dist") ~= nil
 end
 
----Only cmd.exe can run a batch file. Each word reaches it in a variable, whose value it does not expand again.
----@param launch pinsh.RunOptions
-local function through_cmd(launch)
-  local words = {}
-  for index, word in ipairs(launch.argv) do
-    local name = "PINSH_WORD_" .. index
-    launch.env[name] = '"' .. word:gsub('(\\*)"', '%1%1""'):gsub("\\*$", "%0%0", 1) .. '"'
-    words[index] = "%" .. name .. "%"
-  end
-  local cmd = (env.get("SystemRoot") or [[C:\Windows]]) .. [[\System32\cmd.exe]]
-  launch.argv = { cmd }
-  launch.command_line = ('"%s" /d /q /v:off /s /c "%s"'):format(cmd, table.concat(words, " "))
-end
-
 ---@param file string the program's absolute path
 ---@param argv string[]
 ---@return pinsh.RunOptions
@@ -101,10 +87,7 @@ function programs.launch(file, argv)
       launch.env[variable] = table.concat(search_path.folders(value), path.list_separator)
     end
   end
-  if context.WINDOWS and (file:lower():find("%.cmd$") or file:lower():find("%.bat$")) then
-    through_cmd(launch)
-  end
-  return launch
+  return process.allowing_batch_file(launch)
 end
 
 local NOT_STARTED, NOT_FOUND = 126, 127 -- as a shell reports them
