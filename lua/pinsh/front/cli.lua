@@ -12,6 +12,7 @@ local uv = require("luv")
 
 -- Only the command that runs is loaded, which keeps the start short.
 local COMMANDS = {
+  { "setup", "Register pinsh with Codex, Claude Code, Gemini CLI, Qwen Code or opencode." },
   { "doctor", "Find out what is broken on this machine, why, and what to type." },
   { "exec", "Run commands in one persistent, pinned bash." },
   { "mcp", "Serve the tools to an MCP client on stdio." },
@@ -59,7 +60,8 @@ local function engine_options(args)
   local settings
   if args.config then
     local text, problem = document.text(args.config, MAX_CONFIG_BYTES)
-    settings = config.parse(text or errors.raise("INVALID_CONFIG", "cannot read %s: %s", args.config, problem), args.config)
+    settings =
+      config.parse(text or errors.raise("INVALID_CONFIG", "cannot read %s: %s", args.config, problem), args.config)
   end
   return {
     config = settings or config.check(),

@@ -5,6 +5,7 @@ local clients = {}
 ---@class pinsh.ClientHabits
 ---@field calls_itself? string a pattern for the name in its `clientInfo`
 ---@field text_only? boolean it would show the model `structuredContent`, instead of the text or beside it
+---@field checks_arguments? boolean it would itself refuse an argument that the schema does not list
 ---@field max_text_bytes? integer
 ---@field max_text_lines? integer
 ---@field max_wait_ms? integer
@@ -24,7 +25,8 @@ local clients = {}
 ---@field add string[] the arguments of its own command that adds a server, up to the program
 ---@field dashes_after_program? boolean
 ---@field remove? string[]
----@field approve string how to let pinsh's tools run without asking
+---@field approve? string how to let pinsh's tools run without asking
+---@field ask? string how to make it ask, for a client that by default does not
 ---@field own_shell_off string
 
 ---@type pinsh.Client[]
@@ -73,6 +75,7 @@ clients.ALL = {
     name = "gemini",
     title = "Gemini CLI",
     calls_itself = "^gemini%-cli",
+    checks_arguments = true,
     max_text_bytes = 39000,
     max_wait_ms = 585000,
     folder = { variable = "GEMINI_CLI_HOME", below = "/.gemini", default = "/.gemini" },
@@ -91,6 +94,7 @@ clients.ALL = {
     title = "Qwen Code",
     calls_itself = "^qwen%-c",
     text_only = true,
+    checks_arguments = true,
     max_text_bytes = 24000,
     max_wait_ms = 585000,
     folder = { variable = "QWEN_HOME", default = "/.qwen" },
@@ -120,7 +124,7 @@ clients.ALL = {
     fields = { type = "local" },
     expands = "{%a+:",
     add = { "mcp", "add", "pinsh", "--" },
-    approve = 'nothing: it asks for no tool, unless you set "pinsh_*": "ask" under permission',
+    ask = 'add "pinsh_*": "ask" under permission',
     own_shell_off = 'add "bash": "deny" under permission',
   },
 }

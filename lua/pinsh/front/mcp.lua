@@ -68,6 +68,13 @@ local function object(value)
   return json.type(value) == "object" and value or {}
 end
 
+---A schema that lets a call with further arguments reach pinsh, which ignores some and explains the rest.
+---@param rules pinsh.Schema
+---@return pinsh.Schema
+local function allowing_others(rules)
+  return { type = rules.type, properties = rules.properties, required = rules.required }
+end
+
 ---Mounts the tools when they are first needed: a client may start the server only to ask for its revisions.
 ---@return pinsh.Tool[]
 function Server:mount()
@@ -199,7 +206,7 @@ METHODS["tools/list"] = function(self, _, context)
     listed[index] = {
       name = tool.name,
       description = tool.description,
-      inputSchema = tool.inputSchema,
+      inputSchema = context.client.checks_arguments and allowing_others(tool.inputSchema) or tool.inputSchema,
       annotations = ANNOTATIONS[tool.name],
     }
     if not context.client.text_only then
