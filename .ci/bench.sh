@@ -2,6 +2,7 @@
 # ./dev bench [NAME...]: prints a Markdown table of figures and targets. Each name is a script in spec/bench.
 set -euo pipefail
 source .ci/lib.sh
+source .ci/agents.sh
 
 install_peers() {
   cp "$top/spec/bench/peers/package.json" .
@@ -16,6 +17,7 @@ offline() {
 
 measure() {
   case $1 in
+    agent) with_agents spec/bench/agent.mjs ;;
     dsh) bash .ci/with-dsh.sh node spec/bench/dsh.mjs ;;
     wine) ./dev wine pinsh-lua spec/bench/wine.lua ;;
     *) offline node "spec/bench/$1.mjs" "$top/build/bin/pinsh" ;;
@@ -28,7 +30,7 @@ need_packages iproute2
 export PINSH_BENCH_PEERS=$cache/bench-peers
 once "$PINSH_BENCH_PEERS" "$(sha256sum <spec/bench/peers/package.json)" install_peers
 
-(($#)) || set -- latency dsh output sessions scaling doctor wine
+(($#)) || set -- latency dsh output sessions scaling doctor agent wine
 printf '%s\n' '| Measure | Result | Target | |' '|---|---|---|---|'
 for name; do
   measure "$name"

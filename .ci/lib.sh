@@ -82,6 +82,12 @@ need_modules() {
   cp "$1/package.json" "$1/node_modules/.installed"
 }
 
+# count_node_tests: passes the report of Node's test runner through, and ends it as every lane ends.
+count_node_tests() {
+  awk '{ print; fflush() } NF == 3 { count[$2] = $3 }
+    END { printf "%d passed, %d failed\n", count["pass"], count["fail"] + count["cancelled"] }'
+}
+
 # run_specs BUILD_FOLDER [BUSTED_ARGUMENT...]: runs the native specs, or the ones named, on that build.
 run_specs() {
   need_packages lua-busted git make procps curl openssl strace bubblewrap python3 gnupg pinentry-curses bsdutils vim-tiny less whiptail
