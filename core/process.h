@@ -19,6 +19,7 @@ typedef struct {
   const char *cwd;          /* NULL for the parent's */
   const char *command_line; /* Windows only, optional: used as written instead of quoting argv */
   bool own_console;         /* Windows only: a hidden console of its own instead of the parent's */
+  bool blocking_input;      /* Windows only: MSYS wakes at once for stdin, but takes no signal while it reads that */
   bool swept;               /* Linux only: if we are killed, a helper ends what has left the child's group */
   int columns, rows;        /* above 0 for a terminal instead of pipes; all its output is PROCESS_STDOUT */
   const char *helper;       /* Windows only: the pinsh executable, for a terminal or a look at its own console */

@@ -86,6 +86,7 @@ static int start(lua_State *L) {
   options.cwd = optional_string(L, "cwd");
   options.command_line = optional_string(L, "command_line");
   options.own_console = optional_flag(L, "own_console");
+  options.blocking_input = optional_flag(L, "blocking_input");
   options.swept = optional_flag(L, "swept");
   options.columns = optional_size(L, "columns");
   options.rows = optional_size(L, "rows");

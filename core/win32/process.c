@@ -111,7 +111,20 @@ static int open_outputs(uv_loop_t *loop, process *child, HANDLE theirs[LAUNCH_ST
   return error;
 }
 
+/* MSYS asks a pipe how much it holds, once in each clock tick, and only if it may not ask does it block in a read. */
+static void allow_only_reading(HANDLE *pipe) {
+  HANDLE self = GetCurrentProcess();
+  HANDLE narrower = NULL;
+  if (DuplicateHandle(self, *pipe, self, &narrower, FILE_READ_DATA | SYNCHRONIZE, FALSE, 0)) {
+    CloseHandle(*pipe);
+    *pipe = narrower;
+  }
+}
+
 static int launch_on_pipes(process *child, const process_options *options, HANDLE theirs[LAUNCH_STREAMS]) {
+  if (options->blocking_input) {
+    allow_only_reading(&theirs[LAUNCH_STDIN]);
+  }
   launch_setting setting = {
       .job = child->tree.job,
       .flags = options->own_console ? CREATE_NO_WINDOW : 0,

@@ -11,6 +11,7 @@ local Process = {}
 ---@field cwd? string
 ---@field command_line? string Windows only: used as written instead of quoting argv
 ---@field own_console? boolean Windows only: a hidden console instead of the parent's
+---@field blocking_input? boolean Windows only: MSYS wakes at once for stdin, but takes no signal while it reads that
 ---@field swept? boolean Linux only: if the engine is killed, a helper ends what has left the child's group
 ---@field columns? integer with `rows`: a terminal instead of pipes, all of whose output goes to `stdout`
 ---@field rows? integer

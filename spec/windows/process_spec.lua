@@ -3,6 +3,7 @@ local core = require("pinsh.core.process")
 local env = require("pinsh.env")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
+local piped_bash = require("spec.windows.piped_bash")
 local process = require("pinsh.process")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
@@ -46,6 +47,19 @@ describe("a child on Windows #windows", function()
 
   it("keeps a crash's whole exit code", function()
     assert.equal(0xC0000142, program.run({ LUA, script("os.exit(0xC0000142)") }).code)
+  end)
+
+  -- The signal shows which way MSYS waits, without a clock.
+  it("that is MSYS blocks on its stdin if asked to, unless it reads with a time limit", function()
+    local bash = piped_bash.start({ blocking_input = true })
+    local signal = "{ sleep .2; kill -USR1 $$; sleep .2; echo sent; } &"
+    bash.child:write(("trap 'echo taken' USR1; %s read -r\n"):format(signal))
+    bash:await("sent")
+    assert.not_matches("taken", bash.output)
+    bash.child:write("\n")
+    bash:await("taken")
+    bash.child:write("{ sleep .2; kill -KILL $$; } & read -r -t 9999\n")
+    assert.equal(137, bash:exit_code())
   end)
 
   describe("that is started by hand", function()
