@@ -149,25 +149,22 @@ static int capture_free(lua_State *L) {
   return 0;
 }
 
+static int count_feeds(lua_State *L) {
+  size_t size = 0;
+  const char *text = luaL_checklstring(L, 1, &size);
+  lua_pushinteger(L, (lua_Integer)outline_count_feeds(text, size));
+  return 1;
+}
+
 int bind_capture(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"expect", capture_expect},
-      {"abandon", capture_abandon},
-      {"feed", capture_feed},
-      {"is_whole", capture_is_whole},
-      {"spill", capture_spill},
-      {"stop_spill", capture_stop_spill},
-      {"sizes", capture_sizes},
-      {"read", capture_read},
-      {"excerpt", capture_excerpt},
-      {"watch", capture_watch},
-      {"unwatch", capture_unwatch},
-      {"take", capture_take},
-      {"free", capture_free},
-      {"__gc", capture_free},
-      {NULL, NULL},
+      {"expect", capture_expect},     {"abandon", capture_abandon}, {"feed", capture_feed},
+      {"is_whole", capture_is_whole}, {"spill", capture_spill},     {"stop_spill", capture_stop_spill},
+      {"sizes", capture_sizes},       {"read", capture_read},       {"excerpt", capture_excerpt},
+      {"watch", capture_watch},       {"unwatch", capture_unwatch}, {"take", capture_take},
+      {"free", capture_free},         {"__gc", capture_free},       {NULL, NULL},
   };
-  static const luaL_Reg functions[] = {{"new", capture_new}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"new", capture_new}, {"count_feeds", count_feeds}, {NULL, NULL}};
   bind_class(L, CLASS, methods);
   capture_open_watches(L);
   luaL_newlib(L, functions);

@@ -74,16 +74,18 @@ static bool follows_colour(const word *found) {
   return is_one_of(before(found, 1), "mK") && (is_digit(before(found, 2)) || before(found, 2) == '[');
 }
 
-/* -Werror, error.c, src/error/, on_error, error=none. TypeError is not meant here. */
-static bool is_part_of_name(const word *found) {
-  char next = after(found, 1);
-  if (is_letter(next) || is_digit(next) || is_one_of(next, "_-/\\=(") || (next == '.' && is_letter(after(found, 2)))) {
-    return true;
-  }
+/* -Werror, src/error, on_error. TypeError is not meant here. */
+static bool ends_a_name(const word *found) {
   if (is_letter(before(found, 1))) {
     return !is_capital(found->text[found->start]) && !follows_colour(found);
   }
   return is_one_of(before(found, 1), "_-/\\.");
+}
+
+/* errors, error.c, error=none. */
+static bool begins_a_name(const word *found) {
+  char next = after(found, 1);
+  return is_letter(next) || is_digit(next) || is_one_of(next, "_-/\\=(") || (next == '.' && is_letter(after(found, 2)));
 }
 
 /* "0 failed", "no error", "fail 0", "failed: 0". */
@@ -106,6 +108,9 @@ static bool is_label(const word *found) {
 }
 
 static alarm_level level_at(const char *text, size_t size, size_t start) {
+  if (ends_a_name(&(word){text, size, start, start})) {
+    return ALARM_NONE;
+  }
   char first = lower(text[start]);
   for (const sign *each = SIGNS; each < SIGNS + sizeof SIGNS / sizeof *SIGNS; each++) {
     if (each->text[0] != first) {
@@ -117,7 +122,7 @@ static alarm_level level_at(const char *text, size_t size, size_t start) {
       wanted++;
       found.end++;
     }
-    if (!*wanted && !is_part_of_name(&found) && !is_denied(&found)) {
+    if (!*wanted && !begins_a_name(&found) && !is_denied(&found)) {
       return is_label(&found) ? ALARM_STRONG : each->least;
     }
   }
@@ -154,18 +159,12 @@ uint32_t alarm_kind(const char *text, size_t size) {
 
 typedef unsigned char lanes __attribute__((vector_size(16)));
 
-enum { LANES = sizeof(lanes), STRIDE = 4 * LANES };
+enum { LANES = sizeof(lanes), STRIDE = 4 * LANES, WORD_ROOM = ALARM_UNJUDGED_END - LANES };
 
-/* Marks where "rr", "fa" or "xc" starts, in either case. One of these rare pairs is in each of the commonest signs. */
-static lanes rare_pairs(const char *bytes) {
-  lanes first;
-  lanes second;
-  memcpy(&first, bytes, LANES);
-  memcpy(&second, bytes + 1, LANES);
-  first |= LOWER_CASE_BIT;
-  second |= LOWER_CASE_BIT;
-  return (lanes)(((first == 'r') & (second == 'r')) | ((first == 'f') & (second == 'a')) |
-                 ((first == 'x') & (second == 'c')));
+static lanes load(const char *bytes) {
+  lanes loaded;
+  memcpy(&loaded, bytes, LANES);
+  return loaded;
 }
 
 static bool any_marked(lanes marks) {
@@ -174,26 +173,39 @@ static bool any_marked(lanes marks) {
   return halves[0] | halves[1];
 }
 
+/* Marks where "rr", "fa" or "xc" starts, in either case. One of these rare pairs is in each of the commonest signs. */
+static lanes rare_pairs(const char *bytes) {
+  lanes first = load(bytes) | LOWER_CASE_BIT;
+  lanes second = load(bytes + 1) | LOWER_CASE_BIT;
+  return (lanes)(((first == 'r') & (second == 'r')) | ((first == 'f') & (second == 'a')) |
+                 ((first == 'x') & (second == 'c')));
+}
+
+/* Marks where a word may start with that lower-case letter: not in "default" or "-Werror", but after a colour. */
+static lanes word_starts(const char *bytes, unsigned char letter) {
+  lanes first = load(bytes);
+  lanes previous = load(bytes - 1);
+  lanes in_word = (lanes)(((previous | LOWER_CASE_BIT) - 'a' < 26) & (previous != 'm') & (previous != 'K'));
+  return (lanes)(first == (unsigned char)(letter ^ LOWER_CASE_BIT)) | ((lanes)(first == letter) & ~in_word);
+}
+
 /* Tries the words that have a rare pair at one of the `LANES` places from `at`. */
 static bool strong_near(const char *bytes, size_t size, size_t at) {
-  char padded[LANES + 1] = {0};
-  lanes marks = rare_pairs(size - at > LANES ? bytes + at : memcpy(padded, bytes + at, size - at));
-  for (size_t lane = 0; lane < LANES && any_marked(marks); lane++) {
-    size_t pair = at + lane;
-    if (marks[lane]) {
-      size_t start = lower(bytes[pair]) == 'f' || pair == 0 ? pair : pair - 1;
-      if (level_at(bytes, size, start) == ALARM_STRONG) {
-        return true;
-      }
-      marks[lane] = 0;
+  lanes marks = rare_pairs(bytes + at) & (word_starts(bytes + at, 'f') | word_starts(bytes + at - 1, 'e'));
+  if (!any_marked(marks)) {
+    return false;
+  }
+  for (size_t pair = at; pair < at + LANES; pair++) {
+    if (marks[pair - at] && level_at(bytes, size, lower(bytes[pair]) == 'f' ? pair : pair - 1) == ALARM_STRONG) {
+      return true;
     }
   }
   return false;
 }
 
 bool alarm_in_bulk(const char *bytes, size_t size) {
-  size_t at = 0;
-  for (; size - at > STRIDE; at += STRIDE) {
+  size_t at = ALARM_UNJUDGED_START;
+  for (; at + STRIDE + WORD_ROOM <= size; at += STRIDE) {
     lanes marks = {0};
     for (size_t offset = 0; offset < STRIDE; offset += LANES) {
       marks |= rare_pairs(bytes + at + offset);
@@ -204,7 +216,7 @@ bool alarm_in_bulk(const char *bytes, size_t size) {
       }
     }
   }
-  for (; at < size; at += LANES) {
+  for (; at + LANES + WORD_ROOM <= size; at += LANES) {
     if (strong_near(bytes, size, at)) {
       return true;
     }

@@ -17,7 +17,10 @@ alarm_level alarm_of_line(const char *text, size_t size);
 /* A hash that is the same for lines that differ only in their numbers. */
 uint32_t alarm_kind(const char *text, size_t size);
 
-/* Whether raw output has one of the commonest strong signs. It keeps up with a flood. */
+enum { ALARM_UNJUDGED_START = 8, ALARM_UNJUDGED_END = 32 };
+
+/* Whether raw output has one of the commonest strong signs. It keeps up with a flood. A word is judged by what is
+ * around it, so one in the first or last few bytes is left for a call that has more. */
 bool alarm_in_bulk(const char *bytes, size_t size);
 
 /* Whether a line goes on with the error before it, as a stack frame or a quoted source line does. */

@@ -4,9 +4,10 @@
 
 enum {
   LINE_END = EXCERPT_LONG_LINE / 2,
-  CLIPPED_WEIGHT = 200,     /* no more than a long line takes when it is clipped hardest */
-  FOLD_SAVING = 64,         /* a fold must save more bytes than its mark takes */
-  ENTRIES_IN_BUDGET = 1000, /* short lines share an entry, so that a large budget has no more entries than a small one */
+  CLIPPED_WEIGHT = 200, /* no more than a long line takes when it is clipped hardest */
+  FOLD_SAVING = 64,     /* a fold must save more bytes than its mark takes */
+  ENTRIES_IN_BUDGET =
+      1000, /* short lines share an entry, so that a large budget has no more entries than a small one */
   MOST_ALIKE = 5,
   MOST_EXPLANATIONS = 3,
   PLACE_REACH = 4, /* lines from a place to its error */
@@ -132,7 +133,8 @@ static void look_for_alarm(excerpt *lines, const excerpt_line *line) {
   }
   bool explains = explains_last_alarm(lines, text);
   bool wanted = level == ALARM_STRONG || (level == ALARM_WEAK && !explains);
-  if (wanted && lines->alarms_past_head[level] < MOST_ALARMS_PAST_HEAD[level] && !is_known_alarm(&lines->alarms, text)) {
+  if (wanted && lines->alarms_past_head[level] < MOST_ALARMS_PAST_HEAD[level] &&
+      !is_known_alarm(&lines->alarms, text)) {
     if (lines->place.entry.times > 0 && line->entry.first - lines->place.entry.first <= PLACE_REACH) {
       note_alarm(lines, &lines->place, ALARM_NONE);
     }

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "stream/alarm.h"
-
 /* 4 GiB of a stream, in half a megabyte. */
 enum { MOST_BLOCKS = 128 * 1024 };
 

@@ -6,9 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "stream/alarm.h"
 #include "stream/buffer.h"
 
-enum { OUTLINE_BLOCK = 32 * 1024, OUTLINE_SEAM = 16 };
+enum { OUTLINE_BLOCK = 32 * 1024, OUTLINE_SEAM = ALARM_UNJUDGED_START + ALARM_UNJUDGED_END };
 
 typedef struct {
   uint16_t feeds;

@@ -69,7 +69,8 @@ uint64_t record_line_at(const record_reader *reader, uint64_t offset) {
   uint64_t line = 1;
   uint64_t at = 0;
   const outline_block *block = NULL;
-  for (; offset - at >= OUTLINE_BLOCK && (block = outline_at(&stream->shape, at / OUTLINE_BLOCK)); at += OUTLINE_BLOCK) {
+  for (; offset - at >= OUTLINE_BLOCK && (block = outline_at(&stream->shape, at / OUTLINE_BLOCK));
+       at += OUTLINE_BLOCK) {
     line += block->feeds;
   }
   char bytes[OUTLINE_BLOCK / 4];

@@ -10,7 +10,7 @@
 /* Work is counted in bytes rendered. The loop serves no other session meanwhile, so there are limits to it. */
 enum {
   PIECE = 2 * OUTLINE_BLOCK,
-  READ_WHOLE = 1 << 20,        /* a shorter stream has every line looked at */
+  READ_WHOLE = 1 << 20,         /* a shorter stream has every line looked at */
   WORK_WHILE_IT_FITS = 8 << 20, /* for displays that repaint themselves */
   WORK_FOR_HEAD = 1 << 20,
   WORK_FOR_ALARMS = 2 << 20,

@@ -10,6 +10,10 @@ local Capture = {}
 ---@return pinsh.core.Capture
 function capture.new(limit, on_full) end
 
+---@param text string
+---@return integer
+function capture.count_feeds(text) end
+
 ---Watches for one frame: the marker, a trailer and a NUL. The bytes after it are delivered once `on_frame` returns.
 ---@param marker string whose first byte does not occur in it again
 ---@param on_frame fun(trailer: string)

@@ -6,17 +6,24 @@ import { env, scratch, serve } from "./client.mjs";
 import { ms, race, row, time } from "./table.mjs";
 
 const BYTES = 200e6;
-const LINES = {
+const ERROR = "src/parser.c:12:3: error: the line that matters";
+const logLine = (_, step) => `[${step}/9999] Compiling src/part_${step}.c with the default flags, and -Werror\n`;
+const PATTERNS = {
   plain: `${"x".repeat(99)}\n`,
   "full of escapes": `${"\x1b[1;32mok\x1b[0m \x1b[2K\r".repeat(5)}done\n`,
+  "a build log": Array.from({ length: 9999 }, logLine).join(""),
+  "short lines": Array.from({ length: 99999 }, (_, number) => `${number}\n`).join(""),
+  "one line": "x",
 };
 
 const source = join(scratch, "source");
 const sink = join(scratch, "sink");
 const megabytes = (value) => `${value.toFixed(1)} MB`;
 
-for (const [kind, line] of Object.entries(LINES)) {
-  writeFileSync(source, Buffer.alloc(BYTES, line));
+for (const [kind, pattern] of Object.entries(PATTERNS)) {
+  const output = Buffer.alloc(BYTES, pattern);
+  output.write(`\n${ERROR}\n`, BYTES / 2);
+  writeFileSync(source, output);
   const engine = serve();
   await engine.bash("true");
   /** Times an action that gives the name of a file, which must hold all the bytes. */
@@ -28,12 +35,17 @@ for (const [kind, line] of Object.entries(LINES)) {
     return elapsed;
   };
   const [ours, floor] = await race(7, [
-    filling(async () => (await engine.bash(`cat ${source}`)).stdoutSpillPath),
+    filling(async () => {
+      const call = { tool: "win_bash", arguments: { command: `cat ${source}` } };
+      const { text, value } = await engine.request("call", call);
+      if (!text.includes(ERROR)) throw new Error(`the text of ${kind} lacks the error`);
+      return value.stdoutSpillPath;
+    }),
     filling(() => execFileSync("/bin/bash", ["-c", `cat ${source} | cat >${sink}`], { env }) && sink),
   ]);
   await engine.close();
   const result = `${ms(ours)}, ${(ours / floor).toFixed(2)} of piping it through \`cat\` into a file (${ms(floor)})`;
-  row(`200 MB of output, ${kind}, spill on`, result, "at most 1.5", ours / floor <= 1.5);
+  row(`200 MB of output, ${kind}, with its one error shown`, result, "at most 1.3", ours / floor <= 1.3);
 }
 
 const engine = serve();

@@ -58,7 +58,7 @@ describe("the output of win_bash", function()
 
   for command, right in pairs({
     ["echo match 1; head -c 300000 /dev/zero | tr '\\0' x; echo; echo match 2"] = { 4000, "^match 1\n.*\nmatch 2\n" },
-    ["echo \"[$(seq -s, 300000)]\""] = { 4000, "^%[1,2,3,.*,300000%]\n" },
+    ['echo "[$(seq -s, 300000)]"'] = { 4000, "^%[1,2,3,.*,300000%]\n" },
     ['cat "$BASH"'] = { 400, "^%[win_bash: stdout is binary[^\n]*$" },
     ["echo a; yes 'warning: old' | head -n 3000; echo b"] = { 600, "^a\nwarning: old\n[^\n]* 3000 times[^\n]*\nb\n" },
     ["seq 100000 | sed '50000s/.*/error: x/'"] = { 4000, "^1\n.*\n50000: error: x\n.*\n100000\n" },

@@ -166,6 +166,16 @@ describe("output that does not fit", function()
     expect.contains(read(), "\n300001: a.c:1: error: x\n")
   end)
 
+  it("finds an error among megabytes of lines that only look like one when cut", function()
+    local streams, read = open()
+    local half = numbered("cc -Werror part_%d.c errors.h\n", 1, 150000)
+    local output = half .. "error: x\n" .. half
+    for at = 1, #output, 1001 do
+      streams[1].capture:feed(output:sub(at, at + 1000))
+    end
+    expect.contains(read(), "\n150001: error: x\n")
+  end)
+
   it("keeps an error of another kind among hundreds that are alike", function()
     local alike = numbered("a.c:%d: error: no such name, as this long message says\n", 1, 2000)
     expect.contains(show(alike .. "b.c:1: error: odd one\n" .. alike), "\n2001: b.c:1: error: odd one\n")
@@ -282,7 +292,8 @@ describe("the budget", function()
   end)
 
   it("keeps the last rows of a terminal's screen", function()
-    local shown = show(flood, "", { screen = numbered("row %d " .. ("x"):rep(190) .. "\n", 1, 50), max_text_bytes = 4096 })
+    local shown =
+      show(flood, "", { screen = numbered("row %d " .. ("x"):rep(190) .. "\n", 1, 50), max_text_bytes = 4096 })
     assert.matches("50000 of the flood\n%[%.%.%. the top of the screen is cut %.%.%.%]\nrow .*row 50 x+\n", shown)
     assert.is_true(#shown <= 4096)
   end)

@@ -1,4 +1,6 @@
 -- How much text a result may have, from the config and the host's own limits.
+local count_feeds = require("pinsh.core.capture").count_feeds
+
 local budget = {}
 
 local TEXT_BYTES, TEXT_LINES = 24000, 1500
@@ -24,11 +26,10 @@ function budget.kept_bytes(config, name)
 end
 
 ---@param config pinsh.ShellConfig
----@param host_bytes? integer
----@param host_lines? integer
+---@param host_bytes integer
+---@param host_lines integer
 ---@return pinsh.Budget
-function budget.new(config, host_bytes, host_lines)
-  host_bytes, host_lines = host_bytes or math.maxinteger, host_lines or math.maxinteger
+local function work_out(config, host_bytes, host_lines)
   local bytes = config.maxTextBytes or TEXT_BYTES
   local lines = math.max(TEXT_LINES, bytes * TEXT_LINES // TEXT_BYTES)
   local usual = { bytes = math.min(bytes, host_bytes), lines = math.min(lines, host_lines) }
@@ -44,10 +45,24 @@ function budget.new(config, host_bytes, host_lines)
   return whole
 end
 
+local last = {} -- an engine asks for the same budget at each call
+
+---@param config pinsh.ShellConfig
+---@param host_bytes? integer
+---@param host_lines? integer
+---@return pinsh.Budget
+function budget.of(config, host_bytes, host_lines)
+  if last.config ~= config or last.host_bytes ~= host_bytes or last.host_lines ~= host_lines then
+    local whole = work_out(config, host_bytes or math.maxinteger, host_lines or math.maxinteger)
+    last = { config = config, host_bytes = host_bytes, host_lines = host_lines, whole = whole }
+  end
+  return last.whole
+end
+
 ---@param text string
 ---@return integer
 function budget.count_lines(text)
-  local _, feeds = text:gsub("\n", "\n")
+  local feeds = count_feeds(text)
   return (text == "" or text:sub(-1) == "\n") and feeds or feeds + 1
 end
 

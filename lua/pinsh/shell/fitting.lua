@@ -68,7 +68,8 @@ local function share(parts, room)
   end
   local half = budget.part(room, 1 / 2)
   local spare = fill(small, half)
-  local left = fill(large, { bytes = room.bytes - half.bytes + spare.bytes, lines = room.lines - half.lines + spare.lines })
+  local left =
+    fill(large, { bytes = room.bytes - half.bytes + spare.bytes, lines = room.lines - half.lines + spare.lines })
   if small.notice and not small.binary then
     local used = { bytes = half.bytes - spare.bytes, lines = half.lines - spare.lines }
     fill(small, { bytes = left.bytes + used.bytes, lines = left.lines + used.lines })
@@ -104,24 +105,24 @@ local function clip_screen(screen, room)
 end
 
 ---@param parts pinsh.Part[]
----@param draft pinsh.Page
+---@param draft pinsh.TextPage
 ---@param whole pinsh.Budget
 ---@return boolean fits
 local function fill_exactly(parts, draft, whole)
   local trial = { screen = draft.screen, status = draft.status, notices = draft.notices }
   for _, part in ipairs(parts) do
-    trial[part.view.name] = shorten.exact(part.excerpt, part.allowed)
-    if not trial[part.view.name] then
+    local exact = shorten.exact(part.excerpt, part.allowed)
+    if not exact then
       return false
     end
-    part.text = trial[part.view.name]
+    part.text, trial[part.view.name] = exact, exact
   end
   return budget.holds(whole, page.compose(trial))
 end
 
 ---Takes the room of all but the streams out of the budget, and clips what would leave them too little.
 ---@param parts pinsh.Part[]
----@param draft pinsh.Page
+---@param draft pinsh.TextPage
 ---@param whole pinsh.Budget
 ---@return pinsh.Room left
 local function reserve(parts, draft, whole)
@@ -136,7 +137,7 @@ local function reserve(parts, draft, whole)
 end
 
 ---Puts the streams on a page that has all else.
----@param draft pinsh.Page
+---@param draft pinsh.TextPage
 ---@param what pinsh.Rendering
 ---@param views pinsh.View[]
 ---@param whole pinsh.Budget

@@ -46,7 +46,8 @@ local SIDES = { ["-"] = "old", ["<"] = "old", ["+"] = "new", [">"] = "new" }
 ---@return boolean
 local function is_diff_with_returns(output)
   return output:find("\r", 1, true) ~= nil
-    and (output:find("@@ -", 1, true) or output:find("\n---\n> ", 1, true) or output:find("\n---\n\27", 1, true)) ~= nil
+    and (output:find("@@ -", 1, true) or output:find("\n---\n> ", 1, true) or output:find("\n---\n\27", 1, true))
+      ~= nil
 end
 
 ---Rendering drops each CR, so such a diff would seem to replace lines with themselves.

@@ -1,7 +1,7 @@
 -- The layout of the text that a model reads.
 local page = {}
 
----@class pinsh.Page
+---@class pinsh.TextPage
 ---@field stdout? string
 ---@field screen? string what a terminal still shows
 ---@field stderr? string
@@ -23,7 +23,7 @@ local function add(text, part)
   return (text == "" or text:byte(-1) == 10) and text .. part or text .. "\n" .. part
 end
 
----@param content pinsh.Page
+---@param content pinsh.TextPage
 ---@return string
 function page.compose(content)
   local text = (content.stdout or "") .. (content.screen or "")

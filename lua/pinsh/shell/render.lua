@@ -22,28 +22,38 @@ local EMPTY = { name = "stdout", text = "", rendered = "", dropped = 0, stop = 0
 ---@field max_text_lines? integer
 ---@field copied? boolean the reader has had the streams in full already
 
+---@param what pinsh.Rendering
+---@param stream? pinsh.Stream
+---@return pinsh.View
+local function view_of(what, stream)
+  if not stream or stream.capture:sizes() == 0 then
+    return EMPTY
+  end
+  return stream:view(what.encoding, what.from and what.from[stream.name])
+end
+
 ---@param view pinsh.View
 ---@return boolean plain it is all that is new of its stream, and is text
 local function is_plain(view)
-  return view.dropped == 0 and not view.lossy and not view.text:find("\0\0", 1, true)
+  return view == EMPTY or view.dropped == 0 and not view.lossy and not view.text:find("\0\0", 1, true)
 end
 
 ---@param what pinsh.Rendering
 ---@param stdout pinsh.View
----@return pinsh.Page draft with all but the streams
+---@return pinsh.TextPage draft with all but the streams
 local function start_page(what, stdout)
   local notices = {}
   for index, line in ipairs(what.notices) do
     notices[index] = text.render((text.decode(line))) -- they quote paths and output
   end
-  local returns = not what.copied and omission.carriage_returns(stdout)
+  local returns = stdout ~= EMPTY and not what.copied and omission.carriage_returns(stdout)
   if returns then
     table.insert(notices, returns)
   end
   return { screen = what.screen, ran = what.streams[1] ~= nil, status = what.status, notices = notices }
 end
 
----@param draft pinsh.Page
+---@param draft pinsh.TextPage
 ---@param what pinsh.Rendering
 ---@param stdout pinsh.View
 ---@param stderr pinsh.View
@@ -53,7 +63,7 @@ local function write_text(draft, what, stdout, stderr)
   if what.copied then
     return page.compose(draft)
   end
-  local whole = budget.new(what.config, what.max_text_bytes, what.max_text_lines)
+  local whole = budget.of(what.config, what.max_text_bytes, what.max_text_lines)
   if is_plain(stdout) and is_plain(stderr) then
     draft.stdout, draft.stderr = stdout.rendered, stderr.rendered
     local all = page.compose(draft)
@@ -65,13 +75,35 @@ local function write_text(draft, what, stdout, stderr)
   return page.compose(draft), incomplete
 end
 
+---Names the file of each stream that the text or the value does not have whole.
+---@param value table
+---@param streams pinsh.Stream[]
+---@param views pinsh.View[]
+---@param incomplete table<string, true>
+local function name_files(value, streams, views, incomplete)
+  for index, stream in ipairs(streams) do
+    if incomplete[stream.name] or views[index].dropped > 0 or views[index].lossy then
+      local found = stream:whereabouts()
+      value[stream.name .. "SpillPath"] = found.path
+      value.frameOverflow = value.frameOverflow or found.unsaved > 0
+    end
+  end
+end
+
+---@param stdout pinsh.View
+---@param screen string
+---@param stderr pinsh.View
+---@return table<string, string>
+local function plain_streams(stdout, screen, stderr)
+  return { stdout = stdout.rendered .. screen, stderr = stderr.rendered }
+end
+
 ---@param what pinsh.Rendering
 ---@return pinsh.Result result whose value has the fields that tell of the streams
 ---@return table<string, integer> seen how much of each stream the reader has now had
 function render.result(what)
-  local streams, from, screen = what.streams, what.from, what.screen or ""
-  local stdout = streams[1] and streams[1]:view(what.encoding, from and from.stdout) or EMPTY
-  local stderr = streams[2] and streams[2]:view(what.encoding, from and from.stderr) or EMPTY
+  local streams, screen = what.streams, what.screen or ""
+  local stdout, stderr = view_of(what, streams[1]), view_of(what, streams[2])
   local draft = start_page(what, stdout)
   local composed, incomplete = write_text(draft, what, stdout, stderr)
   local value = {
@@ -84,17 +116,17 @@ function render.result(what)
     frameOverflow = false,
     notices = json.array(draft.notices),
   }
-  for index, view in ipairs(incomplete and { stdout, stderr } or {}) do
-    if incomplete[view.name] and view ~= EMPTY or view.dropped > 0 or view.lossy then
-      local found = streams[index]:whereabouts()
-      value[view.name .. "SpillPath"], value.frameOverflow = found.path, value.frameOverflow or found.unsaved > 0
-    end
+  local result = { text = composed, value = value }
+  if incomplete then
+    name_files(value, streams, { stdout, stderr }, incomplete)
+    setmetatable(result, {
+      __index = function(_, field) -- rendering long output is costly, and most fronts never ask for it
+        return field == "plain" and plain_streams(stdout, screen, stderr) or nil
+      end,
+    })
+  else
+    result.plain = plain_streams(stdout, screen, stderr)
   end
-  local result = setmetatable({ text = composed, value = value }, {
-    __index = function(_, field) -- rendering long output is costly, and most fronts never ask for it
-      return field == "plain" and { stdout = stdout.rendered .. screen, stderr = stderr.rendered } or nil
-    end,
-  })
   return result, { stdout = stdout.stop, stderr = stderr.stop }
 end
 

@@ -103,11 +103,10 @@ function Stream:finish()
   while self.searches and next(self.searches) do
     self:unwatch((next(self.searches)))
   end
-  local spill = self.spill
-  self.capture, self.ended = self.capture:take(), true
-  if spill then
-    spills.finish(spill)
+  if self.spill then
+    spills.finish(self.spill)
   end
+  self.capture, self.ended = self.capture:take(), true
 end
 
 ---@return string? line the last one with anything on it, as it shows now
@@ -170,7 +169,9 @@ function Stream:watch(wanted, from, encoding, on_seen)
   local search, stop_timer
   local watch = async.stopper(function()
     self:unwatch(search)
-    return stop_timer and stop_timer()
+    if stop_timer then
+      stop_timer()
+    end
   end) --[[@as pinsh.StreamWatch]]
   do
     local file, _ <close> = self:open_spill()

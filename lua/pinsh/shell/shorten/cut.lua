@@ -24,7 +24,9 @@ Cut.__index = Cut
 ---@param reserved? pinsh.Room
 ---@return boolean
 function Cut:spend(bytes, lines, reserved)
-  if self.bytes - bytes < (reserved and reserved.bytes or 0) or self.lines - lines < (reserved and reserved.lines or 0) then
+  if
+    self.bytes - bytes < (reserved and reserved.bytes or 0) or self.lines - lines < (reserved and reserved.lines or 0)
+  then
     return false
   end
   self.bytes, self.lines = self.bytes - bytes, self.lines - lines

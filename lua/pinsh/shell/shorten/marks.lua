@@ -71,7 +71,8 @@ function marks.entry(entry, clipping)
     text = marks.clipped(text, clipping.kept, entry.size, entry.first)
   end
   if entry.times > 1 then
-    return ("%s\n[... that line %d times in all, %s ...]\n"):format(text, entry.times, lines(entry.first, entry.last)), 2
+    return ("%s\n[... that line %d times in all, %s ...]\n"):format(text, entry.times, lines(entry.first, entry.last)),
+      2
   end
   return entry.ended and text .. "\n" or text, entry.lines
 end
