@@ -20,8 +20,8 @@ const results = {};
 for (const [name, client] of Object.entries(CLIENTS)) {
   const user = await newUser(name);
   prepare(user.work);
-  const own = await measure(user, client.ownShell);
   await user.setup();
+  const own = await measure(user, client.ownShell);
   const ours = await measure(user, (command) => client.pinsh("win_bash", { command }));
   results[name] = { own, ours };
 
