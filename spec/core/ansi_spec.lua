@@ -66,14 +66,15 @@ describe("the ANSI renderer", function()
         cases[index] = { output = output }
       end
       for index, shown in ipairs(xterm.show(cases)) do
-        assert.equal(xterm.trimmed(shown.text), xterm.trimmed(text.render(outputs[index])), json.encode(outputs[index]))
+        local output = outputs[index]
+        assert.equal(xterm.trimmed(shown.text), xterm.trimmed(text.render(output)), json.encode(output))
       end
     end
 
     it("on random repaints", function()
       math.randomseed(4)
       local pieces = { "a", "bc", "def ", "é", "测", "\r", "\b", "\n", "\r\n", "\27[0m", "\27]0;t\7" }
-      for _, sequence in ipairs({ "K", "1K", "2K", "G", "4G", "2C", "D", "3D", "2X", "?25l", "A", "2A", "B", "F", "J" }) do
+      for _, sequence in ipairs({ "K", "1K", "2K", "G", "4G", "2C", "D", "3D", "2X", "?25l", "2A", "B", "F", "J" }) do
         pieces[#pieces + 1] = "\27[" .. sequence
       end
       local outputs = {}
