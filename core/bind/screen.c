@@ -87,6 +87,10 @@ static int first_revisited(lua_State *L) {
   return 0;
 }
 
+static size_t number_of(style look) {
+  return (size_t)look.attributes << 16 | (size_t)look.foreground << 8 | look.background;
+}
+
 static int read_spans(lua_State *L) {
   screen *s = &open_terminal(L)->screen;
   lua_Integer index = luaL_checkinteger(L, 2);
@@ -94,18 +98,19 @@ static int read_spans(lua_State *L) {
   const line *row = s->shown->rows[index - 1];
   lua_newtable(L);
   for (size_t first = 0, last = 0; first < row->length; first = last) {
-    uint16_t look = row->cells[first].style;
-    while (last < row->length && row->cells[last].style == look) {
+    style look = row->cells[first].look;
+    while (last < row->length && number_of(row->cells[last].look) == number_of(look)) {
       last++;
     }
-    lua_createtable(L, 0, 5);
+    lua_createtable(L, 0, 6);
     line_copy(row, first, last, &s->scrolled);
     push_text(L, s);
     lua_setfield(L, -2, "text");
-    set_integer(L, "style", look);
-    set_boolean(L, "reverse", look & STYLE_REVERSE);
-    set_boolean(L, "dim", look & STYLE_DIM);
-    set_boolean(L, "underline", look & STYLE_UNDERLINE);
+    set_integer(L, "style", number_of(look));
+    set_integer(L, "background", look.background);
+    set_boolean(L, "reverse", look.attributes & STYLE_REVERSE);
+    set_boolean(L, "dim", look.attributes & STYLE_DIM);
+    set_boolean(L, "underline", look.attributes & STYLE_UNDERLINE);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
   }
   return 1;

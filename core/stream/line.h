@@ -7,15 +7,16 @@
 #include <stdint.h>
 
 #include "stream/buffer.h"
+#include "stream/style.h"
 
-enum { CELL_TEXT_MAX = 12 };
+enum { CELL_TEXT_MAX = 11 };
 
 /* A character with its combining marks. With no size it is a blank. */
 typedef struct {
   char text[CELL_TEXT_MAX];
   uint8_t size;
   bool right_half; /* of the wide character before it */
-  uint16_t style;
+  style look;
 } cell;
 
 /* All zeros is an empty line. The cells from `length` on are blank. */

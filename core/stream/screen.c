@@ -89,13 +89,13 @@ static cell *advance(screen *s, size_t count) {
 }
 
 /* Field by field, which is twice as fast as assigning a whole cell. */
-static void fill(cell *to, const char *text, size_t size, uint16_t style) {
+static void fill(cell *to, const char *text, size_t size, style look) {
   for (size_t at = 0; at < size; at++) {
     to->text[at] = text[at];
   }
   to->size = (uint8_t)size;
   to->right_half = false;
-  to->style = style;
+  to->look = look;
 }
 
 void screen_put_ascii(screen *s, const char *text, size_t size) {
@@ -104,7 +104,7 @@ void screen_put_ascii(screen *s, const char *text, size_t size) {
     size_t count = smaller(size, s->columns - s->cursor.column);
     cell *cells = advance(s, count);
     for (size_t at = 0; cells && at < count; at++) {
-      fill(&cells[at], text + at, 1, s->style);
+      fill(&cells[at], text + at, 1, s->pen);
     }
     text += count;
     size -= count;
@@ -120,8 +120,8 @@ void screen_put_character(screen *s, const char *text, size_t size) {
   wrap_for(s, width);
   cell *cells = advance(s, width);
   if (cells) {
-    cells[width - 1] = (cell){.right_half = true, .style = s->style};
-    fill(cells, text, size, s->style);
+    cells[width - 1] = (cell){.right_half = true, .look = s->pen};
+    fill(cells, text, size, s->pen);
   }
 }
 

@@ -117,10 +117,9 @@ static void reset(terminal *t) {
   s->cursor = s->main.saved = (position){0, 0};
   s->top = 0;
   s->bottom = s->height - 1;
-  s->style = 0;
+  s->pen = (style){0};
   s->wraps = true;
   s->inserts = t->application_keys = t->cursor_hidden = t->draws_lines = false;
-  t->pen = (style){0};
 }
 
 /* Moving and erasing */
@@ -237,8 +236,7 @@ static void obey_sized_control(terminal *t, const control *c) {
     s->inserts = c->values[0] == 4 ? c->final == 'h' : s->inserts;
     break;
   case 'm':
-    style_apply(&t->pen, c->values, c->count);
-    s->style = style_digest(&t->pen);
+    style_apply(&s->pen, c->values, c->count);
     break;
   case 'r':
     set_scrolling_rows(s, count, c->values[1]);

@@ -1,22 +1,23 @@
 #include "stream/style.h"
 
-enum { ATTRIBUTE_BITS = 4, BY_INDEX = 5, BY_RGB = 2 };
+enum { BY_INDEX = 5, BY_RGB = 2 };
 
 /* Folds "38;5;N" or "38;2;R;G;B" into one number, and returns how many parameters that is. */
-static size_t read_colour(const size_t *parameters, size_t count, uint32_t *colour) {
+static size_t read_colour(const size_t *parameters, size_t count, uint8_t *colour) {
   size_t used = 1;
   if (count > 1 && (parameters[1] == BY_INDEX || parameters[1] == BY_RGB)) {
     used = parameters[1] == BY_INDEX ? 3 : 5;
   }
-  *colour = 0;
-  for (size_t at = 0; at < used && at < count; at++) {
-    *colour = *colour * 257 + (uint32_t)parameters[at];
+  size_t hash = 0;
+  for (size_t at = 2; at < used && at < count; at++) {
+    hash = hash * 31 + parameters[at];
   }
+  *colour = (uint8_t)(1 + hash % UINT8_MAX);
   return used;
 }
 
 static void apply_one(style *pen, size_t code) {
-  static const uint16_t SET_BY[] = {[1] = STYLE_BOLD, [2] = STYLE_DIM, [4] = STYLE_UNDERLINE, [7] = STYLE_REVERSE};
+  static const uint8_t SET_BY[] = {[1] = STYLE_BOLD, [2] = STYLE_DIM, [4] = STYLE_UNDERLINE, [7] = STYLE_REVERSE};
   if (code == 0) {
     *pen = (style){0};
   } else if (code <= 7) {
@@ -26,14 +27,14 @@ static void apply_one(style *pen, size_t code) {
   } else if (code == 24 || code == 27) {
     pen->attributes &= ~SET_BY[code - 20];
   } else if (code / 10 == 3 || code / 10 == 9) {
-    pen->foreground = code == 39 ? 0 : (uint32_t)code;
+    pen->foreground = code == 39 ? 0 : (uint8_t)code;
   } else if (code / 10 == 4 || code / 10 == 10) {
-    pen->background = code == 49 ? 0 : (uint32_t)code;
+    pen->background = code == 49 ? 0 : (uint8_t)code;
   }
 }
 
 void style_apply(style *pen, const size_t *parameters, size_t count) {
-  uint32_t of_underline = 0;
+  uint8_t of_underline = 0;
   size_t at = 0;
   while (at < count) {
     if (parameters[at] == 38) {
@@ -46,9 +47,4 @@ void style_apply(style *pen, const size_t *parameters, size_t count) {
       apply_one(pen, parameters[at++]);
     }
   }
-}
-
-uint16_t style_digest(const style *pen) {
-  uint32_t hash = (pen->foreground * 0x9E3779B1U) ^ (pen->background * 0x85EBCA6BU);
-  return (uint16_t)(hash >> (16 + ATTRIBUTE_BITS) << ATTRIBUTE_BITS | pen->attributes);
 }

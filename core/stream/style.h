@@ -5,19 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The bits of a digest that have a meaning. */
 enum { STYLE_REVERSE = 1, STYLE_DIM = 2, STYLE_BOLD = 4, STYLE_UNDERLINE = 8 };
 
-/* All zeros is plain text. */
+/* All zeros is plain text. A colour is only a hash, which is never 0. */
 typedef struct {
-  uint32_t foreground, background;
-  uint16_t attributes;
+  uint8_t attributes, foreground, background;
 } style;
 
 /* Applies the parameters of an SGR sequence. */
 void style_apply(style *pen, const size_t *parameters, size_t count);
-
-/* The attributes, and above them a hash of the colours: 0 for plain text. */
-uint16_t style_digest(const style *pen);
 
 #endif

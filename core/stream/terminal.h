@@ -5,7 +5,6 @@
 #include "stream/character.h"
 #include "stream/escape.h"
 #include "stream/screen.h"
-#include "stream/style.h"
 
 /* A longer sequence is skipped, and an answer that does not fit is not given. */
 enum { TERMINAL_SEQUENCE_MAX = 128, TERMINAL_ANSWERS_MAX = 1024 };
@@ -13,7 +12,6 @@ enum { TERMINAL_SEQUENCE_MAX = 128, TERMINAL_ANSWERS_MAX = 1024 };
 /* Zeros around an open screen are a terminal. */
 typedef struct {
   screen screen;
-  style pen;
   bool application_keys, cursor_hidden, draws_lines;
   bool just_homed; /* the last thing done was an absolute move to the top left */
 

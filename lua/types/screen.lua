@@ -16,6 +16,7 @@ local Screen = {}
 ---@class pinsh.core.Span
 ---@field text string
 ---@field style integer the same for the same look, and 0 for plain text
+---@field background integer the same for the same colour, and 0 for none
 ---@field reverse boolean
 ---@field dim boolean
 ---@field underline boolean

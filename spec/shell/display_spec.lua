@@ -182,6 +182,20 @@ describe("a terminal's display", function()
     assert.equal("a\nb\nc\n$ ", (open():after("a\n\27[31mb\27[m\nc\n$ ")))
   end)
 
+  it("shows a dialog without its margins, and names its chosen button", function()
+    local function dialog(ok, cancel)
+      return ("\27[20;80H\27[47m│ Save it? │\27[21;80H│ %sOk\27[47m %sNo\27[47m    │"):format(ok, cancel)
+    end
+    local reader, plain = open(), "[full screen]\n│ Save it? │\n│ Ok No    │\n"
+    reader:write("\27[?1049h\27[?25l")
+    assert.equal(plain .. "[highlighted: Ok]", (reader:after(dialog("\27[41m", ""))))
+    assert.equal(plain .. "[highlighted: No]", (reader:after(dialog("", "\27[41m"))))
+  end)
+
+  it("does not take a cursor that a program draws for a choice", function()
+    assert.equal("name: vite", (open():after("\27[?25lname: \27[7mv\27[27mite")))
+  end)
+
   it("answers queries", function()
     local reader = open()
     reader:write("ab\27[6n\27[c\27[18t\27]11;?\7")

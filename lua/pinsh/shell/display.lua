@@ -12,6 +12,8 @@ local display = {}
 local COLUMNS, ROWS = 200, 50 -- wide, since a Windows console turns a wrap into a line break
 local MOST_ANSWER_BYTES = 1 << 20 -- in all: the program may never read them
 
+local CURSOR_HEADING = "[full screen, cursor at row %d, column %d]\n"
+
 local KEYS = { enter = "\r", tab = "\t", escape = "\27", backspace = "\127", ["ctrl-c"] = "\3", ["ctrl-d"] = "\4" }
 local ARROWS = { up = "A", down = "B", right = "C", left = "D" }
 
@@ -101,6 +103,16 @@ function Display:finish()
   end
 end
 
+---@param page string
+---@return string page without the empty space above it and to its left, of which a centred dialog has much
+local function without_margins(page)
+  local lines, margin = "\n" .. page:gsub("^\n+", ""), COLUMNS
+  for indent in lines:gmatch("\n( *)[^ \n]") do
+    margin = math.min(margin, #indent)
+  end
+  return lines:gsub("\n" .. (" "):rep(margin), "\n"):sub(2)
+end
+
 ---@private
 ---@return pinsh.Sight now without its highlights
 function Display:look()
@@ -109,8 +121,8 @@ function Display:look()
   now.text = table.concat(rows)
   if state.alternate then
     local page = table.concat(self.screen:rows("alternate")):gsub("\n+$", "")
-    local cursor = state.cursor_hidden and "" or (", cursor at row %d, column %d"):format(state.row, state.column)
-    now.heading, now.full_screen = ("[full screen%s]\n"):format(cursor), page
+    now.heading = state.cursor_hidden and "[full screen]\n" or CURSOR_HEADING:format(state.row, state.column)
+    now.full_screen = state.cursor_hidden and without_margins(page) or page
   end
   return now
 end

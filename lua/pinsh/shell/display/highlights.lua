@@ -17,7 +17,7 @@ local HELP_ROWS = 3 -- that a menu may have between its list and the cursor
 ---@param text string
 ---@return string
 local function tidy(text)
-  local words = text:gsub(" +", " "):gsub("^ ", ""):gsub(" $", "")
+  local words = text:gsub("│", " "):gsub(" +", " "):gsub("^ ", ""):gsub(" $", "")
   local cut = utf8.len(words) and utf8.offset(words, LONGEST_CHARACTERS + 1)
   return cut and cut <= #words and words:sub(1, cut - 1) .. "…" or words
 end
@@ -77,7 +77,7 @@ local function odd_items(list)
   end
   local odd = {}
   for _, item in ipairs(list) do
-    if item.look.style ~= usual and not item.look.reverse then
+    if item.look.style ~= usual then
       table.insert(odd, item)
     end
   end
@@ -85,15 +85,54 @@ local function odd_items(list)
 end
 
 ---@param rows pinsh.core.Span[][]
----@param state pinsh.core.ScreenState
----@return pinsh.Highlight[] spans in reverse video, and the underlined ones of a choice within one row
-local function marked_spans(rows, state)
-  local marked = {}
+---@return table<integer, boolean> rare the backgrounds that have words on a row or two, except the one with the most
+local function rare_backgrounds(rows)
+  local row_counts, last_rows, sizes, usual = {}, {}, {}, nil
   for row, spans in ipairs(rows) do
-    local takes_keys = state.cursor_hidden and row == state.row
     for _, span in ipairs(spans) do
-      if (span.reverse or takes_keys and span.underline) and first_word(span.text) then
-        table.insert(marked, { row = row, text = span.text })
+      local background = span.background
+      if first_word(span.text) then
+        row_counts[background] = (row_counts[background] or 0) + (last_rows[background] == row and 0 or 1)
+        last_rows[background], sizes[background] = row, (sizes[background] or 0) + #span.text
+        usual = usual and sizes[usual] >= sizes[background] and usual or background
+      end
+    end
+  end
+  local rare = {}
+  for background, count in pairs(row_counts) do
+    rare[background] = count <= MOST_ODD_ITEMS and background ~= usual and background ~= 0
+  end
+  return rare
+end
+
+---@param spans pinsh.core.Span[]
+---@param index integer
+---@return boolean is_cursor it is one character of a word, as when a program draws its own cursor
+local function is_drawn_cursor(spans, index)
+  local before, after = spans[index - 1], spans[index + 1]
+  local in_word = before and before.text:find("%w$") or after and after.text:find("^%w")
+  return in_word and utf8.len(spans[index].text) == 1 or false
+end
+
+---Spans in reverse video; and while a program takes single keys, also those on a rare background, as a dialog's chosen
+---button is, and the underlined ones on the cursor's row.
+---@param rows pinsh.core.Span[][]
+---@param state pinsh.core.ScreenState
+---@return pinsh.Highlight[]
+local function marked_spans(rows, state)
+  local marked, rare = {}, rare_backgrounds(rows)
+  local takes_keys = state.cursor_hidden or state.alternate
+  for row, spans in ipairs(rows) do
+    local open -- the highlight that the span before belongs to
+    for index, span in ipairs(spans) do
+      local is_marked = span.reverse or takes_keys and (rare[span.background] or span.underline and row == state.row)
+      if is_marked and open then
+        open.text = open.text .. span.text
+      elseif is_marked and first_word(span.text) and not is_drawn_cursor(spans, index) then
+        open = { row = row, text = span.text }
+        table.insert(marked, open)
+      else
+        open = nil
       end
     end
   end
@@ -109,11 +148,17 @@ function highlights.find(screen, used_rows)
     rows[row] = screen:spans(row)
   end
   local found = marked_spans(rows, state)
+  local marked_rows = {}
+  for _, highlight in ipairs(found) do
+    marked_rows[highlight.row] = true
+  end
   local at_prompt = not state.cursor_hidden and not state.alternate and screen:cursor_line():find("%S")
   for _, list in ipairs(at_prompt and {} or lists_of(rows)) do
     if state.alternate or list[#list].row + HELP_ROWS >= state.row then
       for _, item in ipairs(odd_items(list)) do
-        table.insert(found, item)
+        if not marked_rows[item.row] then
+          table.insert(found, item)
+        end
       end
     end
   end
