@@ -27,7 +27,7 @@ typedef struct {
   position cursor;
   position main_cursor; /* while the alternate page is shown */
   size_t top, bottom;   /* the first and last row that scroll */
-  style pen; /* of what is written next */
+  style pen;            /* of what is written next */
   bool wraps, inserts;
   bool framed;        /* the main page was cleared, and has not scrolled since */
   size_t blanks_left; /* how many more cells and rows the cursor may skip over */

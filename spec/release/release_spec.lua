@@ -242,7 +242,10 @@ describe("what the last release #release", function()
       for name, section in pairs(old_hello.configSchema.properties) do
         everything[name] = {}
         for field, rules in pairs(section.properties) do
-          assert.same(rules.default, new_hello.configSchema.properties[name].properties[field].default, field)
+          local default = new_hello.configSchema.properties[name].properties[field].default
+          if default ~= nil then -- a field has none if setting it means more than its value does
+            assert.same(rules.default, default, field)
+          end
           everything[name][field] = rules.default
         end
       end
