@@ -190,8 +190,11 @@ static lanes word_starts(const char *bytes, unsigned char letter) {
 }
 
 /* Tries the words that have a rare pair at one of the `LANES` places from `at`. */
-static bool strong_near(const char *bytes, size_t size, size_t at) {
-  lanes marks = rare_pairs(bytes + at) & (word_starts(bytes + at, 'f') | word_starts(bytes + at - 1, 'e'));
+static inline bool strong_near(const char *bytes, size_t size, size_t at) {
+  lanes marks = rare_pairs(bytes + at);
+  if (any_marked(marks)) {
+    marks &= word_starts(bytes + at, 'f') | word_starts(bytes + at - 1, 'e');
+  }
   if (!any_marked(marks)) {
     return false;
   }

@@ -300,6 +300,7 @@ describe("the budget", function()
 
   it("is maxTextBytes, with more lines for more bytes", function()
     assert.is_true(#show(flood, flood, nil, { maxTextBytes = 2000 }) <= 2000)
+    assert.is_true(#show(flood, "", nil, { maxTextBytes = 150000 }) > 24000)
     assert.is_true(numbers(1, 6000) == show(numbers(1, 6000), "", nil, { maxTextBytes = 100000 }))
   end)
 

@@ -11,6 +11,7 @@ local CLIPPINGS = { { longest = 2000, kept = 1500 }, { longest = 2000, kept = 30
 -- A reader of output that is this far past the budget needs the file anyway, so it gets only a glimpse.
 local FAR_PAST = 2
 local GLIMPSE = { bytes = 8000, lines = 200 }
+local GLIMPSE_ONE_IN = { bytes = 3, lines = 8 } -- of a budget that is larger than usual
 
 ---Makes one entry of the binary data, and of the strings that a program or an archive has inside it.
 ---@param excerpt pinsh.core.Excerpt
@@ -97,7 +98,10 @@ function shorten.to_fit(excerpt, room, allowed)
     is_far_past = not within(needed, budget.part(allowed, FAR_PAST))
   end
   if is_far_past and not allowed.promised then
-    room = budget.least(room, GLIMPSE)
+    room = budget.least(room, {
+      bytes = math.max(GLIMPSE.bytes, allowed.bytes // GLIMPSE_ONE_IN.bytes),
+      lines = math.max(GLIMPSE.lines, allowed.lines // GLIMPSE_ONE_IN.lines),
+    })
   end
   return cut(excerpt, room)
 end
