@@ -92,5 +92,6 @@ count_node_tests() {
 run_specs() {
   need_packages lua-busted git make procps curl openssl strace bubblewrap python3 gnupg pinentry-curses bsdutils vim-tiny less whiptail
   need_modules "$top/spec/clients"
+  need_modules "$top/spec/support/managers"
   "$1/bin/pinsh-lua" spec/support/busted.lua "${@:2}" </dev/null
 }

@@ -21,6 +21,7 @@ void bind_capture_feed(lua_State *L, int index, const char *data, size_t size);
 int bind_check_encoding(lua_State *L, int index);
 
 int bind_capture(lua_State *L);
+int bind_inspect(lua_State *L);
 int bind_lock(lua_State *L);
 int bind_process(lua_State *L);
 int bind_registry(lua_State *L);

@@ -370,6 +370,23 @@ function fs.list(folder)
   return names
 end
 
+---What a folder holds, in no set order; nothing when it cannot be read. A link has the type "link".
+---@param folder string
+---@return fun(): string?, string? next gives a name and its type
+function fs.entries(folder)
+  local scan = uv.fs_scandir(reachable(folder))
+  return function()
+    if not scan then
+      return nil
+    end
+    local name, kind = uv.fs_scandir_next(scan)
+    if name and (kind or "unknown") == "unknown" then -- some file systems do not say
+      kind = (fs.lstat(folder .. "/" .. name) or {}).type
+    end
+    return name, kind
+  end
+end
+
 ---Every file below a folder, at any depth. A link to a folder is not followed.
 ---@param top string
 ---@param below? string the folder to list, relative to `top`; by default `top` itself

@@ -16,6 +16,15 @@
 ---@field home fun(): string
 ---@field env fun(name: string): string? nil when unset or empty
 ---@field exists fun(path: string): boolean
+---@field read_file fun(path: string): string?, string? the text; or nil and a code such as "ENOENT" or "EFBIG"
+---@field glob fun(pattern: string): string[], string? sorted paths, and "E2BIG" if the search was cut short
+---@field json fun(text: string): any, string? the value; or nil and why it is not JSON
+---@field satisfies fun(version: string, range: string): boolean?, string? as npm; or nil and which is invalid
+---@field registry fun(key: string, name: string): pinsh.Setting?, string? or nil and "ENOENT", "EACCES" or "EFBIG"
+---@field service fun(name: string): pinsh.Service?, string? or nil and "ENOENT", "EACCES" or "ENOTSUP"
+---@field port_owner fun(port: integer): pinsh.PortOwner?, string? what listens on a TCP port; or nil and "ENOENT"
+---@field shim fun(name: string): "Corepack"|"Volta"|nil whose shim it is, if `read` refuses it because it may download
+---@field payload_folders fun(): string[] where pinsh keeps its own bash
 ---@field workspace_holds fun(path: string): boolean once links are resolved
 ---@field which fun(name: string): string? the program that `read` would start
 ---@field read fun(argv: string[]): pinsh.Output
@@ -27,7 +36,7 @@
 ---@field disk fun(path: string): { device: integer, free: integer } free bytes
 ---@field listening fun(host: string, port: integer): boolean
 ---@field npm_config fun(): pinsh.NpmConfig
----@field registries fun(): pinsh.Ping[] npm's own, then the mirrors
+---@field registries fun(): pinsh.Ping[] npm's own, then its scopes', then the mirrors
 ---@field system_tls fun(): { url: string, curl: pinsh.Output }
 ---@field bundled_pnpm fun(): { version: string, path: string }?
 
@@ -58,6 +67,8 @@
 ---@class pinsh.Ping
 ---@field url string
 ---@field mirror? boolean
+---@field scope? string such as "@corp"
+---@field fetch? string after E401 or E403, what asking for a package gave: "found", or npm's code
 ---@field error? string npm's code, such as "ECONNREFUSED" or "E404"
 ---@field summary? string
 
@@ -66,3 +77,32 @@
 ---@field proxy? string
 ---@field ["https-proxy"]? string
 ---@field locations? table<string, "env"|"project"|"user"|"global"> where each of them is set
+---@field scopes? table<string, string> the registry of each scope
+---@field root? string the root of the npm workspace, if the workspace is in one of its members
+---@field files? pinsh.NpmFile[] the one that wins first
+
+---@class pinsh.NpmFile
+---@field path string
+---@field location "project"|"user"|"global"
+---@field utf16 boolean npm then reads none of it
+---@field settings pinsh.NpmSetting[]
+
+---@class pinsh.NpmSetting
+---@field line integer
+---@field key? string nil for a line that is no setting
+---@field value? string with its variables filled in
+---@field variables string[] those that it needs
+
+---@class pinsh.Setting
+---@field type "REG_SZ"|"REG_EXPAND_SZ"|"REG_MULTI_SZ"|"REG_DWORD"|"REG_QWORD"|"REG_BINARY"
+---@field value string|integer|string[] text is not expanded, and bytes are in hex
+
+---@class pinsh.Service
+---@field state "running"|"stopped"|"starting"|"stopping"|"paused"
+---@field start "automatic"|"manual"|"disabled"
+
+---What this user may not look at is left out.
+---@class pinsh.PortOwner
+---@field pid? integer
+---@field path? string of its program
+---@field name? string that file's name

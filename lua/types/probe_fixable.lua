@@ -3,6 +3,7 @@
 ---The facts behind B.1 and the four checks that have a fix.
 ---@class pinsh.Facts
 ---@field lookup fun(name: string): pinsh.Install[] every install on PATH, in the order that the user's shell tries them
+---@field lookup_saved fun(name: string): pinsh.Install[] the same for a new terminal, which gets the saved PATH
 ---@field git_bash fun(): pinsh.GitBash?
 ---@field git_bash_fork fun(): pinsh.Output? what came of having it run a subshell that prints "forked"
 ---@field mandatory_aslr fun(): boolean

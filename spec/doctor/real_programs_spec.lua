@@ -116,10 +116,10 @@ describe("the checks, against real git, npm and curl", function()
     assert.equal("ok", verdicts(patient:check({ "C.3" })))
   end)
 
-  it("make no connection offline", function()
+  it("make no request offline, and count loopback as this machine", function()
     local proxy = loopback.http()
     scratch.env({ HTTPS_PROXY = proxy.url })
-    assert.same({ "C.1", "C.2", "C.3" }, patient:report("C.1,C.2", "c.3", "--offline").undiagnosed)
+    assert.same({ "C.1", "C.2" }, patient:report("C.1,C.2", "c.3", "--offline").undiagnosed)
     assert.same({ {}, {} }, { patient.registry.requests, proxy.requests })
   end)
 

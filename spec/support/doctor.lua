@@ -80,14 +80,16 @@ local function replay(id, observations, options, lang)
   run.platform, run.sandboxMode = options.platform or "windows", options.mode or "workspace-write"
   run.workspace = options.workspace or (run.platform == "windows" and [[C:\work\app]] or "/work/app")
   run.replay = recording.new(run)
+  run.replay.probe = options.probe
   for _, observation in ipairs(observations) do
-    run.replay:add(observation[1], { table.unpack(observation, 2) }, true, observation.gives)
+    run.replay:add(observation[1], { table.unpack(observation, 2) }, true, observation.gives, observation.problem)
   end
   return doctor.run(run, { id })[1]
 end
 
 --- The result of one check, given written observations such as `{ "env", "HOME", gives = "/home/bo" }`.
---- `options`: platform ("windows"), mode ("workspace-write"), workspace, lang ("en").
+--- `options`: platform ("windows"), mode ("workspace-write"), workspace, lang ("en"), and probe: 2 unless the
+--- observations are those of a first-edition recording.
 function doctor.judge(id, observations, options)
   options = options or {}
   local results = { en = replay(id, observations, options, "en"), zh = replay(id, observations, options, "zh") }

@@ -16,6 +16,7 @@ local context = {}
 ---@field lang pinsh.Lang
 ---@field config pinsh.DoctorConfig
 ---@field catalogs string[] folders of checks; a later one wins
+---@field engine pinsh.EngineOptions
 ---@field executable string
 ---@field host? string
 ---@field cancel pinsh.Event
@@ -26,21 +27,21 @@ local context = {}
 ---@field recording? pinsh.Recording takes every answer that a check gets
 ---@field replay? pinsh.Recording answers in place of this machine
 
-local PLATFORM = system.platform == "win32" and "windows" or "linux"
-context.WINDOWS = PLATFORM == "windows"
+context.WINDOWS = system.platform == "win32"
+
 local LIMITS = { probe_ms = 10000, check_ms = 10000, run_ms = 120000 }
 
 ---A path as this platform's programs and users write it.
 ---@param name string
 ---@return string
 function context.native(name)
-  return PLATFORM == "windows" and name:gsub("/", "\\") or name
+  return context.WINDOWS and name:gsub("/", "\\") or name
 end
 
 ---@return pinsh.Lang
 local function locale_lang()
   local locale = env.get("LC_ALL") or env.get("LC_MESSAGES") or env.get("LANG")
-  if not locale and PLATFORM == "windows" then
+  if not locale and context.WINDOWS then
     local stored = require("pinsh.core.registry").get("HKCU", "Control Panel\\International", "LocaleName")
     locale = stored and tostring(stored.value)
   end
@@ -56,12 +57,12 @@ function context.new(engine, call)
     errors.raise("INVALID_ARGS", "The workspace %s is not a folder.", workspace)
   end
   return {
-    platform = PLATFORM,
+    platform = context.WINDOWS and "windows" or "linux",
     workspace = context.native(workspace),
     sandboxMode = call.sandbox_mode or "unknown",
     lang = config.lang or locale_lang(),
     config = config,
-    catalogs = { engine.root .. "/share/pinsh/checks", config.catalog and path.resolve(config.catalog) },
+    engine = engine,
     executable = engine.root .. "/bin/pinsh" .. path.program_suffix,
     host = engine.host,
     cancel = call.cancel,
@@ -74,6 +75,14 @@ end
 ---@return boolean
 function context.is_confined(mode)
   return mode == "read-only" or mode == "workspace-write"
+end
+
+---Raises E_OFFLINE if the run may make no connection.
+---@param run pinsh.DoctorContext
+function context.need_network(run)
+  if run.config.offline then
+    errors.raise("E_OFFLINE", "it needs a connection")
+  end
 end
 
 ---`pinsh doctor WORDS`, as the user can paste it. A host's user may have no pinsh on PATH.

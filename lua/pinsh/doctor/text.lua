@@ -24,8 +24,11 @@ function text.render(value, lang)
     )
   end
   local parts = {}
-  for index, item in ipairs(value) do
-    parts[index] = text.render(item, lang)
+  for _, item in ipairs(value) do
+    local part = text.render(item, lang)
+    if part ~= "" then
+      table.insert(parts, part)
+    end
   end
   return table.concat(parts, lang == "zh" and "" or " ")
 end

@@ -23,6 +23,11 @@ local function isolated_cache()
   return parent .. "/" .. sha256.text(spelling):sub(1, 16)
 end
 
+---@return string[] folders of the caches, in the order that they are tried
+function cache.folders()
+  return { home.folder() .. "/win-bash", isolated_cache() }
+end
+
 ---Any other failure to start is the program's own, and another folder would not mend it.
 ---@param program string
 ---@return string? reason
@@ -58,7 +63,7 @@ end
 ---@return string[] warnings one line each
 function cache.place(tree, kind)
   local warnings = {}
-  for _, folder in ipairs({ home.folder() .. "/win-bash", isolated_cache() }) do
+  for _, folder in ipairs(cache.folders()) do
     local root = ("%s/%s/%s"):format(folder, kind, tree.manifest.key)
     local reason = try_root(tree, root)
     if not reason then

@@ -2,15 +2,25 @@
 local containment = require("pinsh.doctor.probe.containment")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local glob = require("pinsh.glob")
+local home = require("pinsh.home")
+local json = require("pinsh.json")
 local path = require("pinsh.path")
+local readable = require("pinsh.doctor.probe.readable")
+local text = require("pinsh.core.text")
 
 ---@type table<string, pinsh.Fact>
 local members = {}
 
+local LARGEST_FILE = 1 << 20
+local DEEPEST_JSON = 12 -- an answer must fit the nesting of the sandbox's messages
+local MOST_MATCHES, MOST_ENTRIES, ENTRIES_PER_TURN = 1000, 200000, 2000
+local NOT_SEARCHED = { [".git"] = true, node_modules = true }
+
 members.exists = {
   params = { "string" },
   observe = function(machine, name)
-    return name ~= "" and fs.type(path.resolve(name, machine.workspace())) ~= nil
+    return name ~= "" and fs.type(path.resolve(home.expand(name), machine.workspace())) ~= nil
   end,
 }
 
@@ -18,6 +28,110 @@ members.workspace_holds = {
   params = { "string" },
   observe = function(machine, name)
     return containment.holds(machine.workspace(), name)
+  end,
+}
+
+members.read_file = {
+  params = { "string" },
+  guard = function(_, _, name)
+    readable.refuse_secret(name)
+  end,
+  observe = function(machine, name)
+    local file = readable.permit(machine.context, name)
+    local stat, _, code = fs.stat(file)
+    if not stat then
+      return nil, code == "ENOTDIR" and "ENOENT" or code
+    elseif stat.type ~= "file" then
+      -- A pipe or a device could keep the read waiting for ever.
+      return nil, stat.type == "directory" and "EISDIR" or "EINVAL"
+    end
+    local bytes, _, failure = fs.read(file, LARGEST_FILE)
+    if not bytes then
+      return nil, failure
+    end
+    return (text.decode(bytes, bytes:find("^\xFF\xFE") and "utf-16le" or "utf-8"):gsub("^\u{FEFF}", ""))
+  end,
+}
+
+---@class pinsh.Search
+---@field run pinsh.DoctorContext
+---@field found string[]
+---@field entries integer how many it has looked at
+---@field cut? boolean it reached a limit
+
+---Adds the matches below a folder. It enters no link, and lets other probes go on now and then.
+---@async
+---@param search pinsh.Search
+---@param folder string
+---@param shown string the folder as the results spell it
+---@param state pinsh.Glob
+local function search_folder(search, folder, shown, state)
+  for name, kind in fs.entries(folder) do
+    search.entries = search.entries + 1
+    if search.entries % ENTRIES_PER_TURN == 0 and search.run.cancel:wait(1) then
+      errors.raise("CANCELLED", "the search was given up")
+    end
+    search.cut = search.cut or search.entries > MOST_ENTRIES
+    if search.cut then
+      return
+    end
+    local below = glob.advance(state, name, NOT_SEARCHED[name])
+    if below.matched and readable.locate(search.run, folder .. "/" .. name) then
+      search.cut = #search.found == MOST_MATCHES
+      if not search.cut then
+        table.insert(search.found, shown .. name)
+      end
+    end
+    if below.open and kind == "directory" then
+      search_folder(search, folder .. "/" .. name, shown .. name .. "/", below)
+    end
+  end
+end
+
+members.glob = {
+  params = { "string" },
+  names = true,
+  observe = function(machine, pattern)
+    local top, rest = glob.split(path.slashed(pattern))
+    local search = { run = machine.context, found = json.array(), entries = 0 }
+    local folder = readable.permit(machine.context, top, true):gsub("/$", "/.") -- a root, to which names are added
+    search_folder(search, folder, top, glob.start(rest))
+    table.sort(search.found)
+    return search.found, search.cut and "E2BIG" or nil
+  end,
+}
+
+---Takes JSON's null out of a value: a field is left out, and an item of a list becomes false.
+---@param value any
+---@param depth integer
+---@return boolean fits it is not nested too deeply
+local function drop_nulls(value, depth)
+  for key, item in pairs(type(value) == "table" and value or {}) do
+    if item == json.null and type(key) == "string" then
+      value[key] = nil
+    elseif item == json.null then
+      value[key] = false
+    elseif type(item) == "table" and (depth == DEEPEST_JSON or not drop_nulls(item, depth + 1)) then
+      return false
+    end
+  end
+  return true
+end
+
+members.json = {
+  params = { "text" },
+  pure = true,
+  observe = function(_, source)
+    if #source > LARGEST_FILE then
+      return nil, ("it has over %d bytes"):format(LARGEST_FILE)
+    end
+    local value, problem = json.decode(source)
+    if problem or value == json.null then
+      return nil, problem
+    elseif not drop_nulls(value, 1) then
+      return nil, ("nested over %d deep"):format(DEEPEST_JSON)
+    end
+    return value
   end,
 }
 
@@ -37,8 +151,8 @@ end
 members.disk = {
   params = { "string" },
   observe = function(machine, name)
-    local folder = path.resolve(name, machine.workspace())
-    local volume, problem = fs.statfs(folder)
+    local folder = path.resolve(home.expand(name), machine.workspace())
+    local volume, problem = fs.volume(folder)
     local device = device_of(folder)
     if not (volume and device) then
       return errors.raise("E_PROBE_FAILED", "the free space of %s cannot be read: %s", name, problem)

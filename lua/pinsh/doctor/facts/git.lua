@@ -26,10 +26,10 @@ local function first_word(line, home)
     if char == open then
       open = nil
     elseif open == "'" then
-      parts[#parts + 1] = char
+      table.insert(parts, char)
     elseif char == "\\" and (not open or line:find('^[$`"\\]', at + 1)) then
       at = at + 1
-      parts[#parts + 1] = line:sub(at, at)
+      table.insert(parts, line:sub(at, at))
     elseif char:find("[$`]") or not open and (char:find("[*?[{(<>=#]") or char == "~" and #parts == 0) then
       return nil, ""
     elseif not open and char:find("['\"]") then
@@ -37,7 +37,7 @@ local function first_word(line, home)
     elseif not open and char:find("%s") then
       break
     else
-      parts[#parts + 1] = char
+      table.insert(parts, char)
     end
     at = at + 1
   end
@@ -133,7 +133,7 @@ local QUERIES = {
 ---@return pinsh.GitInstall
 local function describe_install(machine, exec_path)
   local folders = search_path.folders(machine.env("PATH"))
-  folders[#folders + 1] = exec_path
+  table.insert(folders, exec_path)
   local prefix = machine.platform() == "windows" and exec_path:match("^(.*)/libexec/git%-core$")
   local root = prefix and prefix:match("^(.*)/") or nil
   if root then
@@ -189,8 +189,7 @@ members.credential_helpers = {
         errors.raise("E_PROBE_FAILED", "%s has no `=` in %s, which git rejects", key, origin)
       else
         local url = key:match("^credential%.(.*)%.helper$")
-        helpers[#helpers + 1] =
-          { scope = scope, file = origin:match("^file:(.*)"), key = key, url = url, value = value }
+        table.insert(helpers, { scope = scope, file = origin:match("^file:(.*)"), key = key, url = url, value = value })
       end
     end
     for _, helper in ipairs(helpers) do
@@ -217,27 +216,33 @@ local USUAL = {
 ---@return string[]
 local function roots(machine)
   local list = {}
+  local function add(folder)
+    if folder then
+      table.insert(list, folder)
+    end
+  end
   for _, install in ipairs(machine.lookup("git")) do
     -- git.exe is in cmd, bin or mingw64\bin.
-    list[#list + 1] = install.folder:match("^(.+)\\[^\\]+$")
-    list[#list + 1] = install.folder:match("^(.+)\\[^\\]+64\\[^\\]+$")
+    add(install.folder:match("^(.+)\\[^\\]+$"))
+    add(install.folder:match("^(.+)\\[^\\]+64\\[^\\]+$"))
   end
   for _, hive in ipairs({ "HKCU", "HKLM" }) do
     local installed = registry.get(hive, "Software\\GitForWindows", "InstallPath")
-    list[#list + 1] = installed and search_path.folder(tostring(installed.value))
+    add(installed and search_path.folder(tostring(installed.value)))
   end
   for _, usual in ipairs(USUAL) do
     local base = search_path.folder(machine.env(usual[1]) or "")
-    list[#list + 1] = base and base .. usual[2]
+    add(base and base .. usual[2])
   end
   for _, bash in ipairs(machine.lookup("bash")) do
-    list[#list + 1] = not bash.folder:lower():find("\\usr\\bin$") and bash.folder:match("^(.+)\\[Bb][Ii][Nn]$") or nil
+    add(not bash.folder:lower():find("\\usr\\bin$") and bash.folder:match("^(.+)\\[Bb][Ii][Nn]$"))
   end
   return list
 end
 
 ---Finds Git Bash. An install counts when it has bin\bash.exe, which WSL's launcher and our own payload lack.
 members.git_bash = {
+  names = true,
   observe = function(machine)
     for _, root in ipairs(roots(machine)) do
       local folder = root .. "\\bin"

@@ -4,97 +4,21 @@ local document = require("pinsh.document")
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local glob = require("pinsh.glob")
+local home = require("pinsh.home")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
+local redact = require("pinsh.doctor.probe.redact")
+local text = require("pinsh.core.text")
 local uv = require("luv")
 
 ---@type table<string, pinsh.Fact>
 local members = {}
+local npm = { members = members }
 
 local LARGEST = 1 << 20
-
----@param key string
----@return string?
-local function from_environment(key)
-  local variable = "npm_config_" .. key:gsub("-", "_")
-  return env.get(variable) or env.get(variable:upper())
-end
-
----@param file? string
----@param key string
----@return string?
-local function from_file(file, key)
-  local found
-  for line in (file and fs.read(file, LARGEST) or ""):gsub("^\u{FEFF}", ""):gmatch("[^\r\n]+") do
-    local name, value = line:match("^%s*([%w-]+)%s*=%s*(.*)")
-    if name == key then
-      found = value:match("^[\"'](.*)[\"']") or value:match("^[^;#]*[^;#%s]") or ""
-    end
-  end
-  return found and (found:gsub("%${([%w_]+)%??}", env.get))
-end
-
----@param workspace string
----@return string
-local function project_of(workspace)
-  local folder = path.resolve(workspace)
-  while not (fs.type(folder .. "/package.json") or fs.type(folder .. "/node_modules")) do
-    if path.parent(folder) == folder then
-      return workspace
-    end
-    folder = path.parent(folder)
-  end
-  return folder
-end
-
----@param workspace string
----@param key string
----@param global_file? string only npm knows where this is
----@return string? value
----@return string? location "env", or a name that `npm config --location` takes
-local function setting(workspace, key, global_file)
-  local user_file = from_environment("userconfig") or (uv.os_homedir() or "") .. "/.npmrc"
-  local project_file = project_of(workspace) .. "/.npmrc"
-  local values = {
-    env = from_environment(key),
-    project = path.resolve(project_file) ~= path.resolve(user_file) and from_file(project_file, key) or nil,
-    user = from_file(user_file, key),
-    global = from_file(global_file, key),
-  }
-  for _, location in ipairs({ "env", "project", "user", "global" }) do
-    if values[location] then
-      return values[location], location
-    end
-  end
-end
-
+local MOST_SCOPES = 16
 local KEYS = { "registry", "proxy", "https-proxy" }
-
----The registry and proxies that npm itself would use in the workspace. Empty without npm.
-members.npm_config = {
-  observe = function(machine)
-    local npm = machine.read({ "npm", "config", "list", "--json" })
-    if not npm.found then
-      return {}
-    end
-    local listed = npm.exitCode == 0 and json.decode(npm.stdout)
-    if type(listed) ~= "table" then
-      return errors.raise("E_PROBE_FAILED", "npm did not list its config (exit code %d): %s", npm.exitCode, npm.stderr)
-    end
-    local config = { locations = {} }
-    for _, key in ipairs(KEYS) do
-      local value, written, location = listed[key], setting(machine.workspace(), key, listed.globalconfig)
-      if value == nil then
-        -- npm leaves out a URL that holds a password, and also a word that is no URL, which it ignores.
-        value = written and written:match("^.*:.*")
-      end
-      config[key] = type(value) == "string" and value ~= "" and value or nil
-      config.locations[key] = location
-    end
-    return config
-  end,
-}
-
 local FAILURE = {
   type = "object",
   required = { "error" },
@@ -103,40 +27,302 @@ local FAILURE = {
   },
 }
 
+---@param folder string
+---@return fun(): string? folders it and each above it
+local function upwards(folder)
+  local following = path.resolve(folder) ---@type string?
+  return function()
+    local current = following
+    following = current and path.parent(current) ~= current and path.parent(current) or nil
+    return current
+  end
+end
+
+---@param file string
+---@return string? bytes nil unless it is a plain file, as a pipe would keep the read waiting
+local function read_plain(file)
+  return fs.type(file) == "file" and fs.read(file, LARGEST) or nil
+end
+
+---@param folder string
+---@return table
+local function manifest_in(folder)
+  local manifest = json.decode(read_plain(folder .. "/package.json") or "")
+  return type(manifest) == "table" and manifest or {}
+end
+
+---@param workspaces any the field of a package.json
+---@param member string a folder, relative to that file's
+---@return boolean
+local function lists_member(workspaces, member)
+  local listed = false
+  workspaces = type(workspaces) == "table" and workspaces.packages or workspaces
+  for _, entry in ipairs(type(workspaces) == "table" and workspaces or {}) do
+    local negation, pattern = tostring(entry):gsub("\\", "/"):match("^(!?)(.*)")
+    if glob.matches(pattern, member) then
+      listed = negation == ""
+    end
+  end
+  return listed
+end
+
+---The folder whose .npmrc counts: the nearest project, or the root of the npm workspace that has it as a member.
+---@param workspace string
+---@return string root
+---@return boolean is_member
+function npm.project_root(workspace)
+  local project
+  for folder in upwards(workspace) do
+    if project and lists_member(manifest_in(folder).workspaces, project:sub(#folder + 1)) then
+      return folder, true
+    elseif not project and (fs.type(folder .. "/package.json") or fs.type(folder .. "/node_modules")) then
+      project = folder
+    end
+  end
+  return project or path.resolve(workspace), false
+end
+
+---@param workspace string
+---@return boolean
+function npm.pins_with_volta(workspace)
+  for folder in upwards(workspace) do
+    if manifest_in(folder).volta then
+      return true
+    end
+  end
+  return false
+end
+
+---@param key string
+---@return string?
+local function from_environment(key)
+  local variable = "npm_config_" .. key:gsub("-", "_")
+  return env.get(variable) or env.get(variable:upper())
+end
+
+---@param line string neither blank nor a comment
+---@return pinsh.NpmSetting
+local function parse_setting(line)
+  local key, value = line:match("^%s*([^%s%c=]+)%s*=%s*(.*)")
+  local setting = { key = key or line:match("^%s*([%l-]+)%s*$"), variables = json.array() }
+  if value then
+    value = value:match("^[\"'](.*)[\"']") or value:match("^[^;#]*[^;#%s]") or ""
+    for name in (" " .. key .. value):gmatch("%f[$\\]%${([^${}?]+)}") do
+      table.insert(setting.variables, name)
+    end
+    setting.value = value:gsub("%${([^${}?]+)(%??)}", function(name, optional)
+      return env.get(name) or optional == "?" and ""
+    end)
+  end
+  return setting
+end
+
+---@param file string
+---@param location string
+---@return pinsh.NpmFile?
+local function read_npmrc(file, location)
+  local bytes = read_plain(file)
+  if not bytes then
+    return nil
+  end
+  local utf16, settings, number = bytes:find("^\xFF\xFE") or bytes:find("^\xFE\xFF"), json.array(), 0
+  for line in (utf16 and "" or text.decode(bytes):gsub("^\u{FEFF}", "") .. "\n"):gmatch("([^\n]*)\n") do
+    number = number + 1
+    if line:find("^%s*[^%s;#]") then
+      local setting = parse_setting(line)
+      setting.line = number
+      table.insert(settings, setting)
+    end
+  end
+  return { path = context.native(file), location = location, utf16 = utf16 ~= nil, settings = settings }
+end
+
+---The .npmrc files that exist, the one that wins first. npm's own answer outranks them wherever it gives any.
+---@param workspace string
+---@param global_file? string only npm knows where this is
+---@return pinsh.NpmFile[]
+local function npmrc_files(workspace, global_file)
+  local places = {
+    project = path.resolve(".npmrc", (npm.project_root(workspace))),
+    user = path.resolve(home.expand(from_environment("userconfig") or (uv.os_homedir() or "") .. "/.npmrc")),
+    global = global_file and path.resolve(global_file),
+  }
+  local files = json.array()
+  for _, location in ipairs({ "project", "user", "global" }) do
+    local name = places[location]
+    local file = name and (location == "user" or name ~= places.user) and read_npmrc(name, location)
+    if file then
+      table.insert(files, file)
+    end
+  end
+  return files
+end
+
+---@param files pinsh.NpmFile[]
+---@param key string
+---@return string? value
+---@return string? location "env", or a name that `npm config --location` takes
+local function written(files, key)
+  if from_environment(key) then
+    return from_environment(key), "env"
+  end
+  for _, file in ipairs(files) do
+    for index = #file.settings, 1, -1 do
+      if file.settings[index].key == key then
+        return file.settings[index].value, file.location
+      end
+    end
+  end
+end
+
+---@param files pinsh.NpmFile[]
+---@return table<string, string> registries by scope, such as "@corp"
+local function scopes_in(files)
+  local scopes = {}
+  for _, file in ipairs(files) do
+    for _, setting in ipairs(file.settings) do
+      local scope = (setting.key or ""):match("^(@[%w._-]+):registry$")
+      if scope then
+        scopes[scope] = written(files, setting.key)
+      end
+    end
+  end
+  return scopes
+end
+
+---The registries and proxies that npm itself would use in the workspace, and its files. Empty without npm.
+members.npm_config = {
+  conceal = function(config)
+    local copy = json.decode(json.encode(config))
+    for _, file in ipairs(copy.files or {}) do
+      for _, setting in ipairs(file.settings) do
+        if setting.value and (setting.key == "key" or redact.is_secret(setting.key)) then
+          setting.value = redact.MASK
+        end
+      end
+    end
+    return copy
+  end,
+  observe = function(machine)
+    local ran = machine.read({ "npm", "config", "list", "--json" })
+    if not ran.found then
+      return {}
+    end
+    local listed = ran.exitCode == 0 and json.decode(ran.stdout)
+    if type(listed) ~= "table" then
+      return errors.raise("E_PROBE_FAILED", "npm did not list its config (exit code %d): %s", ran.exitCode, ran.stderr)
+    end
+    local files = npmrc_files(machine.workspace(), type(listed.globalconfig) == "string" and listed.globalconfig or nil)
+    local root, is_member = npm.project_root(machine.workspace())
+    local config =
+      { locations = {}, files = files, scopes = scopes_in(files), root = is_member and context.native(root) or nil }
+    for _, key in ipairs(KEYS) do
+      local value, as_written, location = listed[key], written(files, key)
+      if value == nil then
+        -- npm leaves out a URL that holds a password, and also a word that is no URL, which it ignores.
+        value = as_written and as_written:match("^.*:.*")
+      end
+      config[key] = type(value) == "string" and value ~= "" and value or nil
+      config.locations[key] = location
+    end
+    for key, value in pairs(listed) do
+      local scope = key:match("^(@[%w._-]+):registry$")
+      if scope and type(value) == "string" then
+        config.scopes[scope] = value
+      end
+    end
+    return config
+  end,
+}
+
 ---@async
 ---@param machine pinsh.Machine
----@param mirror? string
+---@param argv string[] an npm command that makes a request
+---@return string? code npm's, if the request failed
+---@return string? summary
+local function request(machine, argv)
+  local ran = machine.read(argv)
+  if ran.exitCode == 0 then
+    return nil
+  end
+  local said = document.parse(ran.stdout, FAILURE)
+  if not said then
+    errors.raise("E_PROBE_FAILED", "npm %s ended with code %d and no answer: %s", argv[2], ran.exitCode, ran.stderr)
+  end
+  -- npm tries to cache a good answer, and fails at that, as its cache is the null device here.
+  if not (said.error.summary or ""):find("_cacache", 1, true) then
+    return tostring(said.error.code), said.error.summary
+  end
+end
+
+---Pings npm's own registry, a mirror, or a scope's. One that wants a login for that is asked for a package too.
+---@async
+---@param machine pinsh.Machine
+---@param target { mirror: string?, scope: string? }
 ---@return pinsh.Ping
-local function ping(machine, mirror)
+local function ping(machine, target)
+  local mirror, scope = target.mirror, target.scope
   if mirror and not mirror:find("^https?://%S+$") then
     -- npm would ignore it, and ping another registry in its place.
     return { url = mirror, mirror = true, error = "ERR_INVALID_URL", summary = "doctor.mirrors takes HTTP URLs" }
   end
-  local npm = machine.read({ "npm", "ping", "--json", mirror and "--registry=" .. mirror })
-  local result = { url = mirror or "", mirror = mirror ~= nil }
-  if npm.exitCode ~= 0 then
-    local said = document.parse(npm.stdout, FAILURE)
-    if not said then
-      errors.raise("E_PROBE_FAILED", "npm ping ended with code %d and no answer: %s", npm.exitCode, npm.stderr)
-    end
-    -- An older npm tries to cache a good answer, and fails at that, as its cache is the null device here.
-    if not (said.error.summary or ""):find("_cacache", 1, true) then
-      result.error, result.summary = said.error.code, said.error.summary
-    end
+  local result, registry = { url = mirror, mirror = mirror ~= nil, scope = scope }, mirror and "--registry=" .. mirror
+  result.error, result.summary =
+    request(machine, { "npm", "ping", "--json", registry or scope and "--scope=" .. scope })
+  if result.error == "E401" or result.error == "E403" then
+    local package = (scope and scope .. "/" or "") .. "isarray"
+    result.fetch = request(machine, { "npm", "view", package, "name", "--json", registry }) or "found"
   end
   return result
 end
 
----What `npm ping` gets from npm's own registry, and then from each configured mirror.
+---@param scopes table<string, string>
+---@return { scope: string }[] targets one for each registry
+local function scope_targets(scopes)
+  local names, targets, seen = {}, {}, {}
+  for scope in pairs(scopes) do
+    table.insert(names, scope)
+  end
+  table.sort(names)
+  for _, scope in ipairs(names) do
+    if not seen[scopes[scope]] then
+      seen[scopes[scope]] = true
+      table.insert(targets, { scope = scope })
+    end
+  end
+  return #targets <= MOST_SCOPES and targets
+    or errors.raise("E_PROBE_FAILED", "npm's scopes name over %d registries", MOST_SCOPES)
+end
+
+---@param machine pinsh.Machine
+---@param scopes table<string, string>
+---@return { mirror: string?, scope: string? }[]
+local function ping_targets(machine, scopes)
+  local targets = { {}, table.unpack(scope_targets(scopes)) }
+  for _, mirror in ipairs(machine.context.config.mirrors) do
+    table.insert(targets, { mirror = mirror })
+  end
+  return targets
+end
+
+---What `npm ping` gets from npm's own registry, from those of its scopes, and from each configured mirror.
 members.registries = {
-  network = true,
   observe = function(machine)
-    -- The first two jobs are npm's config and its own registry. A ping does not wait to be told the URL.
-    local pings = machine.map({ 1, 2, table.unpack(machine.context.config.mirrors) }, function(job)
-      return job == 1 and machine.npm_config() or ping(machine, job ~= 2 and job or nil)
-    end)
-    local config = table.remove(pings, 1)
-    pings[1].url = config.registry or "npm's registry"
+    context.need_network(machine.context)
+    ---@async
+    local function ping_all(scopes)
+      return machine.map(ping_targets(machine, scopes or {}), function(target)
+        return ping(machine, target)
+      end)
+    end
+    -- npm is slow to start, so the pings set off for what the files say. Asking again is the same observation.
+    local config = machine.map({ "confirmed", "written" }, function(source)
+      return source == "confirmed" and machine.npm_config() or ping_all(scopes_in(npmrc_files(machine.workspace())))
+    end)[1]
+    local pings = ping_all(config.scopes)
+    for _, each in ipairs(pings) do
+      each.url = each.url or each.scope and config.scopes[each.scope] or config.registry or "npm's registry"
+    end
     return pings
   end,
 }
@@ -157,7 +343,7 @@ end
 ---@param machine pinsh.Machine
 ---@param registry? string
 ---@return { url: string, curl: pinsh.Output }?
-local function try(machine, registry)
+local function try_curl(machine, registry)
   local scheme, rest = (registry or ""):match("^(https?://)(.-)/*$")
   if not scheme then
     return nil
@@ -171,15 +357,15 @@ end
 
 ---What curl, which uses the system's TLS and its trusted roots, gets from npm's registry.
 members.system_tls = {
-  network = true,
   observe = function(machine)
+    context.need_network(machine.context)
     -- npm is slow to start, so curl sets off for the registry that the user wrote down. Once npm confirms that one,
     -- the second try is the same observation.
     local tries = machine.map({ "written", "confirmed" }, function(source)
       if source == "written" then
-        return errors.try(try, machine, (setting(machine.workspace(), "registry")))
+        return errors.try(try_curl, machine, (written(npmrc_files(machine.workspace()), "registry")))
       end
-      return try(machine, machine.npm_config().registry)
+      return try_curl(machine, machine.npm_config().registry)
     end)
     return tries[2] or errors.raise("E_PROBE_FAILED", "npm names no HTTP registry")
   end,
@@ -194,17 +380,16 @@ local VERSIONED = { type = "object", required = { "version" }, properties = { ve
 local function candidates(machine)
   local folders = {}
   for _, dsh in ipairs(machine.lookup("dsh")) do
-    local folder = path.slashed(fs.real_path(dsh.path) or dsh.path)
-    while path.parent(folder) ~= folder do
-      folder = path.parent(folder)
-      folders[#folders + 1] = folder
+    for folder in upwards(path.parent(path.slashed(fs.real_path(dsh.path) or dsh.path))) do
+      table.insert(folders, folder)
     end
   end
   for _, place in ipairs({ { "LOCALAPPDATA", "/Programs" }, { "ProgramFiles", "" } }) do
     local base = machine.env(place[1])
     for _, name in ipairs(base and fs.list(base .. place[2]) or {}) do
-      local is_dsh = name:lower():find("deepseek") or name:lower():find("dsh")
-      folders[#folders + 1] = is_dsh and base .. place[2] .. "/" .. name or nil
+      if name:lower():find("deepseek") or name:lower():find("dsh") then
+        table.insert(folders, base .. place[2] .. "/" .. name)
+      end
     end
   end
   return folders
@@ -223,4 +408,4 @@ members.bundled_pnpm = {
   end,
 }
 
-return { members = members }
+return npm

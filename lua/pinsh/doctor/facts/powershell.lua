@@ -1,4 +1,5 @@
 -- The execution policy of each installed PowerShell.
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
@@ -56,7 +57,7 @@ local function read_config(machine, file)
   if not machine.exists(file) then
     return nil, nil
   end
-  local config, problem = fs.read(file, MAX_CONFIG_BYTES)
+  local config, problem = document.text(file, MAX_CONFIG_BYTES)
   if config then
     config, problem = json.decode(config:find("%S") and config or "{}")
   end
@@ -141,8 +142,13 @@ end
 ---The execution policy of each installed PowerShell, read from where PowerShell reads it.
 members.execution_policy = {
   observe = function(machine)
-    local editions = { windows_powershell(machine) }
-    editions[#editions + 1] = powershell_7(machine)
+    local editions = {}
+    for _, describe in ipairs({ windows_powershell, powershell_7 }) do
+      local edition = describe(machine)
+      if edition then
+        table.insert(editions, edition)
+      end
+    end
     return editions
   end,
 }

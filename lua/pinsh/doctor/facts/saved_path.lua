@@ -1,6 +1,7 @@
 -- The PATH that Windows has saved, and what a new terminal would find on it.
 local errors = require("pinsh.errors")
 local registry = require("pinsh.core.registry")
+local saved_env = require("pinsh.saved_env")
 local search_path = require("pinsh.search_path")
 
 ---@type table<string, pinsh.Fact>
@@ -19,12 +20,16 @@ local function entries_of(machine, hive, key)
   if problem then
     errors.raise("E_PROBE_FAILED", "cannot read Path in %s\\%s: %s", hive, key, problem)
   end
+  -- An installer may have saved a variable since this process started.
+  local function variable(name)
+    return machine.env(name) or saved_env.read()[name:upper()]
+  end
   local entries = {}
   if stored and type(stored.value) == "string" then
     for index, text in
       ipairs(search_path.split(stored.value --[[@as string]], ";"))
     do
-      local expanded = stored.type == REG_EXPAND_SZ and text:gsub("%%([^%%]+)%%", machine.env) or text
+      local expanded = stored.type == REG_EXPAND_SZ and text:gsub("%%([^%%]+)%%", variable) or text
       -- One variable may stand for several folders.
       entries[index] = { text = text, folders = search_path.folders(expanded) }
     end
@@ -34,6 +39,7 @@ end
 
 ---PATH as the registry holds it: what a new terminal gets, whatever this process inherited.
 members.stored_path = {
+  names = true,
   observe = function(machine)
     local system, user = entries_of(machine, "HKLM", MACHINE_KEY), entries_of(machine, "HKCU", "Environment")
     return { machine = system, user = user, folders = search_path.join(system, user) }
@@ -63,7 +69,7 @@ function saved_path.simulate(machine, name, user)
     if search_path.holds(stored, folder) then
       break
     end
-    folders[#folders + 1] = folder
+    table.insert(folders, folder)
   end
   table.move(stored, 1, #stored, #folders + 1, folders)
   table.move(inherited, 1, #inherited, #folders + 1, folders)
@@ -79,15 +85,27 @@ local function shadowed(machine)
     local first, hidden = installs[1], {}
     if first and first.extension == ".ps1" and search_path.holds({ roaming }, first.folder) then
       for _, install in ipairs(installs) do
-        hidden[#hidden + 1] = install.extension == ".cmd" and install.folder ~= first.folder and install or nil
+        if install.extension == ".cmd" and install.folder ~= first.folder then
+          table.insert(hidden, install)
+        end
       end
     end
-    found[#found + 1] = hidden[1] and { name = name, first = first, hidden = hidden }
+    if hidden[1] then
+      table.insert(found, { name = name, first = first, hidden = hidden })
+    end
   end
   return found
 end
 
----Commands that a script in the roaming folder of npm hides.
-members.shadowed_commands = { observe = shadowed }
+---Commands that a script in npm's roaming folder hides.
+members.shadowed_commands = { names = true, observe = shadowed }
+
+members.lookup_saved = {
+  params = { "string" },
+  names = true,
+  observe = function(machine, name)
+    return saved_path.simulate(machine, name, machine.stored_path().user)
+  end,
+}
 
 return saved_path

@@ -2,6 +2,9 @@
 local context = require("pinsh.doctor.context")
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
+local fs = require("pinsh.fs")
+local home = require("pinsh.home")
+local json = require("pinsh.json")
 local path = require("pinsh.path")
 local redact = require("pinsh.doctor.probe.redact")
 local token = require("pinsh.core.token")
@@ -11,18 +14,21 @@ local uv = require("luv")
 local members = {}
 
 members.platform = {
+  names = true,
   observe = function(machine)
     return machine.context.platform
   end,
 }
 
 members.host = {
+  names = true,
   observe = function(machine)
     return machine.context.host
   end,
 }
 
 members.sandbox_mode = {
+  names = true,
   observe = function(machine)
     return machine.context.sandboxMode
   end,
@@ -35,33 +41,30 @@ members.confined = {
 }
 
 members.workspace = {
+  names = true,
   observe = function(machine)
     return machine.context.workspace
   end,
 }
 
 members.home = {
-  observe = function(machine)
-    -- Git and Git Bash follow HOME on Windows too, where it is set.
-    local home = machine.env("HOME")
-    home = home and path.is_absolute(home) and home or uv.os_homedir()
-    if not (home and path.is_absolute(home)) then
+  names = true,
+  observe = function()
+    local folder = home.user()
+    if not (folder and path.is_absolute(folder)) then
+      folder = uv.os_homedir()
+    end
+    if not (folder and path.is_absolute(folder)) then
       errors.raise("E_PROBE_FAILED", "this user has no home folder")
     end
-    return context.native(path.resolve(assert(home)))
+    return context.native(path.resolve(assert(folder)))
   end,
 }
 
 members.env = {
   params = { "string" },
   conceal = function(value, name)
-    -- A variable's name often goes on after the telling word, as in GH_TOKEN_2.
-    for past in name:gmatch("%w()%f[%W]") do
-      if value and redact.is_secret(name:sub(1, past - 1)) then
-        return redact.MASK
-      end
-    end
-    return value
+    return value and redact.is_secret_variable(name) and redact.MASK or value
   end,
   observe = function(_, name)
     return env.get(name)
@@ -72,6 +75,29 @@ members.token = {
   observe = function()
     local described, problem = token.describe()
     return described or errors.raise("E_PROBE_FAILED", "the process token cannot be read: %s", problem)
+  end,
+}
+
+---The folders that pinsh's own bash may run from.
+members.payload_folders = {
+  names = true,
+  observe = function(machine)
+    local cache, source = require("pinsh.payload.cache"), require("pinsh.payload.source")
+    local folders = json.array()
+    for _, folder in ipairs({ source.folder(machine.context.engine), table.unpack(cache.folders()) }) do
+      if fs.type(folder) then
+        table.insert(folders, context.native(folder))
+      end
+    end
+    return folders
+  end,
+}
+
+---The engine's own fix as a line to paste, so that a check offers it exactly when there is a plan.
+members.repair = {
+  params = { "string" },
+  observe = function(machine, id)
+    return machine.context.repair(machine, id)
   end,
 }
 

@@ -1,8 +1,12 @@
 -- What Windows keeps in ACLs and in the registry.
 local errors = require("pinsh.errors")
+local json = require("pinsh.json")
+local readable = require("pinsh.doctor.probe.readable")
+local redact = require("pinsh.doctor.probe.redact")
 local registry = require("pinsh.core.registry")
 local sddl = require("pinsh.core.sddl")
 local security = require("pinsh.core.security")
+local text = require("pinsh.core.text")
 
 ---@type table<string, pinsh.Fact>
 local members = {}
@@ -35,33 +39,76 @@ members.access_rights = {
   end,
 }
 
----@param key string under HKLM
----@param name string
----@param default boolean what Windows assumes when the value is absent
----@return boolean
-local function switch(key, name, default)
-  local stored, problem = registry.get("HKLM", key, name)
-  if problem then
-    errors.raise("E_PROBE_FAILED", "%s cannot be read: %s", name, problem)
+local TYPES = { "REG_SZ", "REG_EXPAND_SZ", "REG_BINARY", "REG_DWORD", [7] = "REG_MULTI_SZ", [11] = "REG_QWORD" }
+local LARGEST_VALUE = 1 << 17
+
+---@param stored pinsh.RegistryValue
+---@return string|integer|string[]
+local function value_of(stored)
+  if stored.value then
+    return stored.value
+  elseif TYPES[stored.type] == "REG_QWORD" and #stored.data == 8 then
+    return (string.unpack("<i8", stored.data))
+  elseif TYPES[stored.type] == "REG_MULTI_SZ" then
+    local strings = json.array()
+    for each in text.decode(stored.data, "utf-16le"):gmatch("[^\0]+") do
+      table.insert(strings, each)
+    end
+    return strings
   end
-  return stored == nil and default or stored ~= nil and stored.value ~= 0
+  return (stored.data:gsub(".", function(byte)
+    return ("%02x"):format(byte:byte())
+  end))
 end
 
+members.registry = {
+  params = { "string", "string" },
+  guard = function(run, _, key)
+    readable.permit_key(run, key)
+  end,
+  conceal = function(found, _, name)
+    return found and redact.is_secret_variable(name) and { type = found.type, value = redact.MASK } or found
+  end,
+  observe = function(_, key, name)
+    local hive, subkey = readable.split_key(key)
+    local stored, _, code = registry.get(assert(hive), subkey, name)
+    if not stored then
+      return nil, code or "ENOENT"
+    elseif #stored.data > LARGEST_VALUE then
+      return nil, "EFBIG"
+    end
+    return { type = TYPES[stored.type] or "REG_BINARY", value = value_of(stored) }
+  end,
+}
+
+---@param machine pinsh.Machine
+---@param key string
+---@param name string
+---@return any value nil when it is absent
+local function setting(machine, key, name)
+  local found, problem = machine.registry(key, name)
+  if problem and problem ~= "ENOENT" then
+    errors.raise("E_PROBE_FAILED", "%s cannot be read: %s", name, problem)
+  end
+  return found and found.value
+end
+
+---Two values that `registry` gives too. It serves checks that were written before that.
 members.windows_settings = {
-  observe = function()
+  observe = function(machine)
+    local long_paths = setting(machine, [[HKLM\System\CurrentControlSet\Control\FileSystem]], "LongPathsEnabled")
     return {
-      uac = switch([[SOFTWARE\Microsoft\Windows\CurrentVersion\Policies\System]], "EnableLUA", true),
-      longPaths = switch([[SYSTEM\CurrentControlSet\Control\FileSystem]], "LongPathsEnabled", false),
+      uac = setting(machine, [[HKLM\Software\Microsoft\Windows\CurrentVersion\Policies\System]], "EnableLUA") ~= 0,
+      longPaths = (long_paths or 0) ~= 0,
     }
   end,
 }
 
-local KERNEL = "System\\CurrentControlSet\\Control\\Session Manager\\kernel"
-
----Whether Exploit Protection relocates every image, which breaks the fork of MSYS programs.
+---Likewise: whether Exploit Protection relocates every image, which breaks the fork of MSYS programs.
 members.mandatory_aslr = {
   observe = function()
-    local options = registry.get("HKLM", KERNEL, "MitigationOptions")
+    local options =
+      registry.get("HKLM", [[System\CurrentControlSet\Control\Session Manager\kernel]], "MitigationOptions")
     -- Bits 8 and 9 are the FORCE_RELOCATE_IMAGES policy: 1 and 3 turn it on, 2 turns it off.
     return options ~= nil and (options.data:byte(2) or 0) & 1 == 1
   end,

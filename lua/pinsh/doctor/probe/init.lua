@@ -21,6 +21,10 @@ function readers.string(value)
   return fits and value or nil
 end
 
+function readers.text(value)
+  return type(value) == "string" and value or nil
+end
+
 function readers.integer(value)
   return math.type(value) and math.tointeger(value)
 end
@@ -33,7 +37,7 @@ function readers.argv(value)
   return #argv > 0 and #argv == #value and argv or nil
 end
 
-local expected = { string = "a string of text", integer = "an integer", argv = "a list of strings" }
+local expected = { string = "a string of text", text = "a string", integer = "an integer", argv = "a list of strings" }
 
 ---A clean copy of the arguments that `member` takes.
 ---@param member string
@@ -50,36 +54,46 @@ end
 
 ---Gives the function that answers the checks of one run. It raises when there is no answer.
 ---@param context pinsh.DoctorContext
----@return async fun(id: string, member: any, given: any): any
+---@return async fun(id: string, member: any, given: any): any, string?
 function probe.new(context)
   local here = machine.new(context)
 
   ---@async
-  local function observe(member, args)
+  local function observe(id, member, args)
+    local fact = machine.facts[member]
     if context.replay then
-      return context.replay:answer(member, args)
+      local recorded, problem = context.replay:answer(member, args, id)
+      return fact.names and recorded or redact.by_shape(recorded), problem
     end
-    local value, conceal = here[member](table.unpack(args)), machine.facts[member].conceal
-    return conceal and conceal(value, table.unpack(args)) or value
+    local value, problem = here[member](table.unpack(args))
+    if fact.conceal then
+      value = fact.conceal(value, table.unpack(args))
+    end
+    return fact.names and value or redact.value(value), problem
   end
 
   return function(id, member, given)
-    if not machine.facts[member] or type(given) ~= "table" then
+    local fact = machine.facts[member]
+    if not fact or type(given) ~= "table" then
       errors.raise("E_BAD_CHECK", "it asked for something that Probe does not have")
     end
-    local args, guard = read_arguments(member, given), machine.facts[member].guard
-    if guard then
-      guard(context, id, table.unpack(args))
+    local args = read_arguments(member, given)
+    if fact.pure then
+      return fact.observe(here, table.unpack(args))
+    elseif fact.guard then
+      fact.guard(context, id, table.unpack(args))
     end
-    local ok, answer = errors.try(observe, member, args)
-    answer = redact.value(answer)
+    local ok, answer, problem = errors.try(observe, id, member, args)
+    if not ok then
+      answer = redact.value(answer)
+    end
     if context.recording then
-      context.recording:add(member, args, ok, answer)
+      context.recording:add(member, args, ok, answer, problem)
     end
     if not ok then
       error(answer)
     end
-    return answer
+    return answer, problem
   end
 end
 

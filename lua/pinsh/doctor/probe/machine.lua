@@ -9,16 +9,18 @@ local json = require("pinsh.json")
 
 ---One member of Probe. lua/types declares its arguments and its answer.
 ---@class pinsh.Fact
----@field params? ("string"|"integer"|"argv")[]
----@field network? boolean it makes a connection, so it cannot be observed offline
+---@field params? ("string"|"text"|"integer"|"argv")[]
+---@field pure? boolean it only computes, so it is neither kept nor recorded
+---@field names? boolean its answer holds only names and paths, which redaction could only damage
 ---@field guard? fun(context: pinsh.DoctorContext, id: string, ...) raises if the check `id` may not ask this
 ---@field conceal? fun(value: any, ...): any hides a secret that only the question reveals to be one
----@field observe async fun(machine: pinsh.Machine, ...): any plain data, or raises if it cannot be observed
+---@field observe async fun(machine: pinsh.Machine, ...): any, string? plain data, and a failure that a check can
+---handle; it raises if nothing can be observed
 
 local machine = {}
 
 local SUBJECTS =
-  { "session", "files", "programs", "network", "npm", "git", "powershell", "windows", "saved_path", "repair" }
+  { "session", "files", "programs", "network", "npm", "git", "powershell", "windows", "saved_path", "semver" }
 
 ---@type table<string, pinsh.Fact>
 machine.facts = {}
@@ -52,19 +54,18 @@ function machine.new(context)
   ---@async
   local function observe(member, ...)
     local fact, key = machine.facts[member], machine.key(member, { ... })
-    if fact.network and context.config.offline then
-      errors.raise("E_OFFLINE", "it needs a connection")
-    end
     local observation = observations[key]
     if not observation then
       observation = { done = async.event() }
       observations[key] = observation
-      observation.ok, observation.value = errors.try(fact.observe, self, ...)
+      observation.ok, observation.value, observation.problem = errors.try(fact.observe, self, ...)
       observation.done:fire()
     end
     observation.done:wait()
     if not observation.ok then
       error(observation.value)
+    elseif observation.problem then
+      return observation.value, observation.problem
     end
     return observation.value
   end

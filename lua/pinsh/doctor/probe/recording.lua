@@ -2,6 +2,7 @@
 local context = require("pinsh.doctor.context")
 local document = require("pinsh.document")
 local errors = require("pinsh.errors")
+local first_edition = require("pinsh.doctor.probe.first_edition")
 local json = require("pinsh.json")
 local machine = require("pinsh.doctor.probe.machine")
 local redact = require("pinsh.doctor.probe.redact")
@@ -10,6 +11,8 @@ local sandbox_modes = require("pinsh.sandbox_modes")
 local recording = {}
 
 local FORMAT, VERSION = "pinsh-doctor-recording", 1
+-- The edition of the questions that the shipped checks ask. A recording that names none is of the first.
+local EDITION = 2
 local STRING = { type = "string" }
 
 local SCHEMA = {
@@ -18,6 +21,7 @@ local SCHEMA = {
   properties = {
     format = { const = FORMAT },
     version = { const = VERSION },
+    probe = { type = "integer" },
     origin = { enum = { "recorded", "written" } },
     platform = { enum = { "windows", "linux" } },
     sandboxMode = { enum = sandbox_modes.ALL },
@@ -32,6 +36,7 @@ local SCHEMA = {
           member = STRING,
           args = { type = "array" },
           value = {},
+          problem = STRING,
           error = {
             type = "object",
             required = { "code", "message" },
@@ -43,20 +48,29 @@ local SCHEMA = {
   },
 }
 
+---@class pinsh.Observation
+---@field member? string
+---@field args? any[]
+---@field value? any
+---@field problem? string the second value of the answer
+---@field error? { code: string, message: string }
+
 ---@class pinsh.Recording
+---@field probe? integer
 ---@field origin "recorded"|"written"
 ---@field platform "windows"|"linux"
 ---@field sandboxMode string
 ---@field workspace string
----@field private observations table<string, { member: string, args: any[]?, value: any, error: table? }>
+---@field private observations table<string, pinsh.Observation>
 local Recording = {}
 Recording.__index = Recording
 
 ---An empty recording of the machine that `about` describes.
----@param about { platform: string, sandboxMode: string, workspace: string, origin: string? }
+---@param about { platform: string, sandboxMode: string, workspace: string, origin: string?, probe: integer? }
 ---@return pinsh.Recording
 function recording.new(about)
   return setmetatable({
+    probe = about.probe,
     origin = about.origin or "recorded",
     platform = about.platform,
     sandboxMode = about.sandboxMode,
@@ -69,9 +83,10 @@ end
 ---@param args any[]
 ---@param ok boolean
 ---@param answer any the value, or else the error
-function Recording:add(member, args, ok, answer)
-  args = redact.value(args)
-  local observation = { member = member, args = args[1] and args }
+---@param problem? string
+function Recording:add(member, args, ok, answer, problem)
+  args = redact.by_shape(args)
+  local observation = { member = member, args = args[1] and args, problem = problem }
   if ok then
     observation.value = answer
   else
@@ -82,22 +97,28 @@ end
 
 ---@param member string
 ---@param args any[]
----@return any
-function Recording:answer(member, args)
-  local key = machine.key(member, redact.value(args))
+---@param id string the check that asks
+---@return any value
+---@return string? problem
+function Recording:answer(member, args, id)
+  local function held(name, ...)
+    return self.observations[machine.key(name, redact.by_shape({ ... }))]
+  end
   local session = {
     platform = self.platform,
     sandbox_mode = self.sandboxMode,
     confined = context.is_confined(self.sandboxMode),
     workspace = self.workspace,
   }
-  local observation = session[member] ~= nil and { value = session[member] } or self.observations[key]
+  local observation = session[member] ~= nil and { value = session[member] }
+    or not self.probe and first_edition.observation(held, id, member, args)
+    or held(member, table.unpack(args))
   if not observation then
-    errors.raise("E_NOT_RECORDED", "the recording has no answer for %s", key)
+    errors.raise("E_NOT_RECORDED", "the recording has no answer for %s", machine.key(member, args))
   elseif observation.error then
     errors.raise(observation.error.code, observation.error.message)
   end
-  return observation.value
+  return observation.value, observation.problem
 end
 
 ---@return string
@@ -113,6 +134,7 @@ function Recording:encode()
   return json.encode({
     format = FORMAT,
     version = VERSION,
+    probe = EDITION,
     origin = self.origin,
     platform = self.platform,
     sandboxMode = self.sandboxMode,
@@ -138,7 +160,7 @@ function recording.load(file)
   stored = stored or errors.raise("E_BAD_RECORDING", "%s is not a usable recording: %s", file, problem)
   local loaded = recording.new(stored)
   for _, each in ipairs(stored.observations) do
-    loaded:add(each.member, each.args or {}, not each.error, each.error or without_nulls(each.value))
+    loaded:add(each.member, each.args or {}, not each.error, each.error or without_nulls(each.value), each.problem)
   end
   return loaded
 end

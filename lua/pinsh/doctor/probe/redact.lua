@@ -1,15 +1,37 @@
 -- Takes passwords and tokens out of what was observed. Each pass is linear in the text.
+local fs = require("pinsh.fs")
+local json = require("pinsh.json")
+local path = require("pinsh.path")
 local uv = require("luv")
 
 local redact = {}
 
 local MASK = "***"
 local SHORTEST_SECRET = 8 -- a shorter value, such as "true", would mask ordinary words
+local SHORTEST_RANDOM_RUN = 16
+local FARTHEST_SLASH = 260
 
-local secret_endings =
-  { "token", "password", "passwd", "secret", "_auth", "authorization", "_key", "-key", "apikey", "_pass", "_pat" }
+local secret_endings = {
+  "token",
+  "password",
+  "passwd",
+  "passphrase",
+  "secret",
+  "_auth",
+  "authorization",
+  "_key",
+  "-key",
+  "apikey",
+  "accesskey",
+  "privatekey",
+  "secretkey",
+  "_pass",
+  "_pwd",
+  "_pat",
+}
 local authorization_schemes = { basic = true, bearer = true, token = true }
-local token_prefixes = { "gh[pousr]_", "github_pat_", "glpat%-", "sk%-" }
+local token_prefixes = { "gh[pousr]_", "github_pat_", "glpat%-", "AGE%-SECRET%-KEY%-" }
+local path_fields = { path = true, folder = true, file = true, root = true }
 
 ---Whether a variable or setting of this name holds a secret.
 ---@param name string
@@ -21,7 +43,7 @@ function redact.is_secret(name)
       return true
     end
   end
-  return false
+  return name == "auth"
 end
 
 ---Masks `scheme://user:passw`, which is what a space or npm's comment sign leaves of a password.
@@ -82,8 +104,9 @@ local function mask_assignments(text)
   for first, name, next_byte in text:gmatch("()([%w_-]+)()") do
     if first >= kept and redact.is_secret(name) then
       local start, past = value_after(text, name, next_byte - #name, next_byte - 1)
-      if start and past then
-        parts[#parts + 1] = text:sub(kept, start - 1) .. MASK
+      -- A reference to a variable is how a secret is kept out of a file.
+      if start and past and not text:sub(start, past - 1):find("^%${[%w_]+%??}$") then
+        table.insert(parts, text:sub(kept, start - 1) .. MASK)
         kept = past
       end
     end
@@ -91,15 +114,137 @@ local function mask_assignments(text)
   return table.concat(parts) .. text:sub(kept)
 end
 
----@return string[] patterns for the values of the environment's secret variables
-local function environment_secrets()
-  local secrets = {}
-  for name, value in pairs(uv.os_environ()) do
-    if #value >= SHORTEST_SECRET and redact.is_secret(name) then
-      secrets[#secrets + 1] = value:gsub("%p", "%%%0")
-    end
+---@param text string
+---@return string
+local function mask_tokens(text)
+  for _, prefix in ipairs(token_prefixes) do
+    text = text:gsub("%f[%w]" .. prefix .. ("[%w_-]"):rep(20) .. "+", MASK)
   end
-  return secrets
+  text = text:gsub("%f[%w]npm_" .. ("%w"):rep(30) .. "+", MASK)
+  -- A name such as sk-learn-experiments is made of short words, and a key is not.
+  return (
+    text:gsub("%f[%w]sk%-[%w_-]+", function(word)
+      return word:find(("%w"):rep(SHORTEST_RANDOM_RUN)) and MASK
+    end)
+  )
+end
+
+---Masks the body of each private key, in PEM's armour or PuTTY's, and `<password>x</password>`.
+---@param text string
+---@return string
+local function mask_blocks(text)
+  local parts, kept = {}, 1
+  while true do
+    local _, last = text:find("PRIVATE KEY[ BLOCK]*%-%-%-%-%-%f[\r\n\\]", kept)
+    if not last then
+      break
+    end
+    local opens = text:sub(math.max(kept, last - 50), last):find("BEGIN [%u%d ]*%-*$")
+    table.insert(parts, text:sub(kept, last) .. (opens and "\n" .. MASK .. "\n" or ""))
+    kept = opens and (text:find("-----END", last, true) or #text + 1) or last + 1
+  end
+  text = (table.concat(parts) .. text:sub(kept)):gsub("(\nPrivate%-Lines:).*", "%1 " .. MASK)
+  return (
+    text:gsub("<([%w_-]+)>[^<]+", function(name)
+      return redact.is_secret(name) and ("<%s>%s"):format(name, MASK)
+    end)
+  )
+end
+
+---Whether the text from `first` to `last` is only a part of a longer name, an address or a path.
+---@param text string
+---@param first integer
+---@param last integer
+---@return boolean
+local function is_part_of_name(text, first, last)
+  local before = text:sub(math.max(1, first - FARTHEST_SLASH), first - 1)
+  local after = text:sub(last + 1, last + FARTHEST_SLASH)
+  return (
+    before:find("[%w/\\._@-]$")
+    or after:find("^[%w/\\_-]")
+    or after:find("^[.:]%w")
+    or before:find("[/\\][%w ]*$") and after:find("^[%w ]*[/\\]")
+  ) ~= nil
+end
+
+---Masks the value of a secret variable. One such as "postgres" is also an ordinary word, and is masked only where it
+---stands alone.
+---@param text string
+---@param secret string
+---@return string
+local function mask_value(text, secret)
+  local is_word = secret:find("^[%w._-]+$") and not (#secret >= SHORTEST_RANDOM_RUN and secret:find("%d%a"))
+  return (
+    text:gsub("()" .. secret:gsub("%p", "%%%0") .. "()", function(first, past)
+      return not (is_word and is_part_of_name(text, first, past - 1)) and MASK
+    end)
+  )
+end
+
+---@param text string
+---@param secrets string[]
+---@return string
+local function mask_text(text, secrets)
+  text = mask_tokens(mask_blocks(text))
+  text = text:gsub("[^%s\0]+", mask_userinfo):gsub("(://%*%*%*) ([^\n\0]*)", function(masked, rest)
+    local host = rest:match("^.*(@.*)") -- a password with spaces goes on up to it
+    return host and masked .. host
+  end)
+  text = mask_assignments(text)
+  for _, secret in ipairs(secrets) do
+    text = mask_value(text, secret)
+  end
+  return text
+end
+
+---@param source string
+---@param at integer just past an opening quote
+---@return integer past just past the closing one
+local function past_string(source, at)
+  while true do
+    local sign, past = source:match('(["\\])()', at)
+    if sign == '"' then
+      return past
+    end
+    at = past + 1
+  end
+end
+
+---Masks one string of valid JSON at a time, so that it stays JSON. All that lies under a secret's name is masked,
+---unless it is the version of a package such as jsonwebtoken.
+---@param source string
+---@param secrets string[]
+---@return string
+local function mask_json(source, secrets)
+  local parts, kept, depth, secret_depth = {}, 1, 0, nil
+  local at = source:find('["[{]')
+  while at do
+    local sign, past = source:sub(at, at), at + 1
+    local replacement
+    if sign == '"' then
+      past = past_string(source, past)
+      local text = json.decode(source:sub(at, past - 1))
+      local is_key = source:find("^%s*:", past)
+      local hidden = secret_depth and not is_key and not text:find("^[~^]?%d+%.%d+%.%d+$")
+      local masked = hidden and MASK or mask_text(text, is_key and {} or secrets)
+      replacement = masked ~= text and masked
+      secret_depth = secret_depth or is_key and redact.is_secret(text) and depth or nil
+    elseif sign:find("[%d-]") then
+      past = source:match("^[%w.+-]+()", at)
+      replacement = secret_depth and MASK
+    elseif sign:find("[[{]") then
+      depth = depth + 1
+    else -- a comma or a closing bracket ends a value
+      secret_depth = secret_depth ~= depth and secret_depth or nil
+      depth = sign == "," and depth or depth - 1
+    end
+    if replacement then
+      table.insert(parts, source:sub(kept, at - 1) .. json.encode(replacement))
+      kept = past
+    end
+    at = source:find('[]["{},%d-]', past)
+  end
+  return table.concat(parts) .. source:sub(kept)
 end
 
 ---@param value any
@@ -109,32 +254,50 @@ local function mask(value, secrets)
   if type(value) == "table" then
     local copy = setmetatable({}, getmetatable(value))
     for key, item in pairs(value) do
-      copy[key] = mask(item, secrets)
+      copy[key] = path_fields[key] and item or mask(item, secrets)
     end
     return copy
   elseif type(value) ~= "string" then
     return value
+  elseif value:find("^%s*[[{]") and json.decode(value) then
+    return mask_json(value, secrets)
   end
-  for _, secret in ipairs(secrets) do
-    value = value:gsub(secret, MASK)
-  end
-  for _, prefix in ipairs(token_prefixes) do
-    value = value:gsub("%f[%w]" .. prefix .. ("[%w_-]"):rep(20) .. "+", MASK)
-  end
-  value = value:gsub("%f[%w]npm_" .. ("%w"):rep(30) .. "+", MASK)
-  value = value:gsub("[^%s\0]+", mask_userinfo):gsub("(://%*%*%*) ([^\n\0]*)", function(masked, rest)
-    local host = rest:match("^.*(@.*)") -- a password with spaces goes on up to it
-    return host and masked .. host
-  end)
-  return mask_assignments(value)
+  return mask_text(value, secrets)
 end
 
----A copy of `value` with every string in it redacted.
+---A copy of `value` with every string in it redacted, the values of this process's secret variables included.
 ---@generic T
 ---@param value T
 ---@return T
 function redact.value(value)
-  return mask(value, environment_secrets())
+  local secrets = {}
+  for name, secret in pairs(uv.os_environ()) do
+    -- A variable such as SSH_KEY names a file.
+    if #secret >= SHORTEST_SECRET and redact.is_secret(name) and not (path.is_absolute(secret) and fs.type(secret)) then
+      table.insert(secrets, secret)
+    end
+  end
+  return mask(value, secrets)
+end
+
+---As `value`, but only what looks like a secret, so that the result is the same on every machine.
+---@generic T
+---@param value T
+---@return T
+function redact.by_shape(value)
+  return mask(value, {})
+end
+
+---Whether a variable's name says that it is secret. It often goes on after the telling word, as in GH_TOKEN_2.
+---@param name string
+---@return boolean
+function redact.is_secret_variable(name)
+  for past in name:gmatch("%w()%f[%W]") do
+    if redact.is_secret(name:sub(1, past - 1)) then
+      return true
+    end
+  end
+  return false
 end
 
 redact.text = redact.value
