@@ -7,7 +7,7 @@ local onedrive_note = {
 return {
   id = "A.1",
   level = "high",
-  title = { en = "The workspace can be written", zh = "工作区可以写入" },
+  title = { en = "Writes in the workspace follow the mode", zh = "工作区内的写入符合沙箱模式" },
   about = {
     en = "Creates .dsh-doctor-probe in the workspace and removes it at once. \z
       An agent that cannot write there cannot work.",

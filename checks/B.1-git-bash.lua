@@ -1,7 +1,32 @@
+local windows = require("helpers.windows")
+
+local KERNEL = [[HKLM\System\CurrentControlSet\Control\Session Manager\kernel]]
 local INSTALL = "winget install --exact --id Git.Git"
 
 -- STATUS_DLL_INIT_FAILED, as a restricted token makes the MSYS runtime end.
 local DLL_INIT_FAILED = 0xC0000142
+
+---Whether Exploit Protection relocates every image. The policy is in bits 8 and 9: 1 and 3 turn it on, 2 turns it off.
+---@param probe pinsh.Probe
+local function has_mandatory_aslr(probe)
+  local options = windows.setting(probe, KERNEL, "MitigationOptions")
+  if type(options) == "string" then
+    options = (tonumber(options:sub(3, 4), 16) or 0) << 8
+  end
+  return (options or 0) & 0x100 ~= 0
+end
+
+---The command that exempts the programs of Git and of pinsh's own bash, which forks in the same way.
+---@param probe pinsh.Probe
+---@param bash pinsh.GitBash
+local function exemption(probe, bash)
+  local folders = { probe.quote((bash.folder:gsub("bin$", "usr\\bin"))) }
+  for _, folder in ipairs(probe.payload_folders()) do
+    table.insert(folders, probe.quote(folder))
+  end
+  local exempt = "ForEach-Object { Set-ProcessMitigation -Name $_.FullName -Disable ForceRelocateImages }"
+  return ("Get-ChildItem -LiteralPath %s -Recurse -Filter *.exe | %s"):format(table.concat(folders, ", "), exempt)
+end
 
 ---@type pinsh.Check
 return {
@@ -12,6 +37,11 @@ return {
   about = {
     en = "Finds Git for Windows and has its bash run a subshell. Git hooks and many npm scripts need both.",
     zh = "查找 Git for Windows，并让它的 bash 运行一个子 shell。Git 钩子和许多 npm 脚本都依赖它。",
+  },
+  symptoms = {
+    "cygheap base mismatch detected",
+    "dofork: child -1",
+    "child_info_fork::abort",
   },
   run = function(probe)
     local bash = probe.git_bash()
@@ -59,9 +89,7 @@ return {
 
     local broken =
       { en = "{1} does not start, or cannot fork.", zh = "{1} 无法启动，或无法创建子进程。", bash.path }
-    if probe.mandatory_aslr() then
-      local programs = probe.quote((bash.folder:gsub("bin$", "usr\\bin")))
-      local exempt = "ForEach-Object { Set-ProcessMitigation -Name $_.FullName -Disable ForceRelocateImages }"
+    if has_mandatory_aslr(probe) then
       return {
         verdict = "fail",
         detail = {
@@ -73,10 +101,13 @@ return {
         },
         evidence = evidence,
         fix = {
-          command = ("Get-ChildItem -LiteralPath %s -Filter *.exe | %s"):format(programs, exempt),
+          command = exemption(probe, bash),
           risk = "medium",
           needsAdmin = true,
-          note = { en = "This exempts Git's programs alone.", zh = "只为 Git 的程序设置例外。" },
+          note = {
+            en = "This exempts only the programs of Git and of pinsh's bash.",
+            zh = "只为 Git 和 pinsh 自带 bash 的程序设置例外。",
+          },
         },
       }
     end

@@ -1,3 +1,10 @@
+---@param install? pinsh.Install
+---@return pinsh.Install? launcher the same, if it is WSL's launcher or the Store's alias for it
+local function as_wsl(install)
+  local folder = install and install.folder:lower() or ""
+  return (folder:find("\\system32$") or folder:find("\\windowsapps$")) and install or nil
+end
+
 ---@type pinsh.Check
 return {
   id = "B.2",
@@ -7,6 +14,11 @@ return {
   about = {
     en = "Looks for the folder of the bash that B.1 found on PATH. Git's installer adds git there, but not bash.",
     zh = "检查 B.1 找到的 bash 所在文件夹是否在 PATH 中。Git 安装程序只加入 git，不加入 bash。",
+  },
+  symptoms = {
+    "Windows Subsystem for Linux has no installed distributions",
+    "适用于 Linux 的 Windows 子系统没有已安装的分发",
+    "execvpe(/bin/bash) failed",
   },
   run = function(probe)
     local bash = probe.git_bash()
@@ -20,18 +32,18 @@ return {
       }
     end
 
-    local first, wsl = probe.lookup("bash")[1], nil
-    if first and first.folder:lower():find("\\system32$") then
-      wsl = {
-        en = "A plain `bash` starts WSL's launcher, {1}, whatever the user PATH holds.",
-        zh = "无论用户 PATH 如何，直接输入 `bash` 都会启动 WSL 的启动器 {1}。",
-        first.path,
+    local lasting = as_wsl(probe.lookup_saved("bash")[1])
+    local launcher = lasting or as_wsl(probe.lookup("bash")[1])
+    local wsl = launcher
+      and {
+        en = "A plain `bash` starts WSL's launcher, {1}, which comes first.",
+        zh = "直接输入 `bash` 会启动排在前面的 WSL 启动器 {1}。",
+        launcher.path,
       }
-    end
-    if bash.onPath then
+    if bash.onPath and not lasting then
       local present = { en = "The folder of {1} is on PATH.", zh = "{1} 所在的文件夹在 PATH 中。", bash.path }
       return { verdict = "ok", detail = { present, wsl } }
-    elseif bash.onStoredPath then
+    elseif bash.onStoredPath and not lasting then
       local saved = {
         en = "{1} is on the saved PATH. Programs that are already running see it after a restart.",
         zh = "{1} 已在保存的 PATH 中。正在运行的程序重启后才能看到。",
@@ -45,14 +57,23 @@ return {
       zh = "{1} 不在 PATH 中，调用 bash 的脚本找不到 Git Bash。",
       bash.folder,
     }
+    local hidden =
+      { en = "Scripts that call bash do not get {1}.", zh = "调用 bash 的脚本得不到 {1}。", bash.path }
+    local note = lasting
+        and {
+          en = "Git's folder has to come before {1}. The machine's PATH comes before the user's.",
+          zh = "Git 的文件夹必须排在 {1} 之前。系统 PATH 排在用户 PATH 之前。",
+          lasting.folder,
+        }
+      or { en = "Open a new terminal afterwards.", zh = "完成后请打开新终端。" }
     local repair = probe.repair("B.2")
     return {
       verdict = "warn",
-      detail = { missing, wsl },
+      detail = { (bash.onPath or bash.onStoredPath) and hidden or missing, wsl },
       fix = {
         command = repair or "rundll32 'sysdm.cpl,EditEnvironmentVariables'",
         autoApplicable = repair ~= nil,
-        note = { en = "Open a new terminal afterwards.", zh = "完成后请打开新终端。" },
+        note = note,
       },
     }
   end,

@@ -1,6 +1,101 @@
+local npm = require("helpers.npm")
+
 -- A registry that says one of these is there; it only keeps its ping to itself.
-local answers = { E401 = true, E404 = true, E405 = true }
-local sandbox_errors = { EPERM = true, EACCES = true }
+local NO_PING = { E401 = true, E404 = true, E405 = true }
+local REFUSALS = { E401 = true, E403 = true }
+local SANDBOX_ERRORS = { EPERM = true, EACCES = true }
+local UNTRUSTED = {
+  CERT_UNTRUSTED = true,
+  DEPTH_ZERO_SELF_SIGNED_CERT = true,
+  SELF_SIGNED_CERT_IN_CHAIN = true,
+  UNABLE_TO_GET_ISSUER_CERT = true,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY = true,
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE = true,
+}
+local SYSTEM_BUNDLES = { "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem" }
+local DEBIAN_BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
+
+-- Every Node reads NODE_EXTRA_CA_CERTS, and only recent ones can read Windows' store themselves.
+local EXPORT_ROOTS = "$env:NODE_EXTRA_CA_CERTS = Join-Path $HOME system-roots.pem; \z
+  Get-ChildItem Cert:\\CurrentUser\\Root | ForEach-Object { '-----BEGIN CERTIFICATE-----'; \z
+  [Convert]::ToBase64String($_.RawData, 'InsertLineBreaks'); '-----END CERTIFICATE-----' } | \z
+  Set-Content -Encoding Ascii -LiteralPath $env:NODE_EXTRA_CA_CERTS; setx NODE_EXTRA_CA_CERTS $env:NODE_EXTRA_CA_CERTS"
+
+---@param ping pinsh.Ping
+---@return "up"|"refuses"|"down"
+local function state_of(ping)
+  if REFUSALS[ping.fetch] then
+    return "refuses"
+  end
+  local served = ping.fetch == "found" or ping.fetch == "E404"
+  return (not ping.error or served or NO_PING[ping.error] and not ping.fetch) and "up" or "down"
+end
+
+---@param probe pinsh.Probe
+---@return string file of the roots that the system trusts
+local function system_bundle(probe)
+  local chosen = probe.env("CURL_CA_BUNDLE") or probe.env("SSL_CERT_FILE")
+  for _, file in ipairs(SYSTEM_BUNDLES) do
+    if not chosen and probe.exists(file) then
+      return file
+    end
+  end
+  return chosen or DEBIAN_BUNDLE
+end
+
+---Node has its own list of roots, which lacks a company's.
+---@param probe pinsh.Probe
+---@param ping pinsh.Ping
+---@return pinsh.Text cause
+---@return pinsh.Advice
+local function advise_on_trust(probe, ping)
+  local is_own = not (ping.mirror or ping.scope) and probe.which("curl")
+  local cause = { en = "Node does not trust its certificate.", zh = "Node 不信任它的证书。" }
+  if is_own and probe.system_tls().curl.exitCode == 0 then
+    cause = {
+      en = "The system trusts its certificate, but Node has its own list of roots.",
+      zh = "系统信任它的证书，但 Node 使用自己的根证书列表。",
+    }
+  elseif is_own then
+    cause = {
+      en = "Neither Node nor the system trusts its certificate; see C.2 first.",
+      zh = "Node 和系统都不信任它的证书；请先看 C.2。",
+    }
+  end
+  return cause,
+    {
+      command = probe.platform() == "windows" and EXPORT_ROOTS
+        or "export NODE_EXTRA_CA_CERTS=" .. probe.quote(system_bundle(probe)),
+      note = {
+        en = "Node then trusts the system's roots, as 22.15 and later do with --use-system-ca. npm's cafile overrides \z
+        both. Leave verification on.",
+        zh = "之后 Node 会信任系统的根证书；22.15 及以上也可用 --use-system-ca。npm 的 cafile 会覆盖这两者。请不要关闭证书校验。",
+      },
+    }
+end
+
+---@param probe pinsh.Probe
+---@param ping pinsh.Ping one that did not get through
+---@return pinsh.Text cause
+---@return pinsh.Advice
+local function advise(probe, ping)
+  if UNTRUSTED[ping.error] then
+    return advise_on_trust(probe, ping)
+  end
+  local target = ping.mirror and " --registry " .. probe.quote(ping.url)
+    or ping.scope and " --scope " .. probe.quote(ping.scope)
+    or ""
+  if state_of(ping) == "refuses" then
+    return {}, { command = npm.command(probe, probe.npm_config(), "login" .. target) }
+  end
+  return {}, {
+    command = npm.command(probe, probe.npm_config(), "ping --loglevel=http" .. target),
+    note = {
+      en = "This shows the failing request. C.2 and C.3 cover TLS and the proxy.",
+      zh = "此命令显示失败的请求。TLS 和代理见 C.2、C.3。",
+    },
+  }
+end
 
 ---@type pinsh.Check
 return {
@@ -8,9 +103,21 @@ return {
   level = "high",
   title = { en = "npm reaches its registry", zh = "npm 能连上软件源" },
   about = {
-    en = "Runs npm ping, with npm's own proxy and certificates, against its registry and each configured mirror. \z
-      Each has 8 seconds.",
-    zh = "用 npm 自己的代理和证书，对其软件源和配置的每个镜像运行 npm ping，各限时 8 秒。",
+    en = "Runs npm ping, with npm's own proxy and certificates, against its registry, those of its scopes, \z
+      and each configured mirror. Each has 8 seconds.",
+    zh = "用 npm 自己的代理和证书，对其软件源、各作用域的软件源和配置的每个镜像运行 npm ping，各限时 8 秒。",
+  },
+  symptoms = {
+    "SELF_SIGNED_CERT_IN_CHAIN",
+    "DEPTH_ZERO_SELF_SIGNED_CERT",
+    "UNABLE_TO_GET_ISSUER_CERT",
+    "UNABLE_TO_VERIFY_LEAF_SIGNATURE",
+    "npm error code E401",
+    "npm ERR! code E401",
+    "ERR_PNPM_FETCH_401",
+    "ERR_PNPM_META_FETCH_FAIL",
+    "This is a problem related to network connectivity",
+    "If you are behind a proxy, please make sure that the",
   },
   run = function(probe)
     if not probe.which("npm") then
@@ -20,42 +127,39 @@ return {
       }
     end
 
-    local up, down, first = {}, {}, nil
+    local names, first, reached = { up = {}, refuses = {}, down = {} }, nil, false
     for _, ping in ipairs(probe.registries()) do
-      if not ping.error or answers[ping.error] then
-        up[#up + 1] = ping.url
-      else
-        down[#down + 1] = ("%s (%s)"):format(ping.url, ping.error)
-        first = first or ping
-      end
+      local state, name = state_of(ping), (ping.scope and ping.scope .. " at " or "") .. ping.url
+      table.insert(names[state], state == "up" and name or ("%s (%s)"):format(name, ping.fetch or ping.error))
+      first = first or state ~= "up" and ping
+      reached = reached or state ~= "down" and not ping.scope
     end
-    local answering = { en = "{1} answered.", zh = "{1} 有响应。", table.concat(up, ", ") }
+    local function sentence(state, en, zh)
+      return names[state][1] and { en = en, zh = zh, table.concat(names[state], ", ") } or {}
+    end
+    local answering = sentence("up", "{1} answered.", "{1} 有响应。")
     if not first then
       return { verdict = "ok", detail = answering }
     end
 
-    local detail = { { en = "npm cannot reach {1}.", zh = "npm 连不上 {1}。", table.concat(down, ", ") } }
-    local verdict = #up > 0 and "warn" or "fail"
-    if sandbox_errors[first.error] and probe.confined() then
+    local verdict, cause, fix = reached and "warn" or "fail", advise(probe, first)
+    if SANDBOX_ERRORS[first.error] and probe.confined() then
       verdict = "undiagnosed"
-      detail[2] = {
+      cause = {
         en = "The sandbox may be the cause; try it in a new terminal.",
         zh = "可能是沙箱所致，请在新终端中重试。",
       }
-    elseif #up > 0 then
-      detail[2] = answering
     end
-    return {
-      verdict = verdict,
-      detail = detail,
-      evidence = first.summary,
-      fix = {
-        command = "npm ping --loglevel=http" .. (first.mirror and " --registry " .. probe.quote(first.url) or ""),
-        note = {
-          en = "This shows the failing request. C.2 and C.3 cover TLS and the proxy.",
-          zh = "此命令显示失败的请求。TLS 和代理见 C.2、C.3。",
-        },
-      },
+    local detail = {
+      sentence("down", "npm cannot reach {1}.", "npm 连不上 {1}。"),
+      sentence(
+        "refuses",
+        "{1} serves no package without a valid login.",
+        "没有有效的登录，{1} 不提供任何软件包。"
+      ),
+      cause,
+      answering,
     }
+    return { verdict = verdict, detail = detail, evidence = first.summary, fix = fix }
   end,
 }

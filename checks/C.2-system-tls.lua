@@ -47,11 +47,24 @@ end
 return {
   id = "C.2",
   level = "medium",
-  title = { en = "The system's TLS reaches the registry", zh = "系统 TLS 能连上软件源" },
+  title = { en = "curl, with the system's TLS, reaches the registry", zh = "curl 能通过系统 TLS 连上软件源" },
   about = {
     en = "Asks curl for the head of npm's registry. Node brings its own TLS, so npm can work while git and \z
       installers do not.",
     zh = "用 curl 请求 npm 软件源的响应头。Node 自带 TLS，所以可能 npm 正常而 git 和安装程序不通。",
+  },
+  symptoms = {
+    "SELF_SIGNED_CERT_IN_CHAIN",
+    "DEPTH_ZERO_SELF_SIGNED_CERT",
+    "UNABLE_TO_GET_ISSUER_CERT",
+    "UNABLE_TO_VERIFY_LEAF_SIGNATURE",
+    "SSL certificate problem",
+    "server certificate verification failed",
+    "server verification failed",
+    "SEC_E_UNTRUSTED_ROOT",
+    "CRYPT_E_NO_REVOCATION_CHECK",
+    "CRYPT_E_REVOCATION_OFFLINE",
+    "CERTIFICATE_VERIFY_FAILED",
   },
   run = function(probe)
     for _, tool in ipairs({ "npm", "curl" }) do

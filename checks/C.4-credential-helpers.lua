@@ -19,11 +19,17 @@ end
 return {
   id = "C.4",
   level = "high",
-  title = { en = "Git's credential helpers exist", zh = "Git 凭据助手都存在" },
+  title = { en = "No git credential helper is missing", zh = "没有缺失的 Git 凭据助手" },
   about = {
     en = "Reads credential.helper from every scope and include, and looks for each program without running it. "
       .. "With a missing one, git asks for a password that an agent cannot type.",
     zh = "读取所有作用域和被包含文件中的 credential.helper，查找每个程序但不运行。助手缺失时 git 会索要密码，而智能体无法输入。",
+  },
+  symptoms = {
+    "git: 'credential-",
+    "fatal: could not read Username for",
+    "fatal: could not read Password for",
+    "git-credential get: ",
   },
   run = function(probe)
     local helpers = probe.credential_helpers()
@@ -39,7 +45,7 @@ return {
       if helper.state == "dead" and helper.effect ~= "cleared" then
         local breaks = helper.effect == "breaks"
         worst = (not worst or breaks and worst.effect ~= "breaks") and helper or worst
-        evidence[#evidence + 1] = helper.key .. "=" .. helper.value
+        table.insert(evidence, helper.key .. "=" .. helper.value)
         detail[#detail + 1] = {
           en = "{1}, named in {2}, does not exist, {3}.",
           zh = "{2} 中指定的 {1} 不存在，{3}。",

@@ -1,3 +1,5 @@
+-- PowerShell takes a name that it does not know for Restricted.
+local RUNS_LOCAL_SCRIPTS = { remotesigned = true, unrestricted = true, bypass = true }
 local BLOCKING = { restricted = true, allsigned = true }
 
 ---@param probe pinsh.Probe
@@ -16,11 +18,17 @@ return {
   id = "D.1",
   level = "medium",
   windowsOnly = true,
-  title = { en = "PowerShell lets npm and pnpm run", zh = "PowerShell 允许运行 npm 和 pnpm" },
+  title = { en = "PowerShell blocks neither npm nor pnpm", zh = "PowerShell 没有阻止 npm 和 pnpm" },
   about = {
     en = "PowerShell prefers npm.ps1 to npm.cmd, then refuses it under the policies Restricted and AllSigned. "
       .. "5.1 and 7 keep separate policies.",
     zh = "PowerShell 优先选择 npm.ps1 而不是 npm.cmd，在 Restricted 或 AllSigned 策略下又拒绝运行它。5.1 和 7 的策略互相独立。",
+  },
+  symptoms = {
+    "running scripts is disabled on this system",
+    "is not digitally signed. You cannot run this script",
+    "在此系统上禁止运行脚本",
+    "about_Execution_Policies",
   },
   run = function(probe)
     local script = first_script(probe)
@@ -36,7 +44,8 @@ return {
 
     local detail, blocked, own_choice = {}, false, false
     for _, shell in ipairs(probe.execution_policy()) do
-      blocked = blocked or shell.blocks
+      local blocks = not RUNS_LOCAL_SCRIPTS[shell.effective:lower()]
+      blocked = blocked or blocks
       own_choice = own_choice or not shell.managed
       detail[#detail + 1] = {
         en = "PowerShell {1} is {2} ({3}) and {4} {5}.",
@@ -44,7 +53,7 @@ return {
         shell.edition,
         shell.effective,
         shell.scope or { en = "the default", zh = "默认值" },
-        shell.blocks and { en = "refuses", zh = "拒绝运行" } or { en = "runs", zh = "可以运行" },
+        blocks and { en = "refuses", zh = "拒绝运行" } or { en = "runs", zh = "可以运行" },
         script.path,
       }
     end

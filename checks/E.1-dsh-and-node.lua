@@ -1,15 +1,14 @@
-local OLDEST_NODE = 20
-
 ---@type pinsh.Check
 return {
   id = "E.1",
   level = "high",
-  title = { en = "dsh and a current Node are on PATH", zh = "PATH 中有 dsh 和较新的 Node" },
+  title = { en = "Node is not outdated, and DSH lacks no command", zh = "Node 没有过时，DSH 不缺命令" },
   about = {
     en = "Looks for the dsh command, which matters only inside DSH, and asks Node for its version.",
     zh = "查找 dsh 命令（仅在 DSH 中重要），并询问 Node 的版本。",
   },
-  run = function(probe)
+  options = { oldestNode = 20 },
+  run = function(probe, options)
     local node = probe.read({ "node", "--version" })
     local version = node.exitCode == 0 and node.stdout:match("v(%d+[%d.]*)")
     local node_state = version and { en = "Node is {1}.", zh = "Node 版本为 {1}。", version }
@@ -36,13 +35,13 @@ return {
         zh = "PATH 中没有 dsh，这只在 DSH 中才有影响。",
       }
 
-    if node.found and (not version or tonumber(version:match("%d+")) < OLDEST_NODE) then
+    if node.found and (not version or tonumber(version:match("%d+")) < options.oldestNode) then
       local windows = probe.platform() == "windows"
       return {
         verdict = "warn",
         detail = {
           node_state,
-          { en = "{1} or later is needed.", zh = "需要 {1} 或更高版本。", OLDEST_NODE },
+          { en = "{1} or later is needed.", zh = "需要 {1} 或更高版本。", options.oldestNode },
           dsh_state,
         },
         evidence = node.stdout .. node.stderr,

@@ -2,11 +2,14 @@
 return {
   id = "E.4",
   level = "low",
-  title = { en = "pnpm matches the one in DSH", zh = "pnpm 与 DSH 自带的版本一致" },
+  title = { en = "No pnpm conflicts with DSH's own", zh = "没有与 DSH 自带版本冲突的 pnpm" },
   about = {
     en = "Compares the major version of the pnpm on PATH with DSH's own. \z
       Two majors use different stores and reject each other's installs.",
     zh = "比较 PATH 中的 pnpm 与 DSH 自带 pnpm 的主版本。不同主版本使用不同的存储，会拒绝对方装好的依赖。",
+  },
+  symptoms = {
+    "ERR_PNPM_UNEXPECTED_STORE",
   },
   run = function(probe)
     local bundled = probe.bundled_pnpm()

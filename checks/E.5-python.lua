@@ -20,11 +20,14 @@ end
 return {
   id = "E.5",
   level = "low",
-  title = { en = "Every Python command runs", zh = "每个 Python 命令都能运行" },
+  title = { en = "No Python command is a stub or broken", zh = "没有占位或损坏的 Python 命令" },
   about = {
     en = "Asks python, python3 and py for their version. The Microsoft Store's stub is on PATH but fails or says \z
       nothing.",
     zh = "询问 python、python3 和 py 的版本。Microsoft Store 的占位程序在 PATH 中，但会失败或没有输出。",
+  },
+  symptoms = {
+    "Python was not found; run without arguments to install",
   },
   run = function(probe)
     local runs = probe.map(names, function(name)

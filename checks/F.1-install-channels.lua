@@ -1,9 +1,12 @@
+local windows = require("helpers.windows")
+
+local POLICIES = [[HKLM\Software\Microsoft\Windows\CurrentVersion\Policies\System]]
 local WINGET_INTERNAL_ERROR = 0x8A150001
 
 ---@param probe pinsh.Probe
 ---@return pinsh.Text[]
 local function other_channels(probe)
-  local token, uac = probe.token(), probe.windows_settings().uac
+  local token, uac = probe.token(), windows.setting(probe, POLICIES, "EnableLUA") ~= 0
   local notes = {
     token.elevated and { en = "This process is an administrator.", zh = "当前进程具有管理员权限。" } or {
       en = "This process is not an administrator, which is normal.",
@@ -30,7 +33,7 @@ return {
   id = "F.1",
   level = "medium",
   windowsOnly = true,
-  title = { en = "Software can be installed", zh = "可以安装软件" },
+  title = { en = "No way to install software is broken", zh = "没有损坏的软件安装渠道" },
   about = {
     en = "Reads the process token and the UAC setting, runs winget --version, and looks for choco and scoop.",
     zh = "读取进程令牌和 UAC 设置，运行 winget --version，并查找 choco 和 scoop。",

@@ -114,7 +114,7 @@ describe("pinsh doctor", function()
 
   it("lists the checks without running them", function()
     local checks = json.decode(patient:cli("list", "--json").stdout)
-    assert.equal(17, #checks)
+    assert.equal(23, #checks)
     for _, check in ipairs(checks) do
       assert.truthy(check.about and not check.problem, check.id)
     end

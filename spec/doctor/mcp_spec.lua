@@ -10,7 +10,7 @@ describe("dsh_env_doctor over MCP", function()
       local client = program.checkout .. "/spec/clients/doctor.mjs"
       local run = program.run({ "node", client, kind, program.pinsh }, { cwd = patient.work })
       local seen = assert(json.decode(run.stdout), run.stderr)
-      assert.equal(17, #doctor.valid(seen.check.structuredContent).results)
+      assert.equal(23, #doctor.valid(seen.check.structuredContent).results)
       assert.matches("^Environment: warn", seen.check.content[1].text)
       assert.equal("A.1", doctor.valid(seen.explain.structuredContent).results[1].id)
       assert.is_true(seen.refusal.isError)

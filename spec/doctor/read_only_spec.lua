@@ -37,8 +37,8 @@ describe("checking", function()
       local file = arguments:match('"(.-)"')
       if call == "execve" and file ~= program.pinsh and not arguments:find('^".-/node", %["node", ') then
         local argv = {}
-        for word in arguments:match("%[(.*)%], 0x"):gmatch('"(.-)"') do
-          if word:find("^%-%-cache=") or word == "--max-time" then
+        for word in arguments:match("%[(.*)%], 0x"):gsub('"%-c", "core.fsmonitor=false"', ""):gmatch('"(.-)"') do
+          if word:find("^%-%-cache=") or word == "--force" or word == "--max-time" then
             break -- the engine's own additions, which keep npm and curl quiet
           end
           argv[#argv + 1] = word:gsub("\\\\", "\\")
@@ -56,7 +56,7 @@ describe("checking", function()
   end)
 
   it("asks for no approval", function()
-    assert.equal(17, #patient:call({}).value.results)
+    assert.equal(23, #patient:call({}).value.results)
   end)
 
   it("leaves a file of the probe's name alone", function()
@@ -114,8 +114,8 @@ describe("checking", function()
       local options = { mode = "read-only", confine = bubblewrap(false), host = "dsh" }
       options.config = { catalog = catalog, lang = "zh" }
       local results = patient:call({}, options).value.results
-      assert.same({ "C.1", "ok" }, { results[6].id, results[6].verdict })
-      assert.same({ "F.90", "dsh" }, { results[18].id, results[18].detail })
+      assert.same({ "C.1", "ok" }, { results[7].id, results[7].verdict })
+      assert.same({ "F.90", "dsh" }, { results[24].id, results[24].detail })
     end)
 
     it("never runs unconfined instead", function()

@@ -90,7 +90,12 @@ describe("dsh_env_doctor", function()
       for _ = 1, 2 do
         local value = patient:call({ checks = "A.1", out = "new/环境.md" }).value
         assert.equal(patient.work .. "/new/环境.md", value.reportPath)
-        assert.matches("| A.1 | ok | high | The workspace can be written |", fs.read(value.reportPath), 1, true)
+        assert.matches(
+          "| A.1 | ok | high | Writes in the workspace follow the mode |",
+          fs.read(value.reportPath),
+          1,
+          true
+        )
         assert.same(value, json.decode(fs.read(patient.work .. "/new/环境.json")))
       end
     end)
