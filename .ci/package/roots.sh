@@ -24,7 +24,7 @@ install_windows() {
   local dependencies
   dependencies=$(windows_dependencies)
   build_windows
-  quietly cmake --install build-windows --prefix "$1" --strip
+  SOURCE_DATE_EPOCH=$(source_date) quietly cmake --install build-windows --prefix "$1" --strip
   add_documents "$1" mingw-w64-common lua-argparse
   cp -r "$dependencies/share/licenses/." "$1/licenses"
 }

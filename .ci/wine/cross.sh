@@ -30,20 +30,31 @@ follow_recipe() {
   quietly env -C "$top" bash -euo pipefail -c 'source .ci/lib.sh; source .ci/wine/lib.sh; "$@"' recipe "$@"
 }
 
-# Downloads the pinned source archives into $1, with an apt state of its own.
-fetch_sources() {
-  local state=$1/apt mirror packages suite
+# private_apt FOLDER SOURCE... -- ARGUMENT...: runs apt-get in a folder, on other sources than the machine's. A source
+# is a type and a suite, such as "deb-src trixie".
+private_apt() {
+  local folder=$1 state=$1/apt mirror
   mirror=$(debian_mirror)
   mkdir -p "$state/lists/partial"
-  for suite in trixie bookworm; do
-    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
+  while shift && [[ $1 != -- ]]; do
+    echo "${1% *} [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror ${1#* } main"
   done >"$state/sources.list"
   local options=(-o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
     -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state")
-  mapfile -t packages < <(sed -n 's/^unpack.*# //p' core/cmake/dependencies/pins.cmake)
   apt-get "${options[@]}" update
-  env -C "$1" apt-get "${options[@]}" source --download-only --tar-only "${packages[@]}"
+  env -C "$folder" apt-get "${options[@]}" "${@:2}"
   rm -r "$state"
+}
+
+# Puts Debian's archives of the releases in core/cmake/dependencies/pins.cmake into $1.
+fetch_sources() {
+  local name
+  local -A packages=([lua]=lua5.4/trixie [uv]=libuv1/trixie [luv]=lua-luv/trixie [cjson]=lua-cjson/bookworm
+    [argparse]=lua-argparse/bookworm)
+  private_apt "$1" 'deb-src trixie' 'deb-src bookworm' -- source --download-only --tar-only "${packages[@]}"
+  for name in "${!packages[@]}"; do
+    mv "$1/${packages[$name]%/*}"_*.orig.tar.gz "$1/$name.tar.gz"
+  done
 }
 
 build_dependencies() {
@@ -55,10 +66,15 @@ build_dependencies() {
   rm -r "$1/build"
 }
 
-# Prints the prefix that holds Lua, libuv, luv and cjson for Windows, with their licences in share/licenses.
+# Prints the prefix that holds Lua, libuv, luv, cjson and argparse for Windows, with their licences in share/licenses.
 windows_dependencies() {
-  need_packages gcc-mingw-w64-x86-64-win32 debian-archive-keyring cmake ninja-build lua5.4 lua-argparse
+  need_packages gcc-mingw-w64-x86-64-win32 debian-archive-keyring cmake ninja-build lua5.4
   cached windows-dependencies build_dependencies core/cmake/dependencies/*
+}
+
+# Prints the time of the last commit, which dates the programs, so that the same sources give the same bytes.
+source_date() {
+  git -C "$top" log -1 --format=%ct 2>/dev/null || date +%s
 }
 
 # build_windows [FOLDER [CMAKE_OPTION...]]: builds for Windows, into build-windows/ by default.
@@ -68,5 +84,5 @@ build_windows() {
   dependencies=$(windows_dependencies)
   grep -qsF "$dependencies" "$folder/build.ninja" || quietly cmake -S "$top" -B "$folder" -G Ninja \
     --toolchain "$top/core/cmake/mingw.cmake" -DPINSH_DEPENDENCIES="$dependencies" "${@:2}"
-  quietly cmake --build "$folder"
+  SOURCE_DATE_EPOCH=$(source_date) quietly cmake --build "$folder"
 }

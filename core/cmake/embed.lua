@@ -1,4 +1,4 @@
--- lua embed.lua OUTPUT NAME=PATH...: writes the C file that defines embedded_files.
+-- lua embed.lua OUTPUT LIST: writes the C file that defines embedded_files, from a NAME=PATH on each line of LIST.
 -- Modules go in as bytecode, which loads several times faster than source and keeps its line numbers.
 local output = assert(io.open(arg[1], "wb"))
 
@@ -8,8 +8,8 @@ for byte = 0, 255 do
 end
 
 output:write('#include "embedded.h"\n\nconst embedded_file embedded_files[] = {\n')
-for index = 2, #arg do
-  local name, path = arg[index]:match("^(.-)=(.*)$")
+for line in io.lines(arg[2]) do
+  local name, path = line:match("^(.-)=(.*)$")
   local file <close> = assert(io.open(path, "rb"))
   local content = file:read("a")
   if path:find("%.lua$") then

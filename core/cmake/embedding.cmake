@@ -16,10 +16,14 @@ function(embed_lua target)
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.lua")
   set(output "${PROJECT_BINARY_DIR}/embedded.c")
   list(TRANSFORM entries REPLACE "^[^=]+=(.+)$" "\\1" OUTPUT_VARIABLE paths)
+  # In a file, since Windows takes no command of over 8,191 characters.
+  set(listing "${PROJECT_BINARY_DIR}/embedded.list")
+  list(JOIN entries "\n" lines)
+  file(CONFIGURE OUTPUT "${listing}" CONTENT "@lines@\n" @ONLY)
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND "${PINSH_LUA}" "${script}" "${output}" ${entries}
-    DEPENDS "${script}" ${paths}
+    COMMAND "${PINSH_LUA}" "${script}" "${output}" "${listing}"
+    DEPENDS "${script}" "${listing}" ${paths}
     COMMENT "Embedding Lua"
     VERBATIM)
   add_library(${target} OBJECT "${output}")

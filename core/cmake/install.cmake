@@ -14,7 +14,15 @@ configure_file(core/cmake/pinsh.pc.in pinsh.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/pinsh.pc" DESTINATION lib/pkgconfig)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/pinsh")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/checks" "${PROJECT_BINARY_DIR}/share/pinsh/checks" SYMBOLIC)
+set(checks "${PROJECT_BINARY_DIR}/share/pinsh/checks")
+if(CMAKE_HOST_WIN32)
+  # Windows lets only an administrator make a link.
+  add_custom_target(pinsh_checks ALL VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${checks}"
+    COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/checks" "${checks}")
+else()
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/checks" "${checks}" SYMBOLIC)
+endif()
 if(NOT WIN32)
   file(CREATE_LINK bin/pinsh "${PROJECT_BINARY_DIR}/pinsh" SYMBOLIC)
   # The build folder gets this machine's bash. An install does not: its user pins their own.

@@ -11,6 +11,21 @@ describe("the Windows build #windows", function()
     assert.matches("missing%-binary", program.run({ alone, "exec", "-c", ":" }).stderr)
   end)
 
+  it("has a pinsh.exe with a date, a manifest and a version, which imports only what it uses", function()
+    local image = assert(require("pinsh.fs").read(program.pinsh))
+    assert.is_true(string.unpack("<I4", image, string.unpack("<I4", image, 0x3D) + 9) > 1.7e9)
+    for _, part in ipairs({ "asInvoker", "supportedOS", "longPathAware", ">UTF-8</activeCodePage>" }) do
+      assert.is_truthy(image:find(part, 1, true), part)
+    end
+    local script = ("(Get-Item '%s').VersionInfo.ProductVersion"):format(program.pinsh)
+    local version = program.run({ "pwsh", "-NoProfile", "-Command", script }).stdout
+    assert.equal(require("pinsh.core.system").version, version:match("%S+"))
+    local imported = table.concat(assert(require("pinsh.payload.imports")(image)), " "):lower()
+    for _, needless in ipairs({ "dbghelp", "iphlpapi", "libgcc", "winpthread" }) do
+      assert.is_nil(imported:find(needless), needless)
+    end
+  end)
+
   it("names antivirus, policy and Smart App Control, and gives the number of any other error", function()
     for number, said in pairs({
       [2] = "^ENOENT: no such file",

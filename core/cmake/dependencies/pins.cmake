@@ -1,9 +1,14 @@
-# The upstream archives as Debian carries them. The comment names the source package and its release for apt.
-unpack(lua lua5.4_5.4.7.orig.tar.gz # lua5.4/trixie
-  9fbf5e28ef86c69858f6d3d34eccc32e911c1a28b4120ff3e84aaa70cfbf1e30)
-unpack(uv libuv1_1.50.0.orig.tar.gz # libuv1/trixie
-  ec9de6ecf2a780fd2afb3b007947d2cd57c3bb17f3b9e721a66774980d35cd4d)
-unpack(luv lua-luv_1.48.0-2.orig.tar.gz # lua-luv/trixie
-  e64cd8a0197449288b37df6ca058120e8d2308fc305f543162b5bf3e92273a05)
-unpack(cjson lua-cjson_2.1.0+dfsg.orig.tar.gz # lua-cjson/bookworm
-  94f1fce36742cf00e99c5071b309b9f71e6e7daf60a7151f7bf4ac0a97259ac4)
+# unpack(NAME URL DIGEST FILES...): a release of a library, and the digest of those of its files that are used.
+# It is not the archive's digest, so that a distribution's repacked archive of the same release serves too.
+unpack(lua https://www.lua.org/ftp/lua-5.4.7.tar.gz
+  d1b45b8b3b8ea7b4d35c294b9aa1da05755df980e6e6d6efe833704b19904f39 src/*.c src/*.h)
+unpack(uv https://github.com/libuv/libuv/archive/refs/tags/v1.50.0.tar.gz
+  3437cf71e7c721ae3a190bc863394f3f049a555d7dd76c5d6e715cb01da8e1bc src/*.c src/*.h include/*.h)
+unpack(luv https://github.com/luvit/luv/archive/refs/tags/1.48.0-2.tar.gz
+  1c865c502c50547fea1831f48bdc3e6c4f545776aa3b0f64f6b982511cbbdda7 src/*.c src/*.h)
+# The tag, or the release archive, in which only the version's string differs.
+unpack(cjson https://github.com/mpx/lua-cjson/archive/refs/tags/2.1.0.tar.gz
+  03d9853676bbe37a71a08493fbeb9773aecb624b9bcffd2a1100a1fbed271328|1668b166b0c6ece510a5745121db91a24866bbfc0b312bcf57ac669a515a197f
+  *.c *.h)
+unpack(argparse https://github.com/luarocks/argparse/archive/refs/tags/0.7.1.tar.gz
+  8ffab3c57e653580719a835cc6d54aa1611d4e0d32a16280014c42c8d0e43d18 src/argparse.lua)
