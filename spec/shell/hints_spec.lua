@@ -71,6 +71,7 @@ describe("hints", function()
     { "MSYS2_ARG_CONV_EXCL='/api/users;--base=/app/' node", "node /c/x.js /api/users --base=/app/" },
     { "MSYS2_ARG_CONV_EXCL=/api/ gh", 'timeout 5 gh api "/api/$id"' },
     { "rewrites $route", "route=/api; node x.js $route" },
+    { "rewrites $route", "for route in /api /app; do node x.js $route; done" },
     { "rewrites $ROUTE", "node x.js $ROUTE", variables = { ROUTE = "/api" } },
     { "=--base=/ vite", "vite --base=/" },
     { "='@/lib' rg", "rg @/lib" },

@@ -15,6 +15,8 @@ local uv = require("luv")
 local MAX_START_FOLDER = 250
 local REVIEWED_BYTES = 4096
 
+local starting_variables = {}
+
 local ADVICE = [[
 
 - Write paths as C:/x or /c/x, or quote their backslashes. Double the slash of a Windows switch: `cmd //c dir`.
@@ -27,6 +29,7 @@ local ADVICE = [[
 ---@param terminal? boolean whose console starts with the right code page
 ---@return pinsh.ShellSetup
 local function setup(folder, cwd, terminal)
+  starting_variables = inherited.variables()
   local temp_root, too_long = path.resolve(assert(uv.os_tmpdir())), #cwd > MAX_START_FOLDER
   local lines = {
     -- Here and not in the environment, where MSYS would turn them from C:/x to a form that only bash knows.
@@ -71,7 +74,7 @@ end
 ---@param name string
 ---@return string?
 local function starting_value(name)
-  return env.find(inherited.variables(), name)
+  return env.find(starting_variables, name)
 end
 
 ---@param command string

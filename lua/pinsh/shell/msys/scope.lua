@@ -69,9 +69,13 @@ function Scope:exported(command, name)
 end
 
 ---@param command pinsh.SimpleCommand
----@return boolean followed it only assigns, exports or unsets
+---@return boolean followed it only assigns, exports, unsets or begins a loop
 function Scope:follow(command)
-  if command.program and command.name ~= "export" and command.name ~= "unset" then
+  local loop_name, _, first_value = table.unpack(command.name == "for" and command.arguments or {}, 1, 3)
+  if first_value then
+    self.values[loop_name.text], self.unexported[loop_name.text] = self:expand(first_value), true
+    return true
+  elseif command.program and command.name ~= "export" and command.name ~= "unset" then
     return false
   end
   for _, word in ipairs(command.program and command.arguments or command.assignments) do
