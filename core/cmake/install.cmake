@@ -7,6 +7,16 @@ install(FILES core/include/pinsh.h DESTINATION include)
 install(DIRECTORY checks DESTINATION share/pinsh)
 install(FILES lua/pinsh/doctor/report.schema.json DESTINATION share/pinsh)
 
+# For those who write configs and checks: the config's schema, the types of a check and its probe, a helper for busted.
+set(config_schema "${PROJECT_BINARY_DIR}/share/pinsh/config.schema.json")
+file(GLOB_RECURSE config_sections CONFIGURE_DEPENDS lua/pinsh/config.lua)
+add_custom_command(OUTPUT "${config_schema}" VERBATIM
+  COMMAND "${PINSH_LUA}" "${CMAKE_CURRENT_LIST_DIR}/config_schema.lua" "${PROJECT_SOURCE_DIR}/lua" "${config_schema}"
+  DEPENDS "${CMAKE_CURRENT_LIST_DIR}/config_schema.lua" ${config_sections})
+add_custom_target(pinsh_config_schema ALL DEPENDS "${config_schema}")
+install(FILES "${config_schema}" DESTINATION share/pinsh)
+install(DIRECTORY lua/types lua/testing DESTINATION share/pinsh)
+
 install(EXPORT pinsh NAMESPACE pinsh:: FILE pinshConfig.cmake DESTINATION lib/cmake/pinsh)
 write_basic_package_version_file(pinshConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/pinshConfigVersion.cmake" DESTINATION lib/cmake/pinsh)

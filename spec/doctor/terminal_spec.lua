@@ -25,7 +25,7 @@ describe("the doctor in a terminal", function()
     pages.report(page, run, false)
     assert.equal(
       [[
-C  网络
+C  网络与配置
   C.10  失败    丙（低）
       一二三四五六七八九
       十，npm ping 失败

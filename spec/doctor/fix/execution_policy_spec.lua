@@ -64,6 +64,20 @@ describe("the execution policy #windows", function()
     assert.same({ before }, { world:snapshot(world.home), policy_5() })
   end)
 
+  it("is what explain finds behind real PowerShell's refusal of npm.ps1", function()
+    forget_shipped_policy()
+    world:write("nodejs/npm.ps1", "exit 0")
+    local refused = program.run({ fixing.programs.pwsh, "-NoProfile", "-Command", "npm --version" })
+    assert.not_equal(0, refused.code)
+    local answer = world:explain(refused.stdout .. refused.stderr)
+    assert.matches("^Cause confirmed: the output matches D.1.*Set%-ExecutionPolicy", answer.text)
+    local argv = { "pinsh", "doctor", "--offline", "explain" }
+    local page = program.run(argv, { cwd = world.work, stdin = refused.stdout .. refused.stderr }).stdout
+    expect.contains(page, answer.result.fix.command)
+    fixing.paste(answer.result.fix.command)
+    assert.is_true(real_7_runs_scripts())
+  end)
+
   it("is fixed for 5.1 alone when 7 runs scripts", function()
     user.set(SHELL, "ExecutionPolicy", user.SZ, "AllSigned")
     local before, files, done = policy_5(), world:snapshot(world.home), world:fix("D.1")

@@ -143,10 +143,10 @@ report.level_names = {
 
 report.group_names = {
   A = { en = "Sandbox", zh = "沙箱" },
-  B = { en = "Git Bash", zh = "Git Bash" },
-  C = { en = "Network", zh = "网络" },
+  B = { en = "Git Bash and PATH", zh = "Git Bash 与 PATH" },
+  C = { en = "Network and config", zh = "网络与配置" },
   D = { en = "PowerShell", zh = "PowerShell" },
-  E = { en = "Tools", zh = "工具" },
+  E = { en = "Tools and the project", zh = "工具与项目" },
   F = { en = "System", zh = "系统" },
 }
 
