@@ -1,5 +1,5 @@
 // Commands with far too much output, each with the lines that an agent needs from it.
-import { writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1);
@@ -17,7 +17,7 @@ export const OUTPUTS = [
     under: 4000,
   },
   { name: "2 MB of JSON on one line", command: "cat data.json", matters: [/"first"/, /"last"/], under: 4000 },
-  { name: "`cat /bin/ls`", command: "cat /bin/ls", matters: [], under: 400 },
+  { name: "`cat /bin/ls`", command: "cat ls", matters: [], under: 400 },
   {
     name: "one warning 3,000 times between two lines",
     command: "cat build.log",
@@ -34,6 +34,7 @@ export function prepare(folder) {
   write("bundle.js", ["needle one", `needle ${"var a=b(c);".repeat(27300)}`, "needle three"]);
   const items = numbers(70000).map((id) => ({ id, name: `item ${id}` }));
   write("data.json", [JSON.stringify({ first: true, items, last: true })]);
+  copyFileSync("/bin/ls", join(folder, "ls")); // opencode's own shell may not read outside the project.
   write("build.log", ["build begun", Array(3000).fill("warning: this call is deprecated, sorry"), "build ended"]);
   write("count.log", [numbers(100000).toSpliced(50000, 0, "error: x")]);
 }

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { env, scratch, serve } from "./client.mjs";
 import { ms, race, row, time } from "./table.mjs";
 
@@ -52,11 +53,17 @@ const engine = serve();
 await engine.request("list");
 await engine.bash("true");
 const idle = engine.memory("VmRSS");
-row("Engine memory, idle with both tools and a shell", megabytes(idle), "8 MB", idle <= 8);
+row("Engine memory, idle with both tools and a shell", megabytes(idle), "5 MB", idle <= 5);
 
 await engine.bash(`yes ${"x".repeat(99)} | head -c ${2 ** 30}`);
 const peak = engine.memory("VmHWM");
 row("Engine memory at the peak of 1 GiB of output", megabytes(peak), "16 MB", peak <= 16);
+
+const stdin = "x".repeat(9e6);
+await engine.request("call", { tool: "win_bash", arguments: { command: "wc -c", stdin } });
+await sleep(1000);
+const after = engine.memory("VmRSS");
+row("Engine memory, a second after one 9 MB message", megabytes(after), "under 16 MB", after < 16);
 
 const sizes = [];
 for (let call = 1; call <= 100000; call++) {
