@@ -18,6 +18,27 @@ describe("JSON", function()
     assert.same({ 1 }, json.decode("\u{FEFF}[1]\r\n"))
   end)
 
+  it("writes every byte so that it reads back, at any length", function()
+    local bytes = {}
+    for byte = 0, 127 do
+      bytes[byte + 1] = string.char(byte)
+    end
+    for _, times in ipairs({ 1, 7, 8, 5000 }) do
+      local value = { [table.concat(bytes) .. "键"] = { (table.concat(bytes) .. "测"):rep(times) } }
+      assert.same(value, json.decode(json.encode(value)))
+      assert.is_nil(json.encode(value):find("%c"))
+    end
+  end)
+
+  it("writes any key as a string, and refuses what is not plain data", function()
+    assert.equal('{"2":true,"b":null}', json.encode({ [2] = true, b = json.null }))
+    local cycle = {}
+    cycle.self = cycle
+    for _, value in ipairs({ cycle, { print }, { math.huge } }) do
+      assert.is_false((pcall(json.encode, value)))
+    end
+  end)
+
   it("may nest 64 deep and no more", function()
     assert.is_table(json.decode(("["):rep(64) .. ("]"):rep(64)))
     assert.same({ nil, "nested over 64 deep" }, { json.decode(("["):rep(65) .. ("]"):rep(65)) })

@@ -22,6 +22,7 @@ int bind_check_encoding(lua_State *L, int index);
 
 int bind_capture(lua_State *L);
 int bind_inspect(lua_State *L);
+int bind_json(lua_State *L);
 int bind_lock(lua_State *L);
 int bind_process(lua_State *L);
 int bind_registry(lua_State *L);

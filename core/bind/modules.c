@@ -27,6 +27,7 @@ static const luaL_Reg MODULES[] = {
     {"pinsh.core.capture", bind_capture},
     {"pinsh.core.embedded", bind_embedded},
     {"pinsh.core.inspect", bind_inspect},
+    {"pinsh.core.json", bind_json},
     {"pinsh.core.lock", bind_lock},
     {"pinsh.core.process", bind_process},
     {"pinsh.core.registry", bind_registry},

@@ -1,12 +1,11 @@
--- JSON over cjson 2.1.0, which reads 1 as 1.0, confuses [] with {}, writes 14 digits and lets bad UTF-8 through.
+-- JSON. cjson 2.1.0 reads it, with mending: it reads 1 as 1.0, confuses [] with {}, and lets bad UTF-8 through.
 local cjson = require("cjson").new()
-local text = require("pinsh.core.text")
+local core = require("pinsh.core.json")
 
 local json = { null = cjson.null, MAX_DEPTH = 64 }
 
 cjson.decode_max_depth(json.MAX_DEPTH)
 cjson.decode_invalid_numbers(false)
-cjson.encode_keep_buffer(false)
 
 local Array = {}
 
@@ -21,12 +20,13 @@ end
 ---@param value any
 ---@return "null"|"boolean"|"integer"|"number"|"string"|"array"|"object"|string
 function json.type(value)
-  if value == nil or value == json.null then
+  local kind = type(value)
+  if kind == "table" then
+    return (value[1] ~= nil or getmetatable(value) == Array) and "array" or "object"
+  elseif value == nil or value == json.null then
     return "null"
-  elseif type(value) == "table" then
-    return (getmetatable(value) == Array or value[1] ~= nil) and "array" or "object"
   end
-  return math.type(value) == "integer" and "integer" or type(value)
+  return kind == "number" and math.type(value) == "integer" and "integer" or kind
 end
 
 -- Stands in for an empty array while cjson reads the text.
@@ -44,10 +44,21 @@ local function skip_string(source, from)
   return (at or #source) + 1
 end
 
+---Goes from bracket to bracket, which is many times faster than a search for a pattern.
+---@param source string
+---@return boolean
+local function may_have_empty_array(source)
+  local at = source:find("[", 1, true)
+  while at and not source:find("^%s*%]", at + 1) do
+    at = source:find("[", at + 1, true)
+  end
+  return at ~= nil
+end
+
 ---@param source string
 ---@return string
 local function mark_empty_arrays(source)
-  if not source:find("%[%s*%]") then
+  if not may_have_empty_array(source) then
     return source
   end
   local parts, copied, at = {}, 0, source:find('["[]')
@@ -63,15 +74,18 @@ local function mark_empty_arrays(source)
 end
 
 local function restore(value)
-  if type(value) == "number" then
+  local kind = type(value)
+  if kind == "number" then
     return math.tointeger(value) or value
-  elseif type(value) ~= "table" then
+  elseif kind ~= "table" then
     return value
   elseif value[1] == EMPTY then
     return json.array()
   end
   for key, item in pairs(value) do
-    value[key] = restore(item)
+    if type(item) ~= "string" then
+      value[key] = restore(item)
+    end
   end
   return value[1] ~= nil and json.array(value) or value
 end
@@ -93,67 +107,12 @@ function json.decode(source)
   return nil, problem:find("too many nested") and ("nested over %d deep"):format(json.MAX_DEPTH) or problem
 end
 
----@param value string
----@return string
-local function quote(value)
-  local quoted = cjson.encode(utf8.len(value) and value or text.decode(value))
-  return quoted:find("/", 1, true) and quoted:gsub("\\/", "/") or quoted
-end
-
 ---@param value number
 ---@return string
-local function number(value)
-  if math.type(value) == "integer" then
-    return tostring(value)
-  end
+local function float_text(value)
   assert(value - value == 0, "JSON has no infinity or NaN")
   local short = ("%.15g"):format(value)
   return ((tonumber(short) == value and short or ("%.17g"):format(value)):gsub(",", "."))
-end
-
--- The same few keys are in every message, so the first ones met are quoted once.
-local labels, labels_left = {}, 500
-
----@param key any
----@return string
-local function new_label(key)
-  local label = quote(tostring(key)) .. ":"
-  if labels_left > 0 and #label < 50 then
-    labels[key], labels_left = label, labels_left - 1
-  end
-  return label
-end
-
-local LITERALS = { [true] = "true", [false] = "false", [json.null] = "null" }
-
----@param indent? string a line break and the current indentation
----@return string
-local function write(value, indent)
-  local kind = type(value)
-  if kind == "string" then
-    return quote(value)
-  elseif kind == "number" then
-    return number(value)
-  elseif kind ~= "table" then
-    return value == nil and "null" or assert(LITERALS[value], "not plain data")
-  end
-  local items, inner, array = {}, indent and indent .. "  ", json.type(value) == "array"
-  if array then
-    for index, item in ipairs(value) do
-      items[index] = write(item, inner)
-    end
-  else
-    for key in pairs(value) do
-      items[#items + 1] = key
-    end
-    table.sort(items)
-    for index = 1, #items do
-      local key = items[index]
-      items[index] = (labels[key] or new_label(key)) .. (indent and " " or "") .. write(value[key], inner)
-    end
-  end
-  local body = inner and items[1] and inner .. table.concat(items, "," .. inner) .. indent or table.concat(items, ",")
-  return array and "[" .. body .. "]" or "{" .. body .. "}"
 end
 
 ---Keys are sorted, so equal values give equal text. Bytes that are not UTF-8 become U+FFFD.
@@ -161,7 +120,7 @@ end
 ---@param pretty? boolean indented, instead of on one line
 ---@return string
 function json.encode(value, pretty)
-  return write(value, pretty and "\n" or nil)
+  return core.encode(value, pretty, Array, float_text)
 end
 
 return json

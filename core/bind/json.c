@@ -1,0 +1,187 @@
+/* Writes JSON for lua/pinsh/json.lua. Every answer passes through here, and cjson can neither sort keys nor tell an
+ * empty array from an empty object. */
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bind/bind.h"
+#include "text.h"
+#include "utf8.h"
+
+/* The stack's slots: the arguments, and then the userdata that holds the text once it has outgrown `first_room`. */
+enum { VALUE = 1, PRETTY, ARRAY_METATABLE, FLOAT_TEXT, TEXT };
+enum { MAX_DEPTH = 1000 };
+
+typedef struct {
+  lua_State *L;
+  char *text;
+  size_t size, room;
+  bool pretty;
+  char first_room[1024];
+} writer;
+
+typedef struct {
+  const char *name;
+  int slot; /* of its name; its value is in the one below */
+} field;
+
+static void add(writer *out, const char *bytes, size_t size) {
+  if (size > out->room - out->size) {
+    out->room = 2 * out->room + size;
+    out->text = memcpy(lua_newuserdatauv(out->L, out->room, 0), out->text, out->size);
+    lua_replace(out->L, TEXT);
+  }
+  memcpy(out->text + out->size, bytes, size);
+  out->size += size;
+}
+
+static void add_text(writer *out, const char *text) {
+  add(out, text, strlen(text));
+}
+
+static void add_escape(writer *out, unsigned char byte) {
+  static const char SHORT[] = {
+      ['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+  static const char HEX[] = "0123456789abcdef";
+  if (byte < sizeof SHORT && SHORT[byte]) {
+    add(out, (char[]){'\\', SHORT[byte]}, 2);
+  } else {
+    add(out, (char[]){'\\', 'u', '0', '0', HEX[byte >> 4], HEX[byte & 15]}, 6);
+  }
+}
+
+static void write_string(writer *out) {
+  size_t size = 0;
+  const char *bytes = lua_tolstring(out->L, -1, &size);
+  if (!utf8_is_valid(bytes, size)) {
+    char *repaired = lua_newuserdatauv(out->L, TEXT_DECODED_MAX(size), 0);
+    size = utf8_repair(bytes, size, repaired, &(bool){false});
+    bytes = repaired;
+  }
+  add_text(out, "\"");
+  size_t copied = 0;
+  for (size_t i = 0; i < size; i++) {
+    unsigned char byte = (unsigned char)bytes[i];
+    if (byte < ' ' || byte == '"' || byte == '\\' || byte == 0x7f) {
+      add(out, bytes + copied, i - copied);
+      add_escape(out, byte);
+      copied = i + 1;
+    }
+  }
+  add(out, bytes + copied, size - copied);
+  add_text(out, "\"");
+}
+
+static void break_line(writer *out, int depth) {
+  for (int i = 0; out->pretty && i <= depth; i++) {
+    add_text(out, i == 0 ? "\n" : "  ");
+  }
+}
+
+static int by_name(const void *left, const void *right) {
+  return strcmp(((const field *)left)->name, ((const field *)right)->name);
+}
+
+/* NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it */
+static void write_value(writer *out, int depth);
+
+static void write_array(writer *out, int table, int depth) {
+  add_text(out, "[");
+  lua_Integer count = 0;
+  while (lua_geti(out->L, table, count + 1) != LUA_TNIL) {
+    add_text(out, count++ > 0 ? "," : "");
+    break_line(out, depth + 1);
+    write_value(out, depth + 1);
+  }
+  if (count > 0) {
+    break_line(out, depth);
+  }
+  add_text(out, "]");
+}
+
+static void write_object(writer *out, int table, int depth) {
+  lua_State *L = out->L;
+  int count = 0;
+  for (lua_pushnil(L); lua_next(L, table); count++) {
+    luaL_checkstack(L, LUA_MINSTACK, "too many fields");
+    if (lua_type(L, -2) == LUA_TSTRING) {
+      lua_pushvalue(L, -2);
+    } else {
+      luaL_tolstring(L, -2, NULL);
+    }
+    lua_rotate(L, -3, -1); /* the value, its name, and the key to go on from */
+  }
+  field *fields = lua_newuserdatauv(L, (size_t)count * sizeof *fields, 0);
+  for (int i = 0; i < count; i++) {
+    int slot = table + 2 * (i + 1);
+    fields[i] = (field){lua_tostring(L, slot), slot};
+  }
+  qsort(fields, (size_t)count, sizeof *fields, by_name);
+
+  add_text(out, "{");
+  for (int i = 0; i < count; i++) {
+    add_text(out, i > 0 ? "," : "");
+    break_line(out, depth + 1);
+    lua_pushvalue(L, fields[i].slot);
+    write_value(out, depth + 1);
+    add_text(out, out->pretty ? ": " : ":");
+    lua_pushvalue(L, fields[i].slot - 1);
+    write_value(out, depth + 1);
+  }
+  if (count > 0) {
+    break_line(out, depth);
+  }
+  add_text(out, "}");
+}
+
+static bool is_array(lua_State *L, int table) {
+  bool array =
+      lua_geti(L, table, 1) != LUA_TNIL || (lua_getmetatable(L, table) && lua_rawequal(L, -1, ARRAY_METATABLE));
+  lua_settop(L, table);
+  return array;
+}
+
+/* Writes the value on top of the stack, and pops it. */
+static void write_value(writer *out, int depth) {
+  lua_State *L = out->L;
+  int slot = lua_gettop(L);
+  int type = lua_type(L, slot);
+  if (type == LUA_TSTRING) {
+    write_string(out);
+  } else if (type == LUA_TNUMBER) {
+    if (!lua_isinteger(L, slot)) {
+      lua_pushvalue(L, FLOAT_TEXT);
+      lua_insert(L, slot);
+      lua_call(L, 1, 1);
+    }
+    add_text(out, lua_tostring(L, slot));
+  } else if (type == LUA_TBOOLEAN) {
+    add_text(out, lua_toboolean(L, slot) ? "true" : "false");
+  } else if (type == LUA_TNIL || (type == LUA_TLIGHTUSERDATA && !lua_touserdata(L, slot))) {
+    add_text(out, "null");
+  } else if (type != LUA_TTABLE || depth > MAX_DEPTH || !lua_checkstack(L, LUA_MINSTACK)) {
+    luaL_error(L, "not plain data");
+  } else if (is_array(L, slot)) {
+    write_array(out, slot, depth);
+  } else {
+    write_object(out, slot, depth);
+  }
+  lua_settop(L, slot - 1);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+static int encode(lua_State *L) {
+  lua_settop(L, TEXT);
+  writer out = {.L = L, .room = sizeof out.first_room, .pretty = lua_toboolean(L, PRETTY)};
+  out.text = out.first_room;
+  lua_pushvalue(L, VALUE);
+  write_value(&out, 0);
+  lua_pushlstring(L, out.text, out.size);
+  return 1;
+}
+
+int bind_json(lua_State *L) {
+  static const luaL_Reg functions[] = {{"encode", encode}, {NULL, NULL}};
+  luaL_newlib(L, functions);
+  return 1;
+}
