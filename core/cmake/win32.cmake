@@ -37,7 +37,7 @@ foreach(name luv cjson lua uv)
   target_link_libraries(pinsh_static_libraries INTERFACE "${PINSH_DEPENDENCIES}/lib/lib${name}.a")
 endforeach()
 target_link_libraries(pinsh_static_libraries
-  INTERFACE advapi32 bcrypt ntdll ole32 psapi shell32 user32 userenv uuid ws2_32)
+  INTERFACE advapi32 bcrypt iphlpapi ntdll ole32 psapi shell32 user32 userenv uuid ws2_32)
 target_link_options(pinsh_static_libraries INTERFACE $<$<CONFIG:Release>:-s>)
 
 # A DLL keeps its symbols to itself, so the library can carry the same copies.

@@ -21,7 +21,7 @@ describe("the Windows build #windows", function()
     local version = program.run({ "pwsh", "-NoProfile", "-Command", script }).stdout
     assert.equal(require("pinsh.core.system").version, version:match("%S+"))
     local imported = table.concat(assert(require("pinsh.payload.imports")(image)), " "):lower()
-    for _, needless in ipairs({ "dbghelp", "iphlpapi", "libgcc", "winpthread" }) do
+    for _, needless in ipairs({ "dbghelp", "libgcc", "winpthread" }) do
       assert.is_nil(imported:find(needless), needless)
     end
   end)
