@@ -31,6 +31,12 @@ lint_shell() {
   shellcheck --shell bash --format gcc "$@"
 }
 
+lint_workflows() {
+  need_packages shellcheck
+  need_conda lint-workflows actionlint=1.7.12
+  "$cache/lint-workflows/bin/actionlint" -oneline "$@"
+}
+
 # step TOOL PATTERN: runs the function lint_TOOL on the files that match the regular expression, if there are any.
 failed=()
 step() {
@@ -49,6 +55,7 @@ step c_format '\.[ch]$'
 step lua_format '\.lua$|^\.(busted|luacheckrc)$'
 step javascript_format '\.([cm]?js|ts)$'
 step shell '\.(sh|bash)$|^(dev|\.ci/run)$'
+step workflows '^\.github/workflows/'
 step lua '\.lua$'
 step javascript '\.[cm]?js$'
 step lua_types '^(lua|checks)/.*\.lua$'

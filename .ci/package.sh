@@ -12,7 +12,8 @@ usage: ./dev package [OPTION]...
   --archives DIR     where the Git for Windows archives are, or are downloaded to
   --url BASE         a mirror to download them from
   --pins FILE        other pins than runtime/payload/pins.cmake
-  --without-payload  build the Windows packages without bash, so that only their doctor works
+  --without-payload  build the Windows packages without bash, for users who pin their own Git's
+SIGNING_CERTIFICATE (a PKCS #12 file), SIGNING_PASSWORD and SIGNING_TIMESTAMP_URL sign the Windows programs.
 USAGE
   exit 2
 }
@@ -68,6 +69,7 @@ if [[ -z $variant ]]; then
 fi
 refuse_test_runtime "$stage"
 install_windows "$stage/$windows"
+sign_windows "$stage/$windows"
 pack "$windows$variant.zip" "$windows"
 
 bash .ci/stage-dsh.sh "$top/build/pinsh" "$stage/package"

@@ -4,7 +4,7 @@ set -euo pipefail
 source .ci/lib.sh
 source .ci/wine/lib.sh
 
-need_packages binutils-mingw-w64-x86-64 unzip bzip2
+need_packages unzip bzip2 jq osslsigncode
 need_node
 build
 build_windows

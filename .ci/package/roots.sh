@@ -29,6 +29,19 @@ install_windows() {
   cp -r "$dependencies/share/licenses/." "$1/licenses"
 }
 
+# sign_windows ROOT: signs our own programs, if there is a certificate. The payload stays as its makers built it.
+sign_windows() {
+  [[ -n ${SIGNING_CERTIFICATE-} ]] || return 0
+  need_packages osslsigncode
+  local file
+  printf %s "${SIGNING_PASSWORD-}" >"$stage/password" # the stage is private, and a command line is not
+  for file in "$1"/bin/*; do
+    quietly osslsigncode sign -pkcs12 "$SIGNING_CERTIFICATE" -readpass "$stage/password" -h sha256 -n pinsh \
+      ${SIGNING_TIMESTAMP_URL:+-ts "$SIGNING_TIMESTAMP_URL"} -in "$file" -out "$file.signed"
+    mv "$file.signed" "$file"
+  done
+}
+
 # copy_engine ROOT FOLDER: the part of an install root that the npm package needs, which is all but the C library.
 copy_engine() {
   mkdir -p "$2/bin"

@@ -57,6 +57,12 @@ fetch_sources() {
   done
 }
 
+fetch_newer_bash() {
+  private_apt "$1" 'deb forky' -- download bash-static/forky
+  dpkg-deb --fsys-tarfile "$1"/*.deb | tar -x --to-stdout ./usr/bin/bash-static >"$1/bash"
+  chmod +x "$1/bash"
+}
+
 build_dependencies() {
   mkdir "$1/sources"
   fetch_sources "$1/sources"

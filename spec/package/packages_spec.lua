@@ -59,14 +59,42 @@ describe("./dev package #package", function()
     succeed({ "bash", "-ec", script, "usr/bin/msys-2.0.dll" }, { cwd = payload })
   end
 
+  local function sign_with_new_certificate()
+    local folder = scratch.folder()
+    local script = [[
+      openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=spec -addext extendedKeyUsage=codeSigning -keyout key -out pem
+      openssl pkcs12 -export -inkey key -in pem -passout 'pass:a b' -out p12]]
+    succeed({ "bash", "-ec", script }, { cwd = folder })
+    scratch.env({ SIGNING_CERTIFICATE = folder .. "/p12", SIGNING_PASSWORD = "a b", SIGNING_TIMESTAMP_URL = false })
+    return folder .. "/pem"
+  end
+
+  local function expect_releasable()
+    local release = { "bash", ".ci/package/release.sh", out, "https://example.org/o/pinsh", "v0.0.0" }
+    expect.contains(program.run(release).stderr, "The tag must be")
+    release[5] = "v" .. system.version
+    succeed(release)
+    assert.equal(4, select(2, succeed({ "sha256sum", "--check", "SHA256SUMS" }, { cwd = out }):gsub(": OK", "")))
+    local scoop = json.decode(fs.read(out .. "/pinsh.json"))
+    assert.same({
+      url = ("https://example.org/o/pinsh/releases/download/v%s/%s.zip"):format(system.version, WINDOWS),
+      hash = fs.digest(("%s/%s.zip"):format(out, WINDOWS)),
+      extract_dir = WINDOWS,
+    }, scoop.architecture["64bit"])
+    assert.equal("file", fs.type(("%s/%s/%s"):format(place, WINDOWS, scoop.bin:gsub("\\", "/"))))
+  end
+
   it("makes a Linux archive, a Windows zip and an npm package that each work once installed", function()
     local set = archives.make()
+    local certificate = sign_with_new_certificate()
     local result = make_packages({ pins = set.pins, folder = scratch.folder() }, "--url", "file://" .. set.folder)
     assert.equal(0, result.code, result.stderr)
     assert.same({ NPM .. ".tgz", LINUX .. ".tar.gz", WINDOWS .. ".zip" }, fs.list(out))
 
     succeed({ "unzip", "-q", ("%s/%s.zip"):format(out, WINDOWS), "-d", place })
     local windows = place .. "/" .. WINDOWS
+    succeed({ "osslsigncode", "verify", "-CAfile", certificate, "-in", windows .. "/bin/pinsh.exe" })
+    expect_releasable()
     expect_licences(
       windows,
       "lua/readme.html",
@@ -103,18 +131,21 @@ describe("./dev package #package", function()
     expect.fields({ code = 1, stdout = "" }, program.run({ "grep", "-rlF", checkout_paths, place }))
     expect_usable(linux .. "/bin/pinsh")
 
-    succeed({ "npm", "install", "--offline", "--no-audit", "--prefix", place, ("%s/%s.tgz"):format(out, NPM) })
-    local engines = place .. "/node_modules/dsh-pinsh/engine/"
+    local tarball = ("%s/%s.tgz"):format(out, NPM)
+    succeed({ "npm", "install", "--global", "--offline", "--no-audit", "--prefix", place, tarball })
+    local engines = place .. "/lib/node_modules/dsh-pinsh/engine/"
     succeed(
       { "sha256sum", "--check", "checksums.sha256" },
       { cwd = engines .. "win32-x64/share/pinsh/payload/win32-x64" }
     )
     assert.same({ "pinsh.exe" }, fs.list(engines .. "win32-x64/bin"))
     expect_licences(engines .. "win32-x64", "uv/LICENSE")
-    expect_usable(engines .. "linux-" .. system.arch .. "/bin/pinsh")
+    expect_usable(place .. "/bin/pinsh")
+    assert.equal(7, program.run({ place .. "/bin/pinsh", "exec", "-c", "exit 7" }).code)
+    assert.is_nil(fs.type(("%slinux-%s/share/pinsh/payload"):format(engines, system.arch)))
   end)
 
-  it("says that the archives are missing, and leaves the payload out only when asked", function()
+  it("says that the archives are missing, and when asked makes packages that pin the user's Git", function()
     local set = { pins = archives.make().pins, folder = scratch.folder() }
     local refused = make_packages(set)
     assert.equal(1, refused.code)
@@ -128,6 +159,22 @@ describe("./dev package #package", function()
     local pinsh = ("%s/%s/bin/pinsh.exe"):format(place, WINDOWS)
     expect.contains(wine(place, pinsh, "exec", "-c", "true").stderr, "missing-binary: There is no pinned bash")
     expect.contains(wine(place, pinsh, "doctor", "list").stdout, "F.2")
+
+    local script = [[
+      mkdir -p "$0/Git/cmd" "$0/work" && touch "$0/Git/cmd/git.exe"
+      cp -r "$MSYS2_FILES/usr" "$0/Git" && cp "$TEST_PAYLOAD"/usr/bin/* "$0/Git/usr/bin"]]
+    succeed({ "bash", "-ec", script, place })
+    local tarball = ("%s/%s-no-payload.tgz"):format(place, NPM)
+    assert(fs.copy(("%s/%s-no-payload.tgz"):format(out, NPM), tarball))
+    local first_hour = "Z:" .. program.checkout .. "/spec/package/first_hour.mjs"
+    local user = wine(place, "node", first_hour, "Z:" .. place, "Z:" .. pinsh, "Z:" .. tarball)
+    assert.equal(0, user.code, user.stdout .. user.stderr)
+    local seen = json.decode(user.stdout)
+    assert.matches("^Pinned %d+ files in C:/users/.*/pinsh/win%-bash/payload/win32%-x64, from Z:.*/Git\n", seen.pinned)
+    assert.equal("测\n", seen.session.afterCancel.structuredContent.stdout)
+    expect.contains(seen.session.job.content[1].text, "from a job")
+    assert.equal("b\n", seen.throughNpm)
+    assert.equal("pinsh " .. system.version .. "\n", seen.onArm)
   end)
 
   it("refuses to pack the test-only runtime", function()
@@ -135,6 +182,26 @@ describe("./dev package #package", function()
     assert.equal(1, result.code)
     expect.contains(result.stderr, "usr/bin/msys-2.0.dll: it is the test-only MSYS2 runtime")
     assert.same({ LINUX .. ".tar.gz" }, fs.list(out))
+  end)
+
+  it("makes a kit in which the specs run away from the build, as on a real Windows", function()
+    local kit = scratch.folder()
+    succeed({ "bash", ".ci/package/spec-kit.sh", kit })
+    succeed({
+      "bash",
+      "-ec",
+      'mkdir "$0/share/pinsh/payload"; cp -r "$TEST_PAYLOAD" "$0/share/pinsh/payload/win32-x64"',
+      kit,
+    })
+    local only = "--filter=the Windows build"
+    local run = wine(kit, kit .. "/bin/pinsh-lua.exe", "spec/windows/busted.lua", "--run", "real-windows", only)
+    assert.matches("\n[1-9]%d* passed, 0 failed", run.stdout, 1, false, run.stderr)
+  end)
+
+  it("has no build command that is too long for Windows", function()
+    for command in succeed({ "ninja", "-C", "build-windows", "-t", "commands" }):gmatch("[^\n]+") do
+      assert.is_true(#command < 8191, command)
+    end
   end)
 
   it("is not needed by a user who installs from a clone", function()

@@ -1,7 +1,10 @@
 -- Busted on Windows: Debian's Lua files, with luv standing in for the three C modules that they ask for.
 local uv = require("luv")
 
-package.path = "./?.lua;./?/init.lua;Z:/usr/share/lua/5.4/?.lua;Z:/usr/share/lua/5.4/?/init.lua"
+-- A real Windows machine has them in the spec kit.
+local kit = uv.exepath():match("^(.*)\\bin\\") .. "/lua"
+local library = uv.fs_stat(kit) and kit or "Z:/usr/share/lua/5.4"
+package.path = ("./?.lua;./?/init.lua;%s/?.lua;%s/?/init.lua"):format(library, library)
 
 -- Wine's consoles start without a title, and Node aborts when it asks for an empty one.
 uv.set_process_title("busted")

@@ -1,14 +1,12 @@
 // Starts the engine through the host, which keeps secrets out of its environment.
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { homedir, tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { PACKAGED, PLATFORM, ROOT } from "./packaged.js";
 
 /** @import { Context, Subprocess } from "./host.js" */
 
-const PLATFORM = `${process.platform}-${process.arch}`;
-const ROOT = fileURLToPath(new URL(`../engine/${PLATFORM}`, import.meta.url));
-const PACKAGED = join(ROOT, "bin", process.platform === "win32" ? "pinsh.exe" : "pinsh");
+const WINDOWS = process.platform === "win32";
 const COLLECT = { maxBytes: 16384 };
 
 /**
@@ -56,13 +54,21 @@ async function publish(ctx, program) {
   return JSON.parse(answer);
 }
 
+/** On Windows not the temp folder: a program that is written there and started looks like malware. */
+function newFileParent() {
+  const { DSH_WIN_BASH_RUNTIME_HOME, LOCALAPPDATA } = process.env;
+  if (!WINDOWS) return tmpdir();
+  return DSH_WIN_BASH_RUNTIME_HOME || join(LOCALAPPDATA || join(homedir(), "AppData/Local"), "pinsh-runtime");
+}
+
 /**
  * The packaged file may have lost its executable bit, or have a Low integrity label, which lets it write no cache.
  * A new file with the same bytes has neither fault.
  * @param {Context} ctx
  */
 async function publishThroughNewFile(ctx) {
-  const folder = await mkdtemp(join(tmpdir(), "dsh-pinsh-"));
+  await mkdir(newFileParent(), { recursive: true });
+  const folder = await mkdtemp(join(newFileParent(), "dsh-pinsh-"));
   try {
     const program = join(folder, basename(PACKAGED));
     await writeFile(program, await readFile(PACKAGED), { mode: 0o700 });
@@ -78,9 +84,11 @@ async function publishThroughNewFile(ctx) {
  * @returns {Promise<Subprocess>}
  */
 export async function startEngine(ctx) {
-  const { argv, warnings } = await publish(ctx, PACKAGED).catch((error) =>
-    publishThroughNewFile(ctx).catch(() => Promise.reject(error)),
-  );
+  const { argv, warnings } = await publish(ctx, PACKAGED).catch((error) => {
+    // Windows has no executable bit, and a file that antivirus or a policy has blocked is not to be tried elsewhere.
+    if (WINDOWS && !error.message.includes("unsafe-integrity")) throw error;
+    return publishThroughNewFile(ctx).catch(() => Promise.reject(error));
+  });
   for (const warning of warnings) ctx.logger.info("%s", warning);
   return spawn(ctx, argv, { stdin: "pipe", stdout: "pipe" });
 }
