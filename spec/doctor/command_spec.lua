@@ -20,7 +20,10 @@ describe("pinsh doctor", function()
   it("exits 0 unless a check fails, and writes no escapes to a pipe", function()
     local warned = patient:cli("A.1", "E.2")
     assert.same({ 0, "" }, { warned.code, warned.stderr })
-    assert.matches("^E  Tools and the project\n  E.2  warn .*\nA  Sandbox\n.*0 fail, 1 warn, 0 undiagnosed, 1 ok", warned.stdout)
+    assert.matches(
+      "^E  Tools and the project\n  E.2  warn .*\nA  Sandbox\n.*0 fail, 1 warn, 0 undiagnosed, 1 ok",
+      warned.stdout
+    )
     assert.not_matches("\27", warned.stdout)
     local catalog = doctor.catalog({ ["E.90"] = 'return { verdict = "fail", detail = "" }' })
     assert.equal(1, patient:cli("E.90", "--catalog", catalog).code)
@@ -118,7 +121,10 @@ describe("pinsh doctor", function()
     for _, check in ipairs(checks) do
       assert.truthy(check.about and not check.problem, check.id)
     end
-    assert.matches("C  网络与配置\n  C.1  高    npm 能连上软件源", patient:cli("list", "--lang", "zh").stdout)
+    assert.matches(
+      "C  网络与配置\n  C.1  高    npm 能连上软件源",
+      patient:cli("list", "--lang", "zh").stdout
+    )
     assert.same({}, patient.registry.requests)
   end)
 

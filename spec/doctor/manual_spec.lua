@@ -24,7 +24,9 @@ describe("the manual", function()
       end)]]
     local folder, root = scratch.folder(files), scratch.folder() .. "/o'p t"
     assert.equal(0, program.run({ "cmake", "--install", program.root, "--prefix", root }).code)
-    assert.truthy(fs.type(root .. "/share/pinsh/types/probe.lua") and fs.type(root .. "/share/pinsh/config.schema.json"))
+    assert.truthy(
+      fs.type(root .. "/share/pinsh/types/probe.lua") and fs.type(root .. "/share/pinsh/config.schema.json")
+    )
 
     local patient = Patient.new()
     scratch.env({ PATH = root .. "/bin:" .. path, PINSH = root })
@@ -38,7 +40,10 @@ describe("the manual", function()
     local argv = { root .. "/bin/pinsh", "doctor", "C.90,E.92,E.93", "--config", "company.json", "--json", "--strict" }
     local run = program.run(argv, { cwd = folder })
     local results = json.decode(run.stdout).results
-    assert.same({ 0, "undiagnosed", "warn", "ok" }, { run.code, results[1].verdict, results[2].verdict, results[3].verdict })
+    assert.same(
+      { 0, "undiagnosed", "warn", "ok" },
+      { run.code, results[1].verdict, results[2].verdict, results[3].verdict }
+    )
     assert.equal("corp-setup relock 'web/package-lock.json'", results[2].fix.command)
   end)
 
