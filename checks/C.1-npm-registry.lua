@@ -82,9 +82,7 @@ local function advise(probe, ping)
   if UNTRUSTED[ping.error] then
     return advise_on_trust(probe, ping)
   end
-  local target = ping.mirror and " --registry " .. probe.quote(ping.url)
-    or ping.scope and " --scope " .. probe.quote(ping.scope)
-    or ""
+  local target = (ping.mirror or ping.scope) and " --registry " .. probe.quote((ping.url:gsub("%*%*%*@", ""))) or ""
   if state_of(ping) == "refuses" then
     return {}, { command = npm.command(probe, probe.npm_config(), "login" .. target) }
   end

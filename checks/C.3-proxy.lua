@@ -105,7 +105,10 @@ local function find_routes(probe, variables)
     local owner = target and ("git (%s)"):format(target) or "git"
     table.insert(target and special or general, route(owner, setting.value, git.removal(probe, setting)))
   end
-  general[#general + 1] = npm_route(probe, asked[2], general[1])
+  local npm_own = npm_route(probe, asked[2], general[1])
+  if npm_own then
+    table.insert(general, npm_own)
+  end
   local plain = variables.http_proxy
   if plain and plain.address ~= general[1].address then
     table.insert(special, plain)

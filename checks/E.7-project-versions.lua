@@ -142,7 +142,7 @@ return {
     zh = "将 node、npm、pnpm 和 yarn 与工作区 package.json 中的 engines、devEngines、packageManager，以及 .nvmrc 和 .node-version 比较。",
   },
   symptoms = {
-    "code EBADENGINE",
+    "EBADENGINE",
     "code EBADDEVENGINES",
     "ERR_PNPM_UNSUPPORTED_ENGINE",
     "ERR_PNPM_BAD_PM_VERSION",

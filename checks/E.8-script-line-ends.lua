@@ -8,6 +8,7 @@ local CONVERT_ON_WINDOWS = '$latin = [Text.Encoding]::GetEncoding(28591); %s | F
 ---@param name string
 ---@return boolean
 local function is_script_by_name(name)
+  name = name:lower()
   return (name:find("%.sh$") or name:find("%.bash$") or name:find("%.husky/[%l-]+$")) ~= nil
 end
 
@@ -15,7 +16,7 @@ end
 ---@param name string
 ---@return boolean
 local function is_worth_reading(name)
-  local file = name:match("[^/]*$")
+  local file = name:lower():match("[^/]*$")
   local is_secret = file:find("^%.env") or file:find("^id_") or ("/" .. name):find("/%.ssh/")
   return not is_secret and (is_script_by_name(name) or not file:find(".", 1, true))
 end

@@ -5,7 +5,7 @@ local system = require("pinsh.core.system")
 local glob = {}
 
 local IGNORES_CASE = system.platform == "win32"
-local MOST_ALTERNATIVES = 64
+local LONGEST_PATTERN, MOST_ALTERNATIVES = 4096, 64
 local ONE_CHARACTER = "[^\x80-\xBF][\x80-\xBF]*"
 
 ---One name of a pattern. The step without `test` or `deep` is its end.
@@ -83,6 +83,9 @@ end
 ---@param pattern string with forward slashes
 ---@return pinsh.Glob
 function glob.start(pattern)
+  if #pattern > LONGEST_PATTERN then
+    errors.raise("INVALID_ARGS", "a pattern may have %d bytes", LONGEST_PATTERN)
+  end
   local state = {}
   for _, alternative in ipairs(expand(IGNORES_CASE and pattern:lower() or pattern, {})) do
     local first = {}

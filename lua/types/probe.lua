@@ -68,7 +68,7 @@
 ---@field url string
 ---@field mirror? boolean
 ---@field scope? string such as "@corp"
----@field fetch? string after E401 or E403, what asking for a package gave: "found", or npm's code
+---@field fetch? string for a scope or after E401 or E403, what asking for a package gave: "found", or npm's code
 ---@field error? string npm's code, such as "ECONNREFUSED" or "E404"
 ---@field summary? string
 

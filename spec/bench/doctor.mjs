@@ -7,11 +7,15 @@ import { median, row, tenfold } from "./table.mjs";
 
 const RUNS = 7;
 const WAIT_MS = 500;
-const SHIPPED_CHECKS = 17;
+const SHIPPED_CHECKS = 23;
+const FOLDERS = 2000;
+const FILES_EACH = 50;
 
-// Stand-ins that only wait and answer, so no connection is made.
+const GIT = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+
+// Stand-ins that wait and answer, so no connection is made. Only the listing of files is git's own.
 const PROGRAMS = {
-  git: `case $1 in --exec-path) echo /nowhere ;; *) exit 1 ;; esac`,
+  git: `case $1 in config) exit 1 ;; *) case $3 in ls-files) exec ${GIT} "$@" ;; *) echo /nowhere ;; esac ;; esac`,
   npm: `echo '{"registry": "https://registry.test/", "proxy": null, "https-proxy": null}'`,
   curl: "",
   node: "echo v22.0.0",
@@ -30,10 +34,10 @@ function folder(name, files) {
 }
 
 /** The median milliseconds of `pinsh doctor`. `accept` must hold for its results, or the time would mean nothing. */
-function time(args, env, accept) {
+function time(args, env, accept, cwd = env.HOME) {
   const samples = Array.from({ length: RUNS }, () => {
     const start = performance.now();
-    const output = execFileSync(pinsh, ["doctor", "--json", ...args], { env, cwd: env.HOME, encoding: "utf8" });
+    const output = execFileSync(pinsh, ["doctor", "--json", ...args], { env, cwd, encoding: "utf8" });
     const elapsed = performance.now() - start;
     if (!accept(JSON.parse(output).results)) throw new Error(`unexpected results: ${output}`);
     return elapsed;
@@ -41,11 +45,24 @@ function time(args, env, accept) {
   return median(samples);
 }
 
-function fullRun(env) {
-  const waited = ["C.1", "C.2", "C.3", "C.4", "E.1", "E.5"];
-  const ms = time([], env, (results) => waited.every((id) => results.find((r) => r.id === id).verdict === "ok"));
-  const limit = 1.5 * WAIT_MS + 100;
-  row(`A full doctor run, every program waiting ${WAIT_MS} ms`, `${ms.toFixed(0)} ms`, `${limit} ms`, ms <= limit);
+function fullRun(env, where, cwd, slowest = WAIT_MS) {
+  const waited = ["C.1", "C.2", "C.3", "C.4", "C.5", "E.1", "E.5", "E.6", "E.8"];
+  const accept = (results) => waited.every((id) => results.find((r) => r.id === id).verdict === "ok");
+  const ms = time([], env, accept, cwd);
+  const result = `${(ms / slowest).toFixed(2)} times its slowest probe (${ms.toFixed(0)} ms, ${slowest.toFixed(0)} ms)`;
+  row(`A full doctor run ${where}`, result, "1.2 times", ms <= 1.2 * slowest);
+}
+
+function largeWorkspace(env) {
+  const top = folder("large", []);
+  for (let index = 0; index < FOLDERS; index++) {
+    const files = Array.from({ length: FILES_EACH }, (_, file) => [`module-${file}.js`, ""]);
+    folder(`large/package-${index}`, index % 100 ? files : [...files, ["build.sh", "true\n"]]);
+  }
+  fullRun(env, "among 100,000 files", top);
+  execFileSync("/bin/sh", ["-c", `${GIT} init -q && ${GIT} add .`], { cwd: top, env });
+  const listing = time(["E.8"], env, ([result]) => result.verdict === "ok", top);
+  fullRun(env, "in a repository of 100,000 files", top, listing);
 }
 
 function tenTimesTheChecks(env) {
@@ -69,7 +86,8 @@ try {
     PATH: folder("bin", programs),
     HOME: folder("home", [[".npmrc", "registry=https://registry.test/\n"]]),
   };
-  fullRun(env);
+  fullRun(env, `with every program waiting ${WAIT_MS} ms`);
+  largeWorkspace(env);
   tenTimesTheChecks(env);
 } finally {
   rmSync(root, { recursive: true });

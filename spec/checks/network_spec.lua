@@ -113,6 +113,16 @@ describe("C.3", function()
     assert.equal("Remove-Item Env:https_proxy, Env:HTTP_PROXY", result.fix.command)
   end)
 
+  it("keeps the verdict of a first-edition recording that today's routes would change", function()
+    for _, settings in ipairs({
+      { HTTP_PROXY = "http://127.0.0.1:7890" },
+      { all_proxy = "127.0.0.1:7890" },
+      { HTTPS_PROXY = "http://proxy.test", git = "http://proxy.test", npm = { registry = "https://registry.test/" } },
+    }) do
+      assert.equal("ok", judge(settings).verdict)
+    end
+  end)
+
   it("says when a setting is no URL, and connects nowhere", function()
     for _, setting in ipairs({ '"http://127.0.0.1:7890"', "http://u:sec", "127.0.0.1:" .. ("9"):rep(20) }) do
       local result = judge({ HTTPS_PROXY = setting })

@@ -31,6 +31,25 @@ describe("the allowlist", function()
     assert.truthy(refusal("corp show vpn --to=json", "corp show * --as=*"))
   end)
 
+  it("looks for verbs, not at paths or operands", function()
+    for _, line in ipairs({
+      "git ls-files --eol config/*.sh",
+      "git ls-files config",
+      "git --no-pager log docs/icacls.md",
+      "git -C x config --list",
+      "npm view set",
+      "reg query HKCU\\add",
+    }) do
+      assert.is_nil(refusal(line, line))
+    end
+  end)
+
+  it("takes any number of values for a closing ...", function()
+    assert.is_nil(refusal("corp show a b", "corp show ..."))
+    assert.truthy(refusal("corp show", "corp show ..."))
+    assert.truthy(refusal("corp show a --delete", "corp show ..."))
+  end)
+
   it("refuses a write verb even where a deployer's shape allows it", function()
     local cmdlets = "Set-Content add-content Out-File New-Item Remove-Item Move-Item Copy-Item Rename-Item \z
       Set-ExecutionPolicy New-ItemProperty Set-ItemProperty [Environment]::SetEnvironmentVariable('a',1)"
@@ -47,6 +66,9 @@ describe("the allowlist", function()
       "gh config set a b",
       "dsh plugin add x",
       "cmd /c reg.exe_add_HKCU",
+      "cmd /c C:\\Windows\\System32\\setx_a_b",
+      "sh -c true;/usr/bin/git_config_a.b_c",
+      "npm --prefix x config set a b",
     }) do
       assert.matches("changes the machine", refusal(line, line))
     end

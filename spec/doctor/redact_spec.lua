@@ -46,6 +46,20 @@ describe("redaction", function()
     end
   end)
 
+  it("masks a key that starts with sk-, but not a name", function()
+    assert.equal("a *** b", redact.text("a sk-proj-" .. ("aB3"):rep(10) .. "_x b"))
+    assert.equal("/sk-learn-experiments-for-thesis", redact.text("/sk-learn-experiments-for-thesis"))
+  end)
+
+  it("masks a password that is also a word only where it stands alone", function()
+    scratch.env({ POSTGRES_PASSWORD = "postgres", DB_PASSWORD = "password" })
+    for _, text in ipairs({ "/home/postgres-app", [[C:\my postgres app\a]], "http://postgres:5432", "postgres.conf" }) do
+      assert.equal(text, redact.text(text))
+    end
+    assert.equal("login with '***' failed", redact.text("login with 'postgres' failed"))
+    assert.not_matches("abc", redact.text("password=abc"))
+  end)
+
   it("masks the value of a secret variable wherever it turns up", function()
     scratch.env({ CORP_API_KEY = "p%w(rd-12345" })
     assert.same(

@@ -23,6 +23,7 @@ function loopback.closed()
 end
 
 --- Answers every request with `{}`, which serves as a registry and as a proxy. `requests` has their first lines.
+--- `status` may be a function of the request.
 function loopback.http(status)
   local clients, listener, server = {}, nil, nil
   listener, server = listen(function()
@@ -33,7 +34,8 @@ function loopback.http(status)
       head = head .. (block or "")
       if block and head:find("\r\n\r\n") then
         table.insert(server.requests, head:match("^%S+ %S+"))
-        local answer = ("HTTP/1.1 %d -\r\nContent-Length: 2\r\nConnection: close\r\n\r\n"):format(status or 200)
+        local code = type(status) == "function" and status(head) or status or 200
+        local answer = ("HTTP/1.1 %d -\r\nContent-Length: 2\r\nConnection: close\r\n\r\n"):format(code)
         client:write(head:find("^HEAD") and answer or answer .. "{}")
         client:shutdown()
         head = ""

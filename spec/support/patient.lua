@@ -4,6 +4,8 @@ local doctor = require("spec.support.doctor")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local loopback = require("spec.support.loopback")
+local path = require("pinsh.path")
+local probe = require("pinsh.doctor.probe")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local system = require("pinsh.core.system")
@@ -50,6 +52,27 @@ function Patient:npmrc(lines)
   assert(fs.write(self.home .. "/.npmrc", ("registry=%s\n%s\n"):format(self.registry.url, lines)))
 end
 
+--- Writes files below the workspace, or below `folder`.
+function Patient:write(files, folder)
+  for name, content in pairs(files) do
+    local file = (folder or self.work) .. "/" .. name
+    assert(fs.make_folders(path.parent(file)))
+    assert(fs.write(file, content))
+  end
+end
+
+--- Runs a line of sh in the workspace, as a user would paste it.
+function Patient:paste(line)
+  return program.run({ "sh", "-c", 'PATH="$PATH:/usr/bin"; ' .. line }, { cwd = self.work })
+end
+
+--- Asks Probe one question, as a check would. `options` are those of doctor.context. A refusal is raised.
+function Patient:ask(member, args, options)
+  options = options or {}
+  options.workspace = options.workspace or self.work
+  return async.run(probe.new(doctor.context(options)), "E.90", member, args)
+end
+
 --- Puts a shell script on PATH, or in `folder`.
 function Patient:script(name, body, folder)
   local file = (folder or self.bin) .. "/" .. name
@@ -60,7 +83,7 @@ end
 --- Runs checks in this process. `options` are those of doctor.context.
 function Patient:check(wanted, options)
   options = options or {}
-  options.workspace = self.work
+  options.workspace = options.workspace or self.work
   return doctor.run(doctor.context(options), wanted)
 end
 

@@ -18,6 +18,7 @@ local npm = { members = members }
 
 local LARGEST = 1 << 20
 local MOST_SCOPES = 16
+local SMALL_PACKAGE = "isarray" -- that a registry lacks it is as good an answer
 local KEYS = { "registry", "proxy", "https-proxy" }
 local FAILURE = {
   type = "object",
@@ -179,11 +180,11 @@ end
 ---@return table<string, string> registries by scope, such as "@corp"
 local function scopes_in(files)
   local scopes = {}
-  for _, file in ipairs(files) do
-    for _, setting in ipairs(file.settings) do
+  for index = #files, 1, -1 do
+    for _, setting in ipairs(files[index].settings) do
       local scope = (setting.key or ""):match("^(@[%w._-]+):registry$")
       if scope then
-        scopes[scope] = written(files, setting.key)
+        scopes[scope] = setting.value
       end
     end
   end
@@ -255,23 +256,26 @@ local function request(machine, argv)
   end
 end
 
----Pings npm's own registry, a mirror, or a scope's. One that wants a login for that is asked for a package too.
+---Pings npm's own registry or a mirror, and asks for a package if that wants a login. A scope's registry is only asked
+---for a package, since `npm ping` knows no scopes.
 ---@async
 ---@param machine pinsh.Machine
 ---@param target { mirror: string?, scope: string? }
 ---@return pinsh.Ping
 local function ping(machine, target)
   local mirror, scope = target.mirror, target.scope
+  local result, option = { url = mirror, mirror = mirror ~= nil, scope = scope }, mirror and "--registry=" .. mirror
   if mirror and not mirror:find("^https?://%S+$") then
     -- npm would ignore it, and ping another registry in its place.
-    return { url = mirror, mirror = true, error = "ERR_INVALID_URL", summary = "doctor.mirrors takes HTTP URLs" }
-  end
-  local result, registry = { url = mirror, mirror = mirror ~= nil, scope = scope }, mirror and "--registry=" .. mirror
-  result.error, result.summary =
-    request(machine, { "npm", "ping", "--json", registry or scope and "--scope=" .. scope })
-  if result.error == "E401" or result.error == "E403" then
-    local package = (scope and scope .. "/" or "") .. "isarray"
-    result.fetch = request(machine, { "npm", "view", package, "name", "--json", registry }) or "found"
+    result.error, result.summary = "ERR_INVALID_URL", "doctor.mirrors takes HTTP URLs"
+  elseif scope then
+    result.error, result.summary = request(machine, { "npm", "view", scope .. "/" .. SMALL_PACKAGE, "name", "--json" })
+    result.fetch = result.error or "found"
+  else
+    result.error, result.summary = request(machine, { "npm", "ping", "--json", option })
+    if result.error == "E401" or result.error == "E403" then
+      result.fetch = request(machine, { "npm", "view", SMALL_PACKAGE, "name", "--json", option }) or "found"
+    end
   end
   return result
 end

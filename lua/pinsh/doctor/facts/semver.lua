@@ -146,10 +146,11 @@ end
 ---@param version pinsh.Version
 ---@param alternative string
 ---@return boolean? met nil if it is not a range
+---@return boolean? unbounded it is `*`, however it is spelled
 local function meets(version, alternative)
   local from, to = alternative:match("^ ?(%S+) %- (%S+) ?$")
   local words = from and (">=%s <=%s"):format(from, to) or alternative:gsub("([<>=~^]) ", "%1")
-  local met, invited = true, not version.prerelease
+  local met, invited, unbounded = true, not version.prerelease, true
   for word in words:gmatch("%S+") do
     local list = comparators(word)
     if not list then
@@ -162,10 +163,11 @@ local function meets(version, alternative)
         invited = invited or bound.prerelease ~= nil
         order = compare_prereleases(version.prerelease, bound.prerelease)
       end
+      unbounded = unbounded and operator == ">=" and not bound.prerelease and compare_numbers(bound, {}) == 0
       met = met and ORDERS[operator][order] == true
     end
   end
-  return met and invited
+  return met and invited, unbounded
 end
 
 ---@type pinsh.Fact
@@ -177,15 +179,16 @@ local satisfies = {
     if not version or #version < 3 then
       return nil, "it is not a version"
     end
-    local any = false
+    local any, releases_only = false, false
     for alternative in (range:gsub("%s+", " ") .. "||"):gmatch("(.-)||") do
-      local met = meets(version, alternative)
+      local met, unbounded = meets(version, alternative)
       if met == nil then
         return nil, "it is not a range"
       end
-      any = any or met
+      any, releases_only = any or met, releases_only or unbounded == true
     end
-    return any
+    -- npm reduces a range with such an alternative to that one.
+    return any and not (releases_only and version.prerelease)
   end,
 }
 

@@ -26,7 +26,6 @@ local shapes = {
   { "npm", "config", "list", "--json", factsOnly = true },
   { "npm", "ping", "--json", network = true, factsOnly = true },
   { "npm", "ping", "--json", "--registry=*", network = true, factsOnly = true },
-  { "npm", "ping", "--json", "--scope=*", network = true, factsOnly = true },
   { "npm", "view", "*", "name", "--json", network = true, factsOnly = true },
   { "npm", "view", "*", "name", "--json", "--registry=*", network = true, factsOnly = true },
   { "pnpm", "--version" },

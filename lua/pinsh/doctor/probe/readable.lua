@@ -147,7 +147,9 @@ function readable.locate(run, name, to_search)
   for _, place in ipairs(places(run)) do
     local top = containment.resolve(place.top, run.workspace)
     local rest = below(top, real)
-    if rest and (to_search or glob.matches(place.below, rest)) or to_search and path.parent(top) == real then
+    if rest and (to_search or glob.matches(place.below, rest)) then
+      return real
+    elseif to_search and fs.type(top) == "file" and path.parent(top) == real then
       return real
     end
   end

@@ -31,6 +31,7 @@ local secret_endings = {
 }
 local authorization_schemes = { basic = true, bearer = true, token = true }
 local token_prefixes = { "gh[pousr]_", "github_pat_", "glpat%-", "AGE%-SECRET%-KEY%-" }
+local package_protocols = { npm = true, jsr = true, workspace = true, patch = true } -- as in npm:name@1
 local path_fields = { path = true, folder = true, file = true, root = true }
 
 ---Whether a variable or setting of this name holds a secret.
@@ -66,6 +67,9 @@ local function mask_userinfo(word)
   local has_scheme = scheme_end and scheme_end < last
   local first = has_scheme and scheme_end + 1 or word:match("^[^=:]*=[\"']?()") or 1
   local userinfo = word:sub(first, last - 1)
+  if not has_scheme and package_protocols[userinfo:match("^[\"']?(%l+):")] then
+    return nil
+  end
   local is_path = userinfo:find("^[^/:]+:%d+/") or userinfo:find("^[^/]-%f[%a]%a:[/\\]")
   local has_password = userinfo:find("^[^/:]+:") and (not is_path or has_scheme and word:find("^@[%w.-]+:%d", last))
   if has_scheme and not has_password then
