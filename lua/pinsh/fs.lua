@@ -28,6 +28,7 @@ end
 ---@field size integer
 ---@field mode integer
 ---@field uid integer
+---@field gid integer
 ---@field dev integer
 ---@field ino integer
 ---@field nlink integer
