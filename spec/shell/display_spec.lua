@@ -250,7 +250,7 @@ describe("a terminal's display", function()
 
     it("for text that is already there and unread, on the screen or above it", function()
       local reader = open()
-      reader:write("early\n" .. numbers(1, 200) .. "late")
+      reader:write("early\n" .. numbers(1, 50000) .. "late")
       assert.same({ 1, 1 }, { watch(reader, "early").count, watch(reader, "late").count })
       reader:after("")
       assert.same({ 0, 0 }, { watch(reader, "early").count, watch(reader, "late").count })

@@ -129,17 +129,34 @@ end
 
 -- Watching
 
+---A match must end in new text: the prompt at which a command is typed is not the next prompt.
+---@param watch pinsh.Watch
+---@param seen pinsh.Sight
+---@param now pinsh.Sight
+---@return integer offset
+local function earliest_match(watch, seen, now)
+  return math.max(sights.compare(seen, now).byte - #watch.text + 1, 0)
+end
+
+---@private
+---@param watch pinsh.Watch
+---@param now pinsh.Sight
+---@return boolean found in the unread text above the screen, even if only the spill file still has it
+function Display:has_scrolled_by(watch, now)
+  local from = earliest_match(watch, self.sights:recall(watch.cursor), now)
+  local search <close> = from < now.offset and self.history:watch(watch.text, from, nil, function() end)
+  return search and search.seen
+end
+
 ---@private
 ---@param watch pinsh.Watch
 ---@param scrolled string the text that has left the screen since the watch was last checked
 ---@param now pinsh.Sight
 ---@return boolean
 function Display:shows(watch, scrolled, now)
-  local seen, overlap = self.sights:recall(watch.cursor), #watch.text - 1
-  local recent = watch.recent .. scrolled
-  watch.recent = recent:sub(math.max(#recent - overlap, 0) + 1)
-  -- A match must end in new text: the prompt at which a command is typed is not the next prompt.
-  local first = sights.compare(seen, now).byte - overlap - (now.offset - #recent)
+  local seen, recent = self.sights:recall(watch.cursor), watch.recent .. scrolled
+  watch.recent = recent:sub(-#watch.text)
+  local first = earliest_match(watch, seen, now) - (now.offset - #recent)
   if (recent .. now.text):find(watch.text, math.max(first, 0) + 1, true) then
     return true
   end
@@ -172,9 +189,9 @@ end
 ---@param on_seen fun()
 ---@return pinsh.Stopper
 function Display:watch(wanted, cursor, on_seen)
-  local watch = { text = wanted, cursor = cursor, on_seen = on_seen, recent = "" }
-  local unread, offset = self.history.capture:read(cursor and cursor.stdout)
-  if self:shows(watch, unread:sub(1, math.max(self.scrolled - offset, 0)), self:look()) then
+  local watch, now = { text = wanted, cursor = cursor, on_seen = on_seen, recent = "" }, self:look()
+  local recent, offset = self.history.capture:read(math.max(self.scrolled - #wanted, 0))
+  if self:has_scrolled_by(watch, now) or self:shows(watch, recent:sub(1, math.max(self.scrolled - offset, 0)), now) then
     on_seen()
   else
     self.watches[watch] = true
