@@ -1,14 +1,7 @@
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
+local numbers = require("spec.support.numbers")
 local shell = require("spec.support.shell")
-
-local function numbers(last)
-  local lines = {}
-  for number = 1, last do
-    lines[number] = number .. "\n"
-  end
-  return table.concat(lines)
-end
 
 describe("the output of win_bash", function()
   it("has the two streams apart, and every field", function()
@@ -57,11 +50,11 @@ describe("the output of win_bash", function()
   end)
 
   for command, right in pairs({
-    ["echo match 1; head -c 300000 /dev/zero | tr '\\0' x; echo; echo match 2"] = { 4000, "^match 1\n.*\nmatch 2\n" },
-    ['echo "[$(seq -s, 300000)]"'] = { 4000, "^%[1,2,3,.*,300000%]\n" },
+    ["echo match 1; printf '%300000s\\n' x; echo match 2"] = { 4000, "^match 1\n.*\nmatch 2\n" },
+    ["printf '[%1000000s,%1000000s]' 1 2"] = { 4000, "^%[ .* 2%]\n" },
     ['cat "$BASH"'] = { 400, "^%[win_bash: stdout is binary[^\n]*$" },
     ["echo a; yes 'warning: old' | head -n 3000; echo b"] = { 600, "^a\nwarning: old\n[^\n]* 3000 times[^\n]*\nb\n" },
-    ["seq 100000 | sed '50000s/.*/error: x/'"] = { 4000, "^1\n.*\n50000: error: x\n.*\n100000\n" },
+    ["seq 49999; echo 'error: x'; seq 100000"] = { 4000, "^1\n.*\n50000: error: x\n.*\n100000\n" },
   }) do
     it("is short, and has what matters: " .. command, function()
       local bash = shell.open()

@@ -2,23 +2,12 @@
 local config = require("pinsh.config")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
+local numbers = require("spec.support.numbers")
 local render = require("pinsh.shell.render")
 local scratch = require("spec.support.scratch")
 local spills = require("pinsh.shell.spills")
 local stream = require("pinsh.shell.stream")
 local text = require("pinsh.core.text")
-
-local function numbered(format, first, last)
-  local lines = {}
-  for number = first, last do
-    table.insert(lines, format:format(number))
-  end
-  return table.concat(lines)
-end
-
-local function numbers(first, last)
-  return numbered("%d\n", first, last)
-end
 
 local function count_lines(shown)
   return select(2, shown:gsub("\n", "")) + 1
@@ -100,12 +89,12 @@ describe("output that fits", function()
   end)
 
   it("may be megabytes of a line that repaints itself", function()
-    local frames = numbered("\r\27[Kfetched %d files", 1, 400000)
+    local frames = numbers(1, 400000, "\r\27[Kfetched %d files")
     assert.equal("start\nfetched 400000 files\nend\n", (show("start\n" .. frames .. "\nend\n")))
   end)
 
   it("may be megabytes of a display of several lines", function()
-    local frames = numbered("\27[2A\27[Klayer: %d\n\27[Kwaiting\n", 1, 60000)
+    local frames = numbers(1, 60000, "\27[2A\27[Klayer: %d\n\27[Kwaiting\n")
     assert.equal("start\nlayer: 60000\nwaiting\nend\n", (show("start\na\nb\n" .. frames .. "end\n")))
   end)
 
@@ -145,11 +134,11 @@ describe("output that does not fit", function()
 
   it("fills the budget when it is a little over, and is a glimpse when it is far past", function()
     local format = "line %d " .. ("x"):rep(50) .. "\n"
-    local near, value = show(numbered(format, 1, 500))
+    local near, value = show(numbers(1, 500, format))
     assert.is_true(#near > 23500 and #near <= 24000)
-    expect.fields({ stdout = numbered(format, 1, 500), stdoutTruncated = false }, value)
+    expect.fields({ stdout = numbers(1, 500, format), stdoutTruncated = false }, value)
     assert.is_true(value.stdout == fs.read(value.stdoutSpillPath))
-    assert.is_true(#show(numbered(format, 1, 5000)) < 8500)
+    assert.is_true(#show(numbers(1, 5000, format)) < 8500)
   end)
 
   it("keeps an error from the middle of a flood, with its number", function()
@@ -168,7 +157,7 @@ describe("output that does not fit", function()
 
   it("finds an error among megabytes of lines that only look like one when cut", function()
     local streams, read = open()
-    local half = numbered("cc -Werror part_%d.c errors.h\n", 1, 150000)
+    local half = numbers(1, 150000, "cc -Werror part_%d.c errors.h\n")
     local output = half .. "error: x\n" .. half
     for at = 1, #output, 1001 do
       streams[1].capture:feed(output:sub(at, at + 1000))
@@ -177,7 +166,7 @@ describe("output that does not fit", function()
   end)
 
   it("keeps an error of another kind among hundreds that are alike", function()
-    local alike = numbered("a.c:%d: error: no such name, as this long message says\n", 1, 2000)
+    local alike = numbers(1, 2000, "a.c:%d: error: no such name, as this long message says\n")
     expect.contains(show(alike .. "b.c:1: error: odd one\n" .. alike), "\n2001: b.c:1: error: odd one\n")
   end)
 
@@ -201,7 +190,7 @@ describe("output that does not fit", function()
     "a.c:1:1: 错误：未声明",
   }) do
     it("takes for an error: " .. line, function()
-      local harmless = numbered("cc -Werror -c error.c errors/on_error_%d.c thiserror: 0 failed, no error\n", 1, 500)
+      local harmless = numbers(1, 500, "cc -Werror -c error.c errors/on_error_%d.c thiserror: 0 failed, no error\n")
       local shown = show(harmless .. line .. "\n" .. harmless)
       assert.same({ "501: " .. line }, { shown:match("\n(%d+: [^\n]*)"), shown:match("\n%d+: .*\n(%d+: [^\n]*)") })
     end)
@@ -221,7 +210,7 @@ describe("output that does not fit", function()
   it("is read in its encoding", function()
     local wide = (numbers(1, 40000) .. "error: x\n" .. numbers(1, 40000)):gsub(".", "%0\0")
     expect.contains(show(wide, "", { encoding = "utf-16le" }), "\n40001: error: x\n")
-    local shown, value = show(numbered("\xc4\xbf\xc2\xbc %d\n", 1, 200000), "", { encoding = "gbk" })
+    local shown, value = show(numbers(1, 200000, "\xc4\xbf\xc2\xbc %d\n"), "", { encoding = "gbk" })
     assert.matches("^目录 1\n.*\n目录 200000\n", shown)
     assert.equal(1, #value.notices)
   end)
@@ -254,12 +243,12 @@ describe("output that does not fit", function()
         local count = math.random(10 ^ math.random(4) // 1)
         parts[index] = ({
           numbers(1, count),
-          numbered("\27[32mok\27[m 测试 %d\r\n", 1, count),
+          numbers(1, count, "\27[32mok\27[m 测试 %d\r\n"),
           ("again and again\n"):rep(count),
           ("\n"):rep(count),
           ("é"):rep(count * 8) .. "\n",
           (("long "):rep(500) .. "\n"):rep(count % 20),
-          numbered("error: number %d\n  at here\n", 1, count % 30),
+          numbers(1, count % 30, "error: number %d\n  at here\n"),
         })[math.random(7)]
       end
       return table.concat(parts)
@@ -277,7 +266,7 @@ describe("output that does not fit", function()
 end)
 
 describe("the budget", function()
-  local flood = numbered("line %d of the flood\n", 1, 50000)
+  local flood = numbers(1, 50000, "line %d of the flood\n")
 
   it("leaves a short stream whole beside a flood", function()
     expect.contains(show(flood, numbers(1, 700)), "[stderr]\n" .. numbers(1, 700))
@@ -293,7 +282,7 @@ describe("the budget", function()
 
   it("keeps the last rows of a terminal's screen", function()
     local shown =
-      show(flood, "", { screen = numbered("row %d " .. ("x"):rep(190) .. "\n", 1, 50), max_text_bytes = 4096 })
+      show(flood, "", { screen = numbers(1, 50, "row %d " .. ("x"):rep(190) .. "\n"), max_text_bytes = 4096 })
     assert.matches("50000 of the flood\n%[%.%.%. the top of the screen is cut %.%.%.%]\nrow .*row 50 x+\n", shown)
     assert.is_true(#shown <= 4096)
   end)

@@ -1,19 +1,12 @@
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
+local numbers = require("spec.support.numbers")
 local peer = require("spec.support.peer")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local shell = require("spec.support.shell")
 local spills = require("pinsh.shell.spills")
 local stream = require("pinsh.shell.stream")
-
-local function numbers(last)
-  local lines = {}
-  for number = 1, last do
-    lines[number] = number .. "\n"
-  end
-  return table.concat(lines)
-end
 
 describe("spill files", function()
   it("are named with what they lack", function()
