@@ -19,6 +19,10 @@
 enum { DEFAULT_PIPE_SIZE = 64 * 1024, READ_SIZE = 256 * 1024, UNKNOWN_EXIT_CODE = 255 };
 enum { TERMINAL_NAME_SIZE = 64, TERMINAL_BUFFER_SIZE = 128 * 1024, MOST_LOOKED_AT = 256 };
 
+/* A program that only glances at its terminal, as vi does while it exits, wants input once it has been quiet so long.
+ */
+enum { GLANCE_MS = 150 };
+
 typedef struct {
   uv_poll_t poll;
   int fd; /* -1 when there is none */
@@ -27,7 +31,9 @@ typedef struct {
 
 struct process {
   tree members;
-  int terminal; /* the child's end of its terminal, or -1 */
+  int terminal;       /* the child's end of its terminal, or -1 */
+  uint64_t active_at; /* when there was last input or output */
+  bool was_raw;       /* the terminal has been seen in raw mode */
   process_options options;
   watch output[PROCESS_STREAMS], exit;
   uv_pipe_t input;
@@ -66,6 +72,7 @@ static size_t read_output(process *child, int stream, size_t most) {
     output->widened = true;
     fcntl(output->fd, F_SETPIPE_SZ, 4 * READ_SIZE);
   }
+  child->active_at = uv_now(child->input.loop);
   child->options.on_output(child->options.user, stream, block, (size_t)got);
   return (size_t)got;
 }
@@ -204,6 +211,7 @@ static void on_written(uv_write_t *request, int status) {
 
 int process_write(process *child, const char *data, size_t size) {
   uv_stream_t *input = (uv_stream_t *)&child->input;
+  child->active_at = uv_now(input->loop);
   uv_write_t *request = malloc(sizeof *request + size);
   if (!request) {
     return UV_ENOMEM;
@@ -256,7 +264,18 @@ process_activity process_look(process *child) {
   }
   int ids[MOST_LOOKED_AT];
   size_t count = tree_list(&child->members, true, ids, MOST_LOOKED_AT);
-  return waiting_look(ids, count < MOST_LOOKED_AT ? count : MOST_LOOKED_AT, terminal.st_rdev);
+  waiting_signs seen = waiting_look(ids, count < MOST_LOOKED_AT ? count : MOST_LOOKED_AT, terminal.st_rdev);
+  struct termios modes;
+  bool raw = tcgetattr(child->terminal, &modes) == 0 && !(modes.c_lflag & ICANON);
+  child->was_raw |= raw;
+  if (seen.running || (seen.reading && seen.briefly && uv_now(child->input.loop) - child->active_at < GLANCE_MS)) {
+    return PROCESS_BUSY;
+  }
+  if (!seen.reading) {
+    return seen.hidden ? PROCESS_CANNOT_TELL : PROCESS_BUSY;
+  }
+  /* Node leaves raw mode when its questions are over, but leaves the terminal in epoll's list. */
+  return seen.by_epoll && child->was_raw && !raw ? PROCESS_CANNOT_TELL : PROCESS_WANTS_INPUT;
 }
 
 void process_kill(process *child) {

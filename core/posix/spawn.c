@@ -1,34 +1,73 @@
+/* Not posix_spawn, which cannot set a limit: a mark that came later would miss what the program starts at once. */
 #include "posix/spawn.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-int spawn_leader(const process_options *options, const int stdio[3], const char *terminal, pid_t *leader) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  int error = options->cwd ? posix_spawn_file_actions_addchdir_np(&actions, options->cwd) : 0;
-  for (int fd = 0; fd < 3 && !error; fd++) {
-    error = terminal ? posix_spawn_file_actions_addopen(&actions, fd, terminal, O_RDWR, 0)
-                     : posix_spawn_file_actions_adddup2(&actions, stdio[fd], fd);
-  }
-  if (!error) {
-    error = posix_spawn_file_actions_addclosefrom_np(&actions, 3);
-  }
+bool spawn_set_mark(pid_t pid, uint64_t mark) {
+  const struct rlimit limit = {.rlim_cur = mark, .rlim_max = RLIM_INFINITY};
+  return prlimit(pid, RLIMIT_LOCKS, &limit, NULL) == 0;
+}
 
-  sigset_t signals;
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
+uint64_t spawn_mark_of(pid_t pid) {
+  struct rlimit limit = {0};
+  prlimit(pid, RLIMIT_LOCKS, NULL, &limit);
+  return limit.rlim_cur;
+}
 
-  if (!error) {
-    error = posix_spawn(leader, options->argv[0], &actions, &attributes, (char **)options->argv, (char **)options->env);
+static bool take_descriptors(const spawning *how) {
+  int terminal = how->terminal ? open(how->terminal, O_RDWR) : -1;
+  for (int fd = 0; fd < 3; fd++) {
+    if (dup2(how->terminal ? terminal : how->stdio[fd], fd) < 0 || fcntl(fd, F_SETFD, 0) < 0) {
+      return false;
+    }
   }
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+  closefrom(3);
+  return true;
+}
+
+/* Runs in the child, on our memory and with every signal blocked. It returns only if it fails. */
+static void become_program(const spawning *how) {
+  const process_options *options = how->options;
+  const struct sigaction by_default = {.sa_handler = SIG_DFL};
+  for (int number = 1; number < NSIG; number++) {
+    sigaction(number, &by_default, NULL);
+  }
+  if (how->mark > 0) {
+    spawn_set_mark(0, how->mark);
+  }
+  if (setsid() >= 0 && (!options->cwd || chdir(options->cwd) == 0) && take_descriptors(how)) {
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    execve(options->argv[0], (char **)options->argv, (char **)options->env);
+  }
+}
+
+int spawn_leader(const spawning *how, pid_t *leader) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  volatile int error = 0;
+  /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork): it makes only system calls */
+  pid_t pid = vfork();
+  if (pid == 0) {
+    become_program(how);
+    error = errno;
+    _exit(1);
+  }
+  /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+  if (pid < 0) {
+    error = errno;
+  } else if (error) {
+    waitpid(pid, NULL, 0);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  *leader = error ? 0 : pid;
   return -error;
 }

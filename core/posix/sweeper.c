@@ -49,8 +49,7 @@ static void start(void) {
   const process_options options = {.argv = argv, .env = env, .cwd = "/"};
   const int stdio[3] = {ends[0], ends[0], ends[0]};
   sweeper.input = ends[1];
-  if (spawn_leader(&options, stdio, NULL, &sweeper.pid) < 0) {
-    sweeper.pid = 0;
+  if (spawn_leader(&(spawning){.options = &options, .stdio = stdio}, &sweeper.pid) < 0) {
     close(ends[1]);
   }
   close(ends[0]);

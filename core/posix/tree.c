@@ -6,7 +6,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,17 +19,6 @@ enum { KILL_WAIT_MS = 500, KILL_BATCH = 1024 };
 /* The last seven digits of a mark count calls. The five before them are the tether's descriptor, which no other living
  * tree of this process has. */
 enum { CALLS = 10000000 };
-
-static uint64_t mark_of(pid_t pid) {
-  struct rlimit limit = {0};
-  prlimit(pid, RLIMIT_LOCKS, NULL, &limit);
-  return limit.rlim_cur;
-}
-
-static bool set_mark(pid_t pid, uint64_t mark) {
-  const struct rlimit limit = {.rlim_cur = mark, .rlim_max = RLIM_INFINITY};
-  return prlimit(pid, RLIMIT_LOCKS, &limit, NULL) == 0;
-}
 
 /* Makes the kernel kill the leader's group the moment that this process dies. Closing one end of a pipe signals the
  * owner of the other, and which end goes first is the kernel's choice. */
@@ -49,12 +37,10 @@ int tree_start(tree *self, const process_options *options, const int stdio[3], c
     return -errno;
   }
   self->mark = sweeper_lowest_mark() + (uint64_t)self->tether[0] * CALLS % SWEEPER_FREE_DIGITS;
-  int status = spawn_leader(options, stdio, terminal, &self->leader);
+  int status = spawn_leader(&(spawning){options, stdio, terminal, self->mark}, &self->leader);
   if (status < 0) {
-    self->leader = 0;
     return status;
   }
-  set_mark(self->leader, self->mark);
   self->swept = options->swept;
   if (self->swept) {
     sweeper_hold();
@@ -64,14 +50,14 @@ int tree_start(tree *self, const process_options *options, const int stdio[3], c
 
 void tree_spare(tree *self) {
   uint64_t next = self->mark / CALLS * CALLS + (self->mark + 1) % CALLS;
-  if (set_mark(self->leader, next)) {
+  if (spawn_set_mark(self->leader, next)) {
     self->mark = next;
   }
 }
 
 /* A member of the session that has lost its mark, as under `su`, is not spared. */
 static bool is_member(const tree *self, pid_t pid, bool all) {
-  uint64_t mark = mark_of(pid);
+  uint64_t mark = spawn_mark_of(pid);
   if (mark / CALLS == self->mark / CALLS) {
     return all || mark == self->mark || pid == self->leader;
   }

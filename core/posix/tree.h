@@ -1,7 +1,5 @@
-/* A process tree on Linux: one process session, and whatever has left it.
- *
- * Every descendant inherits a mark, which says whose it is and which call started it. The mark is the soft limit on
- * file locks: Linux has not enforced that since 2.4, and it survives setsid, exec and the death of a parent. */
+/* A process tree on Linux: one process session, and whatever has left it. The mark of spawn.h says which tree a process
+ * is of, and which call started it. */
 #ifndef PINSH_TREE_H
 #define PINSH_TREE_H
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-enum { PATH_SIZE = 64, MOST_POLLED = 64, FDINFO_SIZE = 16 * 1024, TTY_MAJOR = 5 };
+enum { PATH_SIZE = 64, MOST_POLLED = 64, FDINFO_SIZE = 16 * 1024, TTY_MAJOR = 5, ARGUMENTS = 5 };
 
 /* arm64 has only the later forms of these calls. */
 #ifndef SYS_poll
@@ -24,7 +25,7 @@ enum { SYS_poll = -2, SYS_select = -3, SYS_epoll_wait = -4 };
 typedef struct {
   pid_t pid;
   dev_t terminal;
-  bool reading, running, hidden;
+  waiting_signs seen;
 } findings;
 
 static ssize_t read_proc(const char *name, off_t offset, void *bytes, size_t size) {
@@ -54,7 +55,7 @@ static bool is_terminal(const findings *found, uint64_t fd) {
 }
 
 static bool polls_terminal(const findings *found, uint64_t address, uint64_t count) {
-  struct pollfd polled[MOST_POLLED];
+  struct pollfd polled[MOST_POLLED] = {0};
   count = count < MOST_POLLED ? count : MOST_POLLED;
   if (!read_memory(found, address, polled, count * sizeof *polled)) {
     return false;
@@ -68,7 +69,7 @@ static bool polls_terminal(const findings *found, uint64_t address, uint64_t cou
 }
 
 static bool selects_terminal(const findings *found, uint64_t count, uint64_t address) {
-  unsigned char bits[FD_SETSIZE / 8];
+  unsigned char bits[FD_SETSIZE / 8] = {0};
   count = count < FD_SETSIZE ? count : FD_SETSIZE;
   if (!read_memory(found, address, bits, (count + 7) / 8)) {
     return false;
@@ -97,28 +98,39 @@ static bool epolls_terminal(const findings *found, uint64_t epoll) {
   return false;
 }
 
+static bool is_brief_in_ms(uint64_t timeout) {
+  return (int)timeout >= 0 && (int)timeout < 1000;
+}
+
+/* A timeval and a timespec both begin with their seconds. */
+static bool is_brief_at(const findings *found, uint64_t address) {
+  time_t seconds = 0;
+  return read_memory(found, address, &seconds, sizeof seconds) && seconds == 0;
+}
+
 /* `text` is the call's number, and then its arguments in hexadecimal. */
-static bool reads_terminal(const findings *found, char *text) {
+static void look_at_call(findings *found, char *text) {
   long number = strtol(text, &text, 10);
-  uint64_t first = strtoull(text, &text, 16);
-  uint64_t second = strtoull(text, NULL, 16);
-  switch (number) {
-  case SYS_read:
-  case SYS_readv:
-  case SYS_splice:
-    return is_terminal(found, first);
-  case SYS_poll:
-  case SYS_ppoll:
-    return polls_terminal(found, first, second);
-  case SYS_select:
-  case SYS_pselect6:
-    return selects_terminal(found, first, second);
-  case SYS_epoll_wait:
-  case SYS_epoll_pwait:
-  case SYS_epoll_pwait2:
-    return epolls_terminal(found, first);
-  default:
-    return false;
+  uint64_t argument[ARGUMENTS];
+  for (int i = 0; i < ARGUMENTS; i++) {
+    argument[i] = strtoull(text, &text, 16);
+  }
+  waiting_signs call = {.hidden = found->seen.hidden};
+  if (number == SYS_read || number == SYS_readv || number == SYS_splice) {
+    call.reading = is_terminal(found, argument[0]);
+  } else if (number == SYS_poll || number == SYS_ppoll) {
+    call.reading = polls_terminal(found, argument[0], argument[1]);
+    call.briefly = number == SYS_poll ? is_brief_in_ms(argument[2]) : is_brief_at(found, argument[2]);
+  } else if (number == SYS_select || number == SYS_pselect6) {
+    call.reading = selects_terminal(found, argument[0], argument[1]);
+    call.briefly = is_brief_at(found, argument[4]);
+  } else if (number == SYS_epoll_wait || number == SYS_epoll_pwait || number == SYS_epoll_pwait2) {
+    call.reading = call.by_epoll = epolls_terminal(found, argument[0]);
+    call.briefly = number == SYS_epoll_pwait2 ? is_brief_at(found, argument[3]) : is_brief_in_ms(argument[3]);
+  }
+  /* Of several readers, the surest counts. */
+  if (call.reading && (!found->seen.reading || found->seen.briefly || found->seen.by_epoll)) {
+    found->seen = call;
   }
 }
 
@@ -129,7 +141,7 @@ static void look_at_threads(findings *found) {
   if (!threads) {
     return;
   }
-  for (const struct dirent *entry = readdir(threads); entry && !found->running; entry = readdir(threads)) {
+  for (const struct dirent *entry = readdir(threads); entry && !found->seen.running; entry = readdir(threads)) {
     char text[256] = {0};
     int thread = (int)strtol(entry->d_name, NULL, 10);
     if (thread == 0) {
@@ -137,27 +149,21 @@ static void look_at_threads(findings *found) {
     }
     (void)snprintf(name, sizeof name, "/proc/%d/task/%d/syscall", found->pid, thread);
     if (read_proc(name, 0, text, sizeof text - 1) < 0) {
-      found->hidden |= errno == EACCES || errno == EPERM; /* it takes the right to trace the process */
+      found->seen.hidden |= errno == EACCES || errno == EPERM;
     } else if (strncmp(text, "running", strlen("running")) == 0) {
-      found->running = true;
+      found->seen.running = true;
     } else {
-      found->reading |= reads_terminal(found, text);
+      look_at_call(found, text);
     }
   }
   closedir(threads);
 }
 
-process_activity waiting_look(const int *ids, size_t count, dev_t terminal) {
+waiting_signs waiting_look(const int *ids, size_t count, dev_t terminal) {
   findings found = {.terminal = terminal};
-  for (size_t i = 0; i < count && !found.running; i++) {
+  for (size_t i = 0; i < count && !found.seen.running; i++) {
     found.pid = ids[i];
     look_at_threads(&found);
   }
-  if (found.running) {
-    return PROCESS_BUSY;
-  }
-  if (found.reading) {
-    return PROCESS_WANTS_INPUT;
-  }
-  return found.hidden ? PROCESS_CANNOT_TELL : PROCESS_BUSY;
+  return found.seen;
 }

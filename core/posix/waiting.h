@@ -2,11 +2,17 @@
 #ifndef PINSH_WAITING_H
 #define PINSH_WAITING_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
-#include "process.h"
+typedef struct {
+  bool running;  /* a thread is not blocked at all, and the rest was not looked at */
+  bool hidden;   /* we lack the right to trace one of them */
+  bool reading;  /* a thread is blocked on the terminal */
+  bool briefly;  /* it will go on by itself within a second */
+  bool by_epoll; /* whose list may still have a descriptor that the program has stopped reading */
+} waiting_signs;
 
-/* They want input when one is blocked on reading the device `terminal`, and none is running. */
-process_activity waiting_look(const int *ids, size_t count, dev_t terminal);
+waiting_signs waiting_look(const int *ids, size_t count, dev_t terminal);
 
 #endif
