@@ -1,6 +1,7 @@
 -- The engine as every front sees it: mount tools, list them, call them, and let go of sessions.
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
+local json = require("pinsh.json")
 local schema = require("pinsh.schema")
 
 local tools = {}
@@ -10,13 +11,14 @@ local MODULES = {
   win_bash = "pinsh.shell",
   dsh_env_doctor = "pinsh.doctor",
   job_output = "pinsh.shell.job_tools",
+  job_input = "pinsh.shell.job_tools",
   job_list = "pinsh.shell.job_tools",
   job_kill = "pinsh.shell.job_tools",
 }
 
 tools.NAMES = { "win_bash", "dsh_env_doctor" }
--- For a front whose host has no job tools of its own.
-tools.JOB_NAMES = { "job_output", "job_list", "job_kill" }
+-- A host that has job tools of its own is not told of these, and may still call them.
+tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 
 ---@class pinsh.Tool
 ---@field name string
@@ -35,6 +37,7 @@ tools.JOB_NAMES = { "job_output", "job_list", "job_kill" }
 ---@field text string what the model reads
 ---@field value table
 ---@field plain? table fields of `value` as a reader should see them, for a front that may show it to a model
+---@field cursor? pinsh.Cursor how far it has shown a job's output
 
 ---@alias pinsh.Approval "allowed-once"|"rejected"|"cancelled"|"unavailable"
 
@@ -47,6 +50,7 @@ tools.JOB_NAMES = { "job_output", "job_list", "job_kill" }
 ---@field max_text_bytes? integer the host cuts longer text
 ---@field max_text_lines? integer the host cuts text with more lines
 ---@field max_wait_ms? integer the host gives up on an answer that takes much longer
+---@field read_from? pinsh.Cursor how far the host itself has shown the job that the call is about
 ---@field progress? fun(message: string) the tool may call it now and then while it runs
 ---@field copy_to? integer[] descriptors that get a command's stdout and stderr in full, as they come
 ---@field approve? async fun(request: table): pinsh.Approval, string? absent when nobody can be asked
@@ -86,7 +90,7 @@ end
 ---@return pinsh.Tool
 function Engine:mount(name)
   if not MODULES[name] then
-    errors.raise("UNKNOWN_TOOL", "There is no tool named %q.", name)
+    errors.raise("UNKNOWN_TOOL", "There is no tool named %s.", json.encode(name:sub(1, 100)))
   end
   if not self.mounted[name] then
     self.mounters[name] = self.mounters[name]

@@ -38,7 +38,7 @@ describe("pinsh mcp", function()
         { server = "pinsh", revision = revision or nil, progress = "working", cancelled = "rejected" },
         seen
       )
-      assert.same({ "win_bash", "dsh_env_doctor", "job_output", "job_list", "job_kill" }, seen.tools)
+      assert.same({ "win_bash", "dsh_env_doctor", "job_output", "job_input", "job_list", "job_kill" }, seen.tools)
       expect.fields({ isError = false, content = { { type = "text", text = "bold\n[exit code: 3]" } } }, seen.failure)
       expect.fields({ stdout = "bold", exitCode = 3 }, seen.failure.structuredContent)
       assert.is_true(seen.refusal.isError)
@@ -59,7 +59,7 @@ describe("pinsh mcp", function()
     end
     local _, problem = server:request("ping", { _meta = { ["io.modelcontextprotocol/protocolVersion"] = "2099" } })
     assert.same({ -32022, "2026-07-28" }, { problem.code, problem.data.supported[1] })
-    assert.equal(5, #server:request("tools/list").tools)
+    assert.equal(6, #server:request("tools/list").tools)
     assert.same({}, fs.list(world.temp))
   end)
 

@@ -81,10 +81,74 @@ describe("win_bash, given input that breaks other agent shells,", function()
 
   it("has nothing of its own in a dump of the shell's state", function()
     bash:run("set -a; :", { workdir = bash.home })
-    local dump = bash:stdout("set; declare -f; alias; export -p; echo end")
-    assert.matches("\nend\n$", dump)
-    expect.lacks(dump, "__pinsh")
-    expect.lacks(dump, "builtin")
+    for _, arguments in ipairs({ {}, { workdir = bash.home, stdin = "in" } }) do
+      for _, padding in ipairs({ "", (" "):rep(2000) }) do
+        local dump =
+          bash:stdout("set; declare -p; declare -f; alias; trap; trap -p EXIT; echo end" .. padding, arguments)
+        assert.matches("\nend\n$", dump)
+        expect.lacks(dump, "__pinsh")
+        expect.lacks(dump, "builtin")
+        expect.contains(dump, "\nOPTERR=1\n")
+      end
+    end
+  end)
+
+  it("lists the user's traps as they were set, and still saves its state at exit", function()
+    bash:run("trap 'echo bye' EXIT")
+    assert.equal("trap -- 'echo bye' EXIT\n", bash:stdout("trap"))
+    assert.equal("bye\n", bash:run("A=1; exit").stdout)
+    assert.equal("1\n", bash:stdout("trap; echo $A"))
+  end)
+
+  for _, command in ipairs({ "mkdir d", "mkdir 'd' # it's", "for x in d; do mkdir $x; done", "cd .\nfalse d\n" }) do
+    it("has the last argument in $_ after " .. command, function()
+      bash:run(command)
+      assert.equal("d\n", bash:stdout("echo $_"))
+    end)
+  end
+
+  for command, stdout in pairs({
+    ["cat <<END\nopen"] = "open\n",
+    ["echo a\\"] = "a\\\n",
+    ["echo a &&"] = "",
+    ["echo a | # b"] = "",
+    ["for x in a"] = "",
+    ["f()"] = "",
+  }) do
+    it("adds nothing to the unfinished " .. command, function()
+      local result = bash:run(command)
+      assert.equal(stdout, result.stdout)
+      expect.lacks(result.stderr, "__pinsh")
+      assert.equal(stdout == "" and 2 or 0, result.exitCode)
+      assert.equal("\n", bash:stdout("echo $_"))
+    end)
+  end
+
+  it("keeps a chatty child's output out of its frames, however long the path", function()
+    local deep = ("/" .. ("d"):rep(50)):rep(3)
+    for _, folder in ipairs({ "", deep }) do
+      bash:run(("mkdir -p .%s; cd .%s; while :; do echo tick; done &"):format(folder, folder))
+      for _ = 1, 50 do
+        expect.fields({ cwd = bash.work .. folder, exitCode = 0 }, bash:run("true"))
+      end
+      bash:run("kill $!; wait")
+    end
+  end)
+
+  -- Windows cannot delete the folder of a running process.
+  it("follows a directory that was made again, and names one that is gone #linux", function()
+    bash:run("mkdir d; cd d")
+    bash:run('rm -r "$PWD"; mkdir "$PWD"; touch "$PWD/new"')
+    assert.equal("new\n" .. bash.work .. "\n", bash:stdout("ls; echo $OLDPWD"))
+    fs.remove(bash.work .. "/d")
+    expect.contains(bash:run("ls").text, "/d no longer exists")
+    assert(fs.make_folders(bash.work .. "/d/newer"))
+    expect.fields({ stdout = "newer\n", notices = {} }, bash:run("ls"))
+  end)
+
+  -- Windows has no line break in a name.
+  it("reports a directory with a line break #linux", function()
+    assert.equal(bash.work .. "/a\nb", bash:run("mkdir $'a\\nb'; cd $'a\\nb'").cwd)
   end)
 
   it("runs DEBUG and ERR traps for the command alone", function()
@@ -114,6 +178,12 @@ describe("win_bash, given input that breaks other agent shells,", function()
     "unset PWD LINENO BASHOPTS",
     "break; continue; return",
     "exec true",
+    "shift 1 2",
+    "readonly TMOUT=1",
+    "command(){ :; }",
+    "exec(){ :; }; read(){ :; }",
+    "unset OPTERR",
+    "exec 30<&- <.",
   }) do
     it("works in the call after " .. sabotage, function()
       bash:run("A=kept")
@@ -169,9 +239,7 @@ describe("win_bash, given input that breaks other agent shells,", function()
   it("announces that its directory is gone before it runs in another", function()
     bash:stdout("mkdir d; cd d; rmdir ../d")
     expect.contains(bash:run("exit").text, "/d no longer exists")
-    local result = bash:run("echo ran")
-    expect.fields({ stdout = "ran\n", cwd = bash.work }, result)
-    expect.contains(result.text, "/d no longer exists")
+    expect.fields({ stdout = "ran\n", cwd = bash.work, notices = {} }, bash:run("echo ran"))
   end)
 
   it("runs nothing when its directory went unannounced", function()

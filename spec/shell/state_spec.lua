@@ -68,7 +68,6 @@ describe("the state of a win_bash session", function()
       ending(bash)
       local after = bash:run(DUMP)
       expect.fields({ stdout = before.stdout, stderr = "", cwd = before.cwd, shellRestarted = true }, after)
-      expect.contains(after.notices[1], "Gone: & jobs, traps, open descriptors, history")
       expect.fields({ shellRestarted = false, notices = {} }, bash:run(":"))
     end)
   end
@@ -85,13 +84,46 @@ describe("the state of a win_bash session", function()
     assert.equal("1\n3000\n", bash:stdout("echo $A; f3000"))
   end)
 
-  it("says when the changes of the last call are gone, and only then", function()
+  it("names what a call lost, in that call, and nothing else", function()
     local bash = shell.open()
-    bash:interrupt("A=1")
-    expect.contains(bash:run("A=2; exit 5").text, "the changes of the call that ended it")
-    local result = bash:run("echo $? $A")
-    assert.equal("5 2\n", result.stdout)
-    expect.lacks(result.text, "the changes of")
+    assert.same({}, bash:run("A=1; exit 5").notices)
+    expect.fields({ stdout = "5 1\n", notices = {}, shellRestarted = true }, bash:run("echo $? $A"))
+    assert.equal(1, #bash:run("sleep 99", { timeoutMs = 500 }).notices)
+    local lost = bash:interrupt("A=2; B=1; f() { :; }; cd ..").notices[2]
+    expect.contains(lost, "Lost: this call's changes to the directory, the variables A, B, the function f.")
+    bash:run("trap : INT; exec 3>log; ulimit -n 200")
+    expect.contains(
+      bash:run("sleep 99 & exit").text,
+      "Lost: the trap INT; the open descriptor 3; ulimit settings; 1 background process that this call started."
+    )
+    expect.contains(bash:run("kill -9 $$").text, "Lost: any change that this call made")
+  end)
+
+  it("keeps its history through a new shell", function()
+    local bash = shell.open()
+    bash:run("echo one")
+    bash:run("exit")
+    assert.matches("^ +1  echo one\n +2  exit\n +3  history\n$", bash:stdout("history"))
+  end)
+
+  it("keeps a value that its attributes would change or refuse", function()
+    local bash = shell.open()
+    bash:run("k=1; v=08; declare -i v; a=(09 'x[$(touch ran)]'); declare -ai a; l=ABC; declare -lrx l")
+    local before = bash:stdout("declare -p k v a l")
+    bash:run("exit")
+    expect.fields({ stdout = before, notices = {} }, bash:run("declare -p k v a l; ls"))
+  end)
+
+  it("loses only the item that cannot be restored, and names it", function()
+    local bash = shell.open()
+    bash:run("A=1; a() { echo a; }; b() { echo b; }; c() { cat <<'END'\nd () \n{ \nEND\n}; exit")
+    expect.fields({ stdout = "d () \n{ \n", notices = {} }, bash:run("c; unset -f c; exit"))
+    local saved = bash.engine.mounted.win_bash.sessions.spec.keeper.saved
+    saved.functions = saved.functions:gsub("echo a", "fi")
+    saved.variables = 'declare -n bad="not a name"\n' .. saved.variables
+    local result = bash:run("echo $A; b")
+    assert.equal("1\nb\n", result.stdout)
+    assert.same({ "This could not be restored: the variable bad, the function a." }, result.notices)
   end)
 
   it("is saved at exit beside the user's own exit trap", function()
@@ -172,11 +204,10 @@ describe("the state of a win_bash session", function()
     local bash = shell.open()
     bash:run("A=old")
     bash:run("A=new")
-    bash:run([=[for f in "$TMPDIR"/../state.[01]; do mapfile -d '' s <"$f"
+    local killed = bash:run([=[for f in "$TMPDIR"/../bash-*/state.[01]; do mapfile -d '' s <"$f"
         [[ ${s[*]} == *A=\"new* ]] && printf '%s\0' "${s[@]:0:8}" >"$f"; done; kill -9 $$]=])
-    local result = bash:run("echo $A")
-    assert.equal("old\n", result.stdout)
-    expect.contains(result.text, "the changes of its last calls")
+    expect.contains(killed.text, "the changes of its last calls")
+    assert.equal("old\n", bash:stdout("echo $A"))
   end)
 
   it("takes a large checkpoint that is half written for none", function()
@@ -188,7 +219,7 @@ describe("the state of a win_bash session", function()
     local bash = shell.open()
     bash:run("A=1; f() { echo body; }; exit")
     local keeper = bash.engine.mounted.win_bash.sessions.spec.keeper
-    keeper.remains.saved.functions = "f() { fi"
+    keeper.saved.aliases = "exit"
     local result = bash:run("echo ${A-clean}")
     assert.equal("clean\n", result.stdout)
     expect.contains(result.text, "could not be restored")
@@ -204,9 +235,8 @@ describe("the state of a win_bash session", function()
 
   it("ends with the shell when restoreState is false", function()
     local bash = shell.open({ restoreState = false })
-    bash:run('A=1; cd ..; echo >"$TMPDIR/t"; exit')
+    expect.contains(bash:run('A=1; cd ..; echo >"$TMPDIR/t"; exit').text, "The next call gets a clean shell")
     local result = bash:run('echo ${A-clean}; ls "$TMPDIR"')
     expect.fields({ stdout = "clean\n", cwd = bash.work, shellRestarted = true }, result)
-    expect.contains(result.text, "This is a clean shell")
   end)
 end)

@@ -1,61 +1,80 @@
--- Reads what shell/bash/save.bash wrote, and turns it into a script for a new shell.
+-- Reads what shell/bash/save.bash wrote.
 local fs = require("pinsh.fs")
-local platform = require("pinsh.shell.platform")
-local quote = require("pinsh.shell.quote")
 
 local checkpoint = { EXIT_STAMP = "exit" }
 
----@param words string
----@return table<string, true>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch("[^%s:]+") do
-    set[word] = true
-  end
-  return set
-end
+local SECTIONS = {
+  "cwd",
+  "version",
+  "options",
+  "shopts",
+  "descriptors",
+  "arguments",
+  "stack",
+  "umask",
+  "traps",
+  "variables",
+  "functions",
+  "aliases",
+}
 
-local SECTIONS = { "options", "shopts", "arguments", "cwd", "stack", "umask", "variables", "functions", "aliases" }
+-- Enough for the stamp and any directory.
+local HEAD_BYTES = 128 * 1024
 
 -- What bash keeps for itself, or a new shell must work out afresh.
-local OWN_VARIABLES = set_of([[
-  _ __pinsh BASH BASHOPTS BASHPID BASH_ALIASES BASH_ARGC BASH_ARGV BASH_ARGV0 BASH_CMDS BASH_COMMAND BASH_LINENO
-  BASH_MONOSECONDS BASH_SOURCE BASH_SUBSHELL BASH_TRAPSIG BASH_VERSINFO BASH_VERSION BASH_XTRACEFD COMP_WORDBREAKS
-  DIRSTACK EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD LINENO PIPESTATUS PPID PWD RANDOM SECONDS SHELLOPTS
-  SRANDOM UID]])
-
--- These last one call, or would keep a shell from working.
-local UNSAVED_OPTIONS = set_of("errexit nounset xtrace verbose noexec onecmd")
+local OWN_VARIABLES = {}
+for name in
+  ([[_ BASH BASHOPTS BASHPID BASH_ALIASES BASH_ARGC BASH_ARGV BASH_ARGV0 BASH_CMDS BASH_COMMAND BASH_LINENO
+     BASH_MONOSECONDS BASH_SOURCE BASH_SUBSHELL BASH_TRAPSIG BASH_VERSINFO BASH_VERSION BASH_XTRACEFD COMP_WORDBREAKS
+     DIRSTACK EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD LINENO OPTERR PINSH_START PIPESTATUS PPID PWD
+     RANDOM SECONDS SHELLOPTS SRANDOM UID]]):gmatch("%S+")
+do
+  OWN_VARIABLES[name] = true
+end
 
 ---@class pinsh.Checkpoint
 ---@field cwd string
+---@field version string of bash
 ---@field options string
 ---@field shopts string
+---@field descriptors string those that were open, in a checkpoint taken at exit
 ---@field arguments string
 ---@field stack string
 ---@field umask string
+---@field traps string
 ---@field variables string
 ---@field functions string
 ---@field aliases string
 
+---One variable or function, as bash printed it.
+---@class pinsh.Item
+---@field name string
+---@field text string
+
 ---@param folder pinsh.Folder
 ---@param stamp string
 ---@return string
-function checkpoint.file(folder, stamp)
+local function file_of(folder, stamp)
   return folder.path .. "/state." .. stamp:sub(-1)
+end
+
+---@param content string
+---@return fun(): string?
+local function sections_of(content)
+  local from = 1
+  -- Not gmatch, which would try again from every byte of a section that was never finished.
+  return function()
+    local first, nul = from, content:find("\0", from, true)
+    from = (nul or #content) + 1
+    return nul and content:sub(first, nul - 1)
+  end
 end
 
 ---@param folder pinsh.Folder
 ---@param stamp string
 ---@return pinsh.Checkpoint? saved nil unless the one with this stamp is there, whole
 function checkpoint.read(folder, stamp)
-  local content, from, saved = fs.read(checkpoint.file(folder, stamp)) or "", 1, {}
-  -- Not gmatch, which would try again from every byte of a section that is still being written.
-  local function next_section()
-    local first, nul = from, content:find("\0", from, true)
-    from = (nul or #content) + 1
-    return nul and content:sub(first, nul - 1)
-  end
+  local next_section, saved = sections_of(fs.read(file_of(folder, stamp)) or ""), {}
   if next_section() ~= stamp then
     return nil
   end
@@ -69,7 +88,25 @@ function checkpoint.read(folder, stamp)
   return saved
 end
 
----The position of the line end that closes a command of `declare -p`: older bash leaves line breaks inside quotes.
+---Reads only the directory, however large the state.
+---@param folder pinsh.Folder
+---@param stamp string
+---@return string?
+function checkpoint.read_cwd(folder, stamp)
+  local file = fs.open(file_of(folder, stamp), "r")
+  local _ <close> = file and fs.closer(file)
+  local next_section = sections_of(file and fs.read_block(file, HEAD_BYTES) or "")
+  local cwd = next_section() == stamp and next_section()
+  return cwd and cwd:sub(1, -2) or nil
+end
+
+---@param name string
+---@return boolean
+function checkpoint.is_restored(name)
+  return not OWN_VARIABLES[name] and not name:find("^__pinsh")
+end
+
+---The position of the line end that closes a command of `declare -p`, in a bash that leaves line breaks inside quotes.
 ---@param text string
 ---@param from integer
 ---@return integer
@@ -91,60 +128,44 @@ local function command_end(text, from)
   return #text
 end
 
----Bash parses an array's elements twice, and MSYS bash drops a CR the second time. Quoted, they are parsed once.
----@param line string of `declare -p`
----@return string
-local function with_safe_array(line)
-  local head, elements = line:match("^(declare %-[aA]%S* [%w_]+=)(%(.*%))\n?$")
-  return head and elements:find("\\r", 1, true) and head .. quote(elements) or line
-end
-
----@param lines string[]
----@param text string the output of `declare -p`
-local function add_variables(lines, text)
-  local from = 1
+---@param saved pinsh.Checkpoint
+---@return pinsh.Item[] variables those that a new shell gets
+function checkpoint.variables(saved)
+  local text, items, from = saved.variables, {}, 1
+  local major, minor = saved.version:match("^(%d+)%.(%d+)")
+  local one_line_each = major and tonumber(major) * 100 + tonumber(minor) >= 502
   while from <= #text do
-    local last = command_end(text, from)
+    local last = one_line_each and (text:find("\n", from, true) or #text) or command_end(text, from)
     local name = text:match("^declare %S+ ([%w_]+)[=\n]", from)
-    if name and not OWN_VARIABLES[name] then
-      lines[#lines + 1] = with_safe_array(text:sub(from, last))
+    if name and checkpoint.is_restored(name) then
+      table.insert(items, { name = name, text = text:sub(from, last - 1) })
     end
     from = last + 1
   end
+  return items
 end
 
----A script that gives a new shell the saved state, and prints "restored" if it ran to its end.
+---The functions. A here-document that looks like `declare -f` is split too, so only all of them joined are sure.
 ---@param saved pinsh.Checkpoint
----@param inherited table<string, string> the new shell's environment: the old one may have unset some of it
----@param status integer for $?
----@return string
-function checkpoint.script(saved, inherited, status)
-  -- Functions may use extended patterns, and must not have their aliases expanded a second time.
-  local lines = { "shopt -u ${BASHOPTS//:/ }", "shopt -s extglob", "set +Bh", "umask " .. saved.umask }
-  local stack = {}
-  for folder in saved.stack:gmatch("\n([^\n]+)") do
-    table.insert(stack, 1, "pushd -n -- " .. quote(folder))
+---@return pinsh.Item[]
+function checkpoint.functions(saved)
+  local text, items, starts = saved.functions, {}, {}
+  for start, name in text:gmatch("()%f[^\n\0](%S[^\n]*) %(%) \n{ \n") do
+    table.insert(starts, start)
+    table.insert(items, { name = name:gsub("^function ", "") })
   end
-  table.move(stack, 1, #stack, #lines + 1, lines)
-  for name in pairs(inherited) do
-    if name:find("^[%a_][%w_]*$") and not OWN_VARIABLES[name] then
-      lines[#lines + 1] = "unset -v " .. name
-    end
+  for index, item in ipairs(items) do
+    item.text = text:sub(starts[index], (starts[index + 1] or 0) - 1)
   end
-  lines[#lines + 1] = "unset -v IFS"
-  add_variables(lines, saved.variables)
-  lines[#lines + 1] = platform.definitions(saved.aliases)
+  return items
+end
 
-  -- From here on, any builtin may have become one of the user's functions.
-  lines[#lines + 1] = platform.definitions(saved.functions)
-  lines[#lines + 1] = "\\builtin shopt -u extglob"
-  lines[#lines + 1] = "\\builtin set " .. saved.arguments
-  for option in saved.options:gmatch("[^:]+") do
-    lines[#lines + 1] = not UNSAVED_OPTIONS[option] and "\\builtin set -o " .. option or nil
-  end
-  lines[#lines + 1] = "\\builtin shopt -s " .. saved.shopts:gsub(":", " ")
-  lines[#lines + 1] = ("\\builtin printf restored >&31; \\builtin return %d\n"):format(status)
-  return table.concat(lines, "\n")
+---@param saved pinsh.Checkpoint
+---@param name string
+---@return string? value if the variable is exported, and is plain text
+function checkpoint.exported(saved, name)
+  local quoted = saved.variables:match("%f[^\n\0]declare %-%a*x%a* " .. name .. '="([^\n]*)"\n')
+  return quoted and (quoted:gsub("\\(.)", "%1"))
 end
 
 return checkpoint

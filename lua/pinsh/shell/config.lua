@@ -11,6 +11,8 @@
 ---@field syncWithLiangShen boolean
 ---@field replacePwsh boolean
 ---@field description? string
+---@field startup? string
+---@field yieldMs? integer
 ---@field env? pinsh.EnvConfig
 
 ---@return pinsh.Schema
@@ -39,6 +41,8 @@ return {
     restoreState = on_by_default("Give a new shell the state and temp files of the one that ended."),
     syncWithLiangShen = on_by_default("Register only where the host declares the agent preset liangshen."),
     replacePwsh = on_by_default("Hide the host's pwsh tool from sessions that win_bash serves."),
+    yieldMs = integer(nil, 1, 3600000, "After this long, a call that gives no timeoutMs goes on as a job."),
+    startup = { type = "string", description = "Bash that runs once in each clean shell." },
     env = {
       type = "object",
       additionalProperties = { type = { "string", "null" } },

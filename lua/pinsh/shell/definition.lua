@@ -1,30 +1,39 @@
--- win_bash as a model and a host see it: description, parameters and result.
+-- win_bash as a model and a host see it: description, parameters and result. Every byte is paid for in each request.
 local platform = require("pinsh.shell.platform")
+local system = require("pinsh.core.system")
 
 local definition = {}
 
 local DESCRIPTION = [[
-Run bash commands in a persistent shell: a real GNU bash, on Windows too. Use it for ordinary shell work.
-- The directory, variables, functions, aliases and options carry over between calls.
-  They also survive a timeout, `exit` or a crash.
-- `set -e`, `-u`, `-x`, `-v` and `exec >file` last for one call.
-- There is no terminal: stdin is empty unless you give `stdin`, and editors and password prompts fail at once.
-- A call ends when its foreground command does. At the time limit it is ended, and you get the output so far.
-- Long output is cut to its end, and a notice names a file with all of it.
-- Keep temp files under $TMPDIR.]]
+Run commands in a persistent GNU bash.
+- The directory, variables, functions, aliases, options and & processes carry over between calls, %s a timeout or `exit`. `set -e`, `-u`, `-x` and `exec >file` last one call.
+- stdin is empty and there is no terminal by default, so editors and prompts fail at once.
+- At the time limit the command is ended, and you get its output so far.
+- Long output is shortened, and a notice names a file with all of it. Keep temp files under $TMPDIR.]]
 
 local JOBS = [[
 
-- For servers and long builds, set `run_in_background`, then use job_output and job_kill.
-  A job starts in the shell's directory, but has none of its variables.]]
+- For a server set `until`, for a slow build `yieldMs`, for prompts, REPLs and editors `terminal`. Each leaves a job, whose changes to the shell do not come back.]]
 
 local IN_DSH = [[
 
 - The `pwsh` tool is hidden, not forbidden: call it by name for cmdlets, the registry and services.]]
 
-local ELSEWHERE = [[
+local ON_WINDOWS = [[
 
-- For cmdlets, the registry and services, use PowerShell (`pwsh`): a host may hide that tool, but it is not forbidden.]]
+- For cmdlets, the registry and services, use PowerShell.]]
+
+---The parameters that need jobs.
+---@type table<string, pinsh.Schema>
+definition.JOB_PARAMETERS = {
+  run_in_background = { type = "boolean", description = "Start as a job, with the shell's state and no time limit." },
+  yieldMs = { type = "integer", minimum = 0, description = "If it still runs after this long, it goes on as a job." },
+  ["until"] = { type = "string", description = "Go on as a job once the output has this plain text, or after 30 s." },
+  terminal = {
+    type = "boolean",
+    description = "Run as a job on a terminal. Returns when it ends or wants input; answer with job_input.",
+  },
+}
 
 ---@param engine pinsh.EngineOptions
 ---@return boolean
@@ -35,41 +44,43 @@ end
 ---@param engine pinsh.EngineOptions
 ---@return string
 function definition.description(engine)
-  return engine.config.shell.description
-    or DESCRIPTION
-      .. platform.advice
-      .. (definition.offers_jobs(engine) and JOBS or "")
-      .. (engine.host == "dsh" and IN_DSH or ELSEWHERE)
+  local config = engine.config.shell
+  if config.description then
+    return config.description
+  end
+  local parts = { DESCRIPTION:format(config.restoreState and "even past" or "until"), platform.advice }
+  if definition.offers_jobs(engine) then
+    table.insert(parts, JOBS)
+  end
+  if system.platform == "win32" then
+    table.insert(parts, engine.host == "dsh" and IN_DSH or ON_WINDOWS)
+  end
+  return table.concat(parts)
 end
 
 ---@param engine pinsh.EngineOptions
 ---@return pinsh.Schema
 function definition.parameters(engine)
-  local limit = engine.config.shell.timeoutMs
-  return {
-    type = "object",
-    additionalProperties = false,
-    required = { "command" },
-    properties = {
-      command = { type = "string", description = "The bash to run: any number of lines." },
-      workdir = { type = "string", description = "Run this one command in this folder; the shell then goes back." },
-      timeoutMs = {
-        type = "integer",
-        minimum = 1,
-        description = ("The time limit: %d at most, and by default."):format(limit),
-      },
-      stdin = { type = "string", description = "Text for the command's standard input." },
-      encoding = {
-        type = "string",
-        enum = { "utf-8", "gbk", "shift_jis", "windows-1252", "utf-16le" },
-        description = "How the output is encoded, for a program that does not write UTF-8.",
-      },
-      reset = { type = "boolean", description = "Start from a clean shell, dropping its state and temp files." },
-      run_in_background = definition.offers_jobs(engine)
-          and { type = "boolean", description = "Run as a job with no time limit, and return its jobId at once." }
-        or nil,
+  local properties = {
+    command = { type = "string" },
+    workdir = { type = "string", description = "A folder for this command only." },
+    timeoutMs = {
+      type = "integer",
+      minimum = 1,
+      description = ("The time limit: %d at most, and by default."):format(engine.config.shell.timeoutMs),
     },
+    stdin = { type = "string" },
+    encoding = {
+      type = "string",
+      enum = { "utf-8", "gbk", "shift_jis", "windows-1252", "utf-16le" },
+      description = "Of the output.",
+    },
+    reset = { type = "boolean", description = "First drop the shell's state, & processes and temp files." },
   }
+  for name, parameter in pairs(definition.offers_jobs(engine) and definition.JOB_PARAMETERS or {}) do
+    properties[name] = parameter
+  end
+  return { type = "object", additionalProperties = false, required = { "command" }, properties = properties }
 end
 
 local STRING, BOOLEAN = { type = "string" }, { type = "boolean" }
@@ -94,6 +105,8 @@ definition.result = {
     stderrSpillPath = STRING,
     sandbox = { type = "object", properties = { mode = STRING }, required = { "mode" } },
     jobId = STRING,
+    status = STRING,
+    waitingForInput = BOOLEAN,
   },
   required = { "stdout", "stderr", "exitCode", "cwd", "timedOut", "shellRestarted", "notices", "sandbox" },
 }

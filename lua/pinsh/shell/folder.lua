@@ -1,4 +1,4 @@
--- The private folder of a session or a job, named for its owner's pid so that a later start can sweep it.
+-- The private folder of a session, named for its owner's pid so that a later start can sweep it.
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
@@ -12,6 +12,7 @@ local KEPT_SECONDS = 24 * 60 * 60
 ---@class pinsh.Folder
 ---@field path string
 ---@field tmp string what commands get as their temp folder; our own files sit beside it, out of their way
+---@field package children integer how many folders have been made in it
 local Folder = {}
 Folder.__index = Folder
 
@@ -31,15 +32,15 @@ end
 ---@param name string
 ---@return table? stat only for a real folder of this user's
 local function own_folder(name)
-  local stat = uv.fs_lstat(name)
+  local stat = fs.lstat(name)
   return stat and stat.type == "directory" and stat.uid == (uv.getuid and uv.getuid() or stat.uid) and stat or nil
 end
 
 ---@param owner integer|"kept"
 ---@return pinsh.Folder
 local function create(owner)
-  local made = path.slashed(checked(uv.fs_mkdtemp(("%s/pinsh-%s-XXXXXX"):format(temp_root(), owner))))
-  return setmetatable({ path = made, tmp = made .. "/tmp" }, Folder)
+  local made = checked(fs.make_temp_folder(("%s/pinsh-%s-"):format(temp_root(), owner)))
+  return setmetatable({ path = made, tmp = made .. "/tmp", children = 0 }, Folder)
 end
 
 ---@return pinsh.Folder
@@ -81,12 +82,27 @@ function Folder:repair()
   return true
 end
 
+---@param prefix string
+---@return string name that is new in this folder
+function Folder:new_name(prefix)
+  self.children = self.children + 1
+  return ("%s/%s-%d"):format(self.path, prefix, self.children)
+end
+
+---A folder inside this one, for one bash.
+---@return pinsh.Folder
+function Folder:new_child()
+  local made = self:new_name("bash")
+  checked(fs.make_folders(made))
+  return setmetatable({ path = made, tmp = made .. "/tmp", children = 0 }, Folder)
+end
+
 ---@param name string
 ---@param content string
 ---@return string file
 function Folder:write(name, content)
   local file = self.path .. "/" .. name
-  uv.fs_unlink(file) -- a process from an earlier call may still be reading it
+  fs.unlink(file) -- a process from an earlier call may still be reading it
   checked(fs.write(file, content))
   return file
 end

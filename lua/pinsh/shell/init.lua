@@ -4,6 +4,7 @@ local definition = require("pinsh.shell.definition")
 local errors = require("pinsh.errors")
 local folder = require("pinsh.shell.folder")
 local jobs = require("pinsh.shell.jobs")
+local json = require("pinsh.json")
 local payload = require("pinsh.payload")
 local render = require("pinsh.shell.render")
 local session = require("pinsh.shell.session")
@@ -17,7 +18,7 @@ local CALLER_CAN_MEND = { INVALID_ARGS = true, WORKDIR_NOT_FOUND = true, CANCELL
 ---@class pinsh.Shell: pinsh.Tool
 ---@field config pinsh.ShellConfig
 ---@field private engine pinsh.Engine
----@field private program string
+---@field private setting pinsh.SessionSetting
 ---@field private sessions table<string, pinsh.Session>
 ---@field private closing table<pinsh.Event, true>
 local Shell = { name = "win_bash", outputSchema = definition.result }
@@ -42,14 +43,29 @@ end
 
 ---@param arguments any
 function Shell:screen(arguments)
-  if type(arguments) == "table" and not definition.offers_jobs(self.engine) then
-    if arguments.run_in_background == true then
+  if type(arguments) ~= "table" or self.setting.offers_jobs then
+    return
+  end
+  for name in pairs(definition.JOB_PARAMETERS) do
+    if arguments[name] and arguments[name] ~= json.null then
       local why = self.config.enableRunInBackground and "this host keeps no jobs" or "enableRunInBackground is false"
-      local refusal = ("Nothing was run, as %s. Run it in the foreground, or with `&`."):format(why)
+      local refusal = ("Nothing was run, as %s needs a job and %s. Run it in the foreground, or with `&`."):format(
+        name,
+        why
+      )
       error(with_way_on(self.engine, errors.new("BACKGROUND_UNAVAILABLE", refusal)))
     end
-    arguments.run_in_background = arguments.run_in_background or nil
+    arguments[name] = nil
   end
+end
+
+---@private
+---@param id string
+---@param cwd string where it starts, if it is new
+---@return pinsh.Session
+function Shell:session(id, cwd)
+  self.sessions[id] = self.sessions[id] or session.new(self.setting, cwd)
+  return self.sessions[id]
 end
 
 ---@private
@@ -61,9 +77,32 @@ function Shell:run(call)
     local refusal = "win_bash runs only in the sandbox mode %s, and this session's is %s. Nothing was run."
     errors.raise("SANDBOX_UNSUPPORTED", refusal, SERVED_MODE, call.sandbox_mode or "unknown")
   end
-  self.sessions[call.session] = self.sessions[call.session]
-    or session.new(self.program, self.config, call.cwd, self.engine.keep_spills)
-  return self.sessions[call.session]:run(call)
+  return self:session(call.session, call.cwd):run(call)
+end
+
+---@private
+---@param call pinsh.Call
+---@param outcome pinsh.Outcome
+---@return pinsh.Result
+function Shell:render(call, outcome)
+  local status = outcome.exit_code ~= 0 and "exit code: " .. outcome.exit_code or nil
+  if outcome.job then
+    status = ("started %s in the background: see job_output and job_kill"):format(outcome.job.id)
+  end
+  local result = render.result({
+    config = self.config,
+    streams = outcome.streams,
+    notices = outcome.notices,
+    status = status,
+    encoding = call.arguments.encoding,
+    max_text_bytes = call.max_text_bytes,
+    max_text_lines = call.max_text_lines,
+    copied = call.copy_to ~= nil,
+  })
+  for _, stream in ipairs(outcome.streams) do
+    stream.capture:free()
+  end
+  return result
 end
 
 ---@async
@@ -74,25 +113,32 @@ function Shell:call(call)
   if not ok then
     error(with_way_on(self.engine, outcome))
   end
-  local started = outcome.job_id
-    and ("started %s in the background: see job_output and job_kill"):format(outcome.job_id)
-  local result = render.result({
-    config = self.config,
-    streams = outcome.streams,
-    notices = outcome.notices,
-    status = started or outcome.exit_code ~= 0 and "exit code: " .. outcome.exit_code or nil,
-    encoding = call.arguments.encoding,
-    max_text_bytes = call.max_text_bytes,
-    copied = call.copy_to ~= nil,
-  })
-  for _, stream in ipairs(outcome.streams) do
-    stream.capture:free()
-  end
+  local job = outcome.job
+  local result = outcome.waited and job:answer(call, outcome.waited, outcome.notices) or self:render(call, outcome)
   local value = result.value
-  value.exitCode, value.cwd, value.jobId = outcome.exit_code, outcome.cwd, outcome.job_id
+  value.exitCode, value.cwd, value.label = value.exitCode or outcome.exit_code, outcome.cwd, nil
   value.timedOut, value.shellRestarted = outcome.timed_out or false, outcome.restarted or false
   value.sandbox = { mode = call.sandbox_mode }
+  if job then
+    value.jobId, value.status = job.id, value.status or "running"
+  end
   return result
+end
+
+---Starts a session's bash ahead of its first call, which meets any failure again. The caller has checked the mode.
+---@async
+---@param id string
+---@param cwd string
+function Shell:warm(id, cwd)
+  errors.try(function()
+    self:session(id, cwd):warm()
+  end)
+end
+
+---@param id string of the session
+---@return boolean busy a call, a job or a background process of it is running
+function Shell:is_busy(id)
+  return self.sessions[id] ~= nil and self.sessions[id]:is_busy()
 end
 
 ---@param id string of the session
@@ -148,7 +194,16 @@ return function(engine)
     inputSchema = definition.parameters(engine),
     engine = engine,
     config = engine.config.shell,
-    program = pinned.bash,
+    setting = {
+      program = pinned.bash,
+      root = engine.root,
+      config = engine.config.shell,
+      offers_jobs = definition.offers_jobs(engine),
+      keep_spills = engine.keep_spills,
+      diagnose = function(output)
+        return engine:diagnose(output)
+      end,
+    },
     sessions = {},
     closing = {},
   }, Shell)

@@ -1,14 +1,15 @@
 -- From a call's arguments to what bash is given. Everything here is refused before any process exists.
-local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local home = require("pinsh.home")
 local path = require("pinsh.path")
 local platform = require("pinsh.shell.platform")
-local uv = require("luv")
+local text = require("pinsh.core.text")
 
 local input = {}
 
 local MAX_COMMAND_BYTES = 16 << 20
+local LABEL_CHARACTERS = 80
 
 ---@param command string
 ---@return string command byte for byte, unless every line break is CRLF
@@ -23,13 +24,18 @@ function input.command(command)
   return (command:gsub("\r\n", "\n"))
 end
 
+---@param command string
+---@return string label the beginning of its first line
+function input.label(command)
+  local line = text.render((text.decode(command:sub(1, 8 * LABEL_CHARACTERS)))):match("%S[^\n]*") or ""
+  return line:sub(1, (utf8.offset(line, LABEL_CHARACTERS + 1) or 0) - 1)
+end
+
 ---@param folder string as the caller wrote it
 ---@param cwd string the session's directory
 ---@return string absolute
 function input.folder(folder, cwd)
-  local home = env.get("HOME") or uv.os_homedir()
-  local expanded = home and (folder .. "/"):find("^~/") and home .. folder:sub(2) or folder
-  local resolved = path.resolve(platform.folder(expanded), platform.folder(cwd))
+  local resolved = path.resolve(platform.folder(home.expand(folder)), platform.folder(cwd))
   if folder:find("\0", 1, true) or fs.type(resolved) ~= "directory" then
     errors.raise("WORKDIR_NOT_FOUND", "%s is not a folder, so nothing was run.", resolved)
   end

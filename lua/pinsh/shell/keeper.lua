@@ -1,48 +1,52 @@
--- Keeps a session supplied with a shell. Each new one gets the last one's state where that can be had, and the
--- caller is always told what happened.
+-- Keeps a session supplied with a shell. Each new one gets the last one's state where that can be had, and the call
+-- that loses something is told what.
 local bash = require("pinsh.shell.bash")
 local checkpoint = require("pinsh.shell.checkpoint")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local losses = require("pinsh.shell.losses")
 local path = require("pinsh.path")
+local platform = require("pinsh.shell.platform")
+local shape = require("pinsh.shell.shape")
+local start = require("pinsh.shell.start")
 local wrapper = require("pinsh.shell.wrapper")
 
-local keeper = { KILLED = 137 }
+local keeper = {}
 
-local RESTORED = "This is a new shell, as the last one %s. Its directory, variables, functions, aliases, options and "
-  .. "temp files were restored. Gone: & jobs, traps, open descriptors, history%s."
-local CLEAN = "This is a clean shell in %s, as the last one %s. Its state and temp files are gone."
+local HISTORY_SIZE, REMEMBERED_BYTES = 500, 4096
+local SAVE_PATIENCE_MS = 60000
+
+local LOST = "The next call gets a new shell with this one's state. Lost: %s."
+local LOST_EARLIER = "The last shell ended between calls with code %d, and this one has its state%s."
+local WILL_BE_CLEAN = "The next call gets a clean shell in %s: this one's state and temp files are gone."
+local IS_CLEAN = "This is a clean shell in %s, as the last one %s. Its state and temp files are gone."
+local SURVIVORS = "Background processes of earlier calls still run, but `wait`, `jobs` and `%1` no longer know them."
 local MOVED = "The shell's directory %s no longer exists, so the new shell starts in %s."
-
----What is known of a shell that has ended.
----@class pinsh.Remains
----@field how string completes "the last one ..."
----@field saved? pinsh.Checkpoint
----@field lost? string what the checkpoint lacks
----@field told? boolean the caller has heard that the saved directory is gone
+local DIRECTORY_GONE = "The shell's directory %s no longer exists."
+local UNSAVED = "The shell's state cannot be saved in %s, which may be full. A timeout would lose its latest changes."
 
 ---@class pinsh.Keeper
 ---@field cwd string the session's directory
 ---@field status integer of the last command
 ---@field shell? pinsh.Bash
----@field private program string
----@field private config pinsh.ShellConfig
----@field private folder pinsh.Folder
+---@field saved? pinsh.Checkpoint the state for the next shell, or what this one began with until it has saved its own
+---@field private session pinsh.Session
 ---@field private home string where a clean shell starts
----@field private remains? pinsh.Remains
+---@field private history string[]
+---@field private pwd? string $PWD at the last report
+---@field private directory? string which directory `cwd` named at the last call
+---@field private traced? boolean a command in this shell has named the DEBUG trap
+---@field private had_ulimit? boolean
+---@field private restarting? boolean the next shell replaces another
+---@field private why_clean? string completes "the last one ...", if no call has said yet that its state is gone
 local Keeper = {}
 Keeper.__index = Keeper
 
----@param program string
----@param config pinsh.ShellConfig
----@param folder pinsh.Folder
+---@param session pinsh.Session
 ---@param home string
 ---@return pinsh.Keeper
-function keeper.new(program, config, folder, home)
-  return setmetatable(
-    { program = program, config = config, folder = folder, home = home, cwd = home, status = 0 },
-    Keeper
-  )
+function keeper.new(session, home)
+  return setmetatable({ session = session, home = home, cwd = home, status = 0, history = {} }, Keeper)
 end
 
 ---@private
@@ -55,119 +59,268 @@ function Keeper:fallback()
   return folder
 end
 
----Takes note that the shell has ended, and finds its newest whole checkpoint.
----@param how string completes "the last one ..."
----@param notices? string[] of the call that ended it, if one did
-function Keeper:bury(how, notices)
-  local shell, remains = assert(self.shell), { how = how }
-  local losses = { [2] = notices and "the changes of the call that ended it", [3] = "the changes of its last calls" }
-  local stamps = self.config.restoreState and { checkpoint.EXIT_STAMP, table.unpack(shell.stamps) } or {}
-  for index, stamp in ipairs(stamps) do
-    remains.saved, remains.lost = checkpoint.read(self.folder, stamp), losses[index]
-    if remains.saved then
-      break
-    end
-  end
-  fs.remove(checkpoint.file(self.folder, checkpoint.EXIT_STAMP))
-  self.shell, self.remains = nil, remains
-  self.cwd = remains.saved and remains.saved.cwd or self:fallback()
-  if not remains.saved then
-    remains.how = how .. (self.config.restoreState and " and left no checkpoint" or "")
-    fs.remove(self.folder.tmp)
-  elseif notices and fs.type(self.cwd) ~= "directory" then
-    notices[#notices + 1], remains.told = MOVED:format(self.cwd, self:fallback()), true
-  end
-end
-
----Drops the shell and its state, so that the next one is clean.
-function Keeper:reset()
-  if self.shell or self.remains then
-    self:close()
-    self.shell, self.remains, self.cwd = nil, { how = "was reset" }, self:fallback()
-  end
-end
-
----Starts a shell, and waits until it answers. What bash says as it starts is dropped.
+---Moves to the fallback if the session's directory is gone.
 ---@private
----@async
----@param cancel pinsh.Event
----@param saved? pinsh.Checkpoint
----@return boolean started
----@return string complaint
-function Keeper:start(cancel, saved)
-  wrapper.install(self.folder)
-  local shell, lines = bash.start(self.program, self.config, self.folder, self.cwd), ""
-  self.shell = shell
-  if saved then
-    lines = wrapper.source(self.folder:write("restore.bash", checkpoint.script(saved, shell.inherited, self.status)))
-  end
-  local exchange = shell:send(lines)
-  exchange.done:wait(math.max(self.config.timeoutMs, 30000), cancel)
-  local started = exchange.status and not shell.exit_code
-  if not started or saved and not exchange.streams[1]:view().text:find("restored$") then
-    shell:close(keeper.KILLED)
-    self.shell, started = nil, false
-    fs.remove(checkpoint.file(self.folder, checkpoint.EXIT_STAMP))
-  end
-  if cancel.fired and not started then
-    errors.raise("CANCELLED", "The call was cancelled before it ran.")
-  end
-  return started or false, ("exit code %s: %s"):format(shell.exit_code, exchange.streams[2]:view(nil, 0, 400).rendered)
-end
-
----@private
----@async
----@param remains pinsh.Remains
 ---@param notices string[]
----@param cancel pinsh.Event
----@return boolean restored
-function Keeper:restore(remains, notices, cancel)
-  local saved = assert(remains.saved)
-  self.cwd = fs.type(saved.cwd) == "directory" and saved.cwd or self:fallback()
-  if not self:start(cancel, saved) then
-    remains.saved, remains.how = nil, remains.how .. " and its checkpoint could not be restored"
-    self.cwd = self:fallback()
+---@return boolean moved
+function Keeper:leave_missing_directory(notices)
+  if fs.type(self.cwd) == "directory" then
     return false
   end
-  notices[#notices + 1] = RESTORED:format(remains.how, remains.lost and ", and " .. remains.lost or "")
-  notices[#notices + 1] = self.cwd ~= saved.cwd and MOVED:format(saved.cwd, self.cwd) or nil
+  table.insert(notices, MOVED:format(self.cwd, self:fallback()))
+  self.cwd = self:fallback()
   return true
 end
 
----Makes sure that there is a shell.
+---Lets go of the shell, and keeps the state that the next one will get.
+---@private
+---@param at_exit? pinsh.Checkpoint what it saved as it ended
+---@param keep_changes? boolean `at_exit` is that state, rather than what the last whole call left
+---@return string[] lost
+function Keeper:release(at_exit, keep_changes)
+  local shell, lost, stale = assert(self.shell), {}, false
+  local saved = keep_changes and at_exit or nil
+  if not saved then
+    local newest, is_stale = shell:read_checkpoint()
+    saved, stale = newest or self.saved, is_stale or not newest
+  end
+  self.shell, self.restarting = nil, true
+  self.saved = self.session.config.restoreState and saved or nil
+  self.cwd = self.saved and self.saved.cwd or self:fallback()
+  if self.saved then
+    lost = losses.unsaved(at_exit or saved, self.had_ulimit)
+    if stale then
+      table.insert(lost, 1, "the changes of its last calls")
+    end
+  else
+    self.session:drop_temp_files()
+  end
+  return lost
+end
+
+---@private
+---@param lost string[]
+---@param notices string[]
+function Keeper:report(lost, notices)
+  if not self.saved then
+    table.insert(notices, WILL_BE_CLEAN:format(self.cwd))
+    return
+  elseif lost[1] then
+    table.insert(notices, LOST:format(table.concat(lost, "; ")))
+  end
+  self:leave_missing_directory(notices)
+end
+
+---Takes note that the shell has stopped.
+---@private
+---@param keep_changes boolean
+---@return string[] lost
+---@return pinsh.Checkpoint? at_exit
+function Keeper:retire(keep_changes)
+  local shell = assert(self.shell)
+  local at_exit = checkpoint.read(shell.folder, checkpoint.EXIT_STAMP)
+  local lost = self:release(at_exit, keep_changes)
+  shell.folder:remove()
+  self.session.survivors:adopt(shell)
+  return lost, at_exit
+end
+
+---The running call has ended the shell, or has been stopped with it.
+---@param notices string[]
+---@param interrupted boolean so its changes are not kept
+function Keeper:ended_in_call(notices, interrupted)
+  local shell = assert(self.shell)
+  local lost, at_exit = self:retire(not interrupted)
+  local changes = self.saved and self.saved ~= at_exit and losses.changes(self.saved, at_exit)
+  if changes then
+    table.insert(lost, 1, changes)
+  end
+  if shell.ended_too > 0 and not interrupted then
+    local plural = shell.ended_too > 1 and "es" or ""
+    table.insert(lost, ("%d background process%s that this call started"):format(shell.ended_too, plural))
+  end
+  self:report(lost, notices)
+  if shell.state == "lingering" then
+    table.insert(notices, SURVIVORS)
+  end
+end
+
+---Gives up the shell with its running command. The session goes on from its state before that call.
+---@param notices string[]
+function Keeper:hand_over(notices)
+  self:report(self:release(), notices)
+end
+
+---After `close`, drops the state too, so that the next shell is clean.
+function Keeper:reset()
+  if self.restarting then
+    self.session:drop_temp_files()
+    self.saved, self.why_clean, self.cwd = nil, "was reset", self:fallback()
+  end
+end
+
+---Waits until the shell has saved the last call. Afterwards there is a ready shell, or none.
+---@private
 ---@async
 ---@param notices string[]
 ---@param cancel pinsh.Event
----@return boolean restarted it replaces another
+function Keeper:settle(notices, cancel)
+  local shell = self.shell
+  if not shell then
+    return
+  end
+  if shell.state ~= "ready" and not shell.settled:wait(SAVE_PATIENCE_MS, cancel) and cancel.fired then
+    errors.raise("CANCELLED", "The call was cancelled before it ran.")
+  end
+  if shell.state == "ready" then
+    self.saved = not shell.saved_stamp and self.saved or nil
+    return
+  end
+  shell:stop(bash.KILLED)
+  local lost = self:retire(true)
+  if self.saved then
+    table.insert(
+      notices,
+      LOST_EARLIER:format(shell.exit_code, lost[1] and ". Lost: " .. table.concat(lost, "; ") or "")
+    )
+  else
+    self.why_clean = "ended between calls with code " .. shell.exit_code
+  end
+end
+
+---Has a shell whose checkpoint failed, or was removed, write another.
+---@private
+---@async
+---@param notices string[]
+---@param cancel pinsh.Event
+function Keeper:save_again(notices, cancel)
+  local shell = assert(self.shell)
+  self.session.survivors:collect(shell)
+  if not fs.type(shell.folder.path .. "/exit.bash") then
+    fs.make_folders(shell.folder.path)
+    errors.try(wrapper.install, shell.folder)
+  end
+  shell:call({ command = "", status = self.status, traced = true })
+  self:settle(notices, cancel)
+  if self.shell and self.shell.unsaved then
+    table.insert(notices, UNSAVED:format(self.session.folder.path))
+  end
+end
+
+---@private
+---@async
+---@param notices string[]
+---@param cancel pinsh.Event
+function Keeper:prepare(notices, cancel)
+  self:settle(notices, cancel)
+  local repaired = self.session.folder:repair()
+  if self.shell and (repaired or self.shell.unsaved) then
+    self:save_again(notices, cancel)
+  end
+end
+
+---Makes sure that there is a shell, and that it is ready.
+---@async
+---@param notices string[]
+---@param cancel pinsh.Event
+---@return boolean? restarted it replaces another
 ---@return boolean? displaced it is in another directory than the caller believes
 function Keeper:ready(notices, cancel)
-  if self.shell and self.shell.exit_code then
-    self:bury(("ended between calls with code %d"):format(self.shell.exit_code))
-  end
-  if self.folder:repair() and self.shell then
-    wrapper.install(self.folder)
-  end
+  self:prepare(notices, cancel)
   if self.shell then
     return false
   end
-  local remains, believed = self.remains, self.cwd
-  if not (remains and remains.saved and self:restore(remains, notices, cancel)) then
-    fs.remove(self.folder.tmp)
-    self.folder:repair()
-    self.status = 0
-    local started, complaint = self:start(cancel)
-    if not started then
-      errors.raise("SHELL_UNAVAILABLE", "%s did not start (%s).", self.program, complaint)
-    end
-    notices[#notices + 1] = remains and CLEAN:format(self.cwd, remains.how)
+  local session, believed = self.session, self.cwd
+  self:leave_missing_directory(notices)
+  if self.saved then
+    self.shell =
+      start.restored(session, { cwd = self.cwd, saved = self.saved, history = self.history }, notices, cancel)
   end
-  self.remains = nil
-  return remains ~= nil, remains and self.cwd ~= believed and not remains.told
+  if self.saved and not self.shell then
+    self.saved, self.cwd, self.why_clean = nil, self:fallback(), "left a checkpoint that could not be restored"
+    session:drop_temp_files()
+    session.folder:repair()
+  end
+  if not self.shell then
+    self.shell = start.clean(session, { cwd = self.cwd }, notices, cancel)
+    self.status, self.history = 0, {}
+  end
+  if self.why_clean then
+    table.insert(notices, IS_CLEAN:format(self.cwd, self.why_clean))
+  end
+  local restarted = self.restarting
+  self.restarting, self.why_clean, self.pwd, self.traced, self.had_ulimit = nil, nil, nil, nil, nil
+  return restarted, restarted and self.cwd ~= believed
 end
 
+---The session's state, for a job to start with.
+---@async
+---@param notices string[]
+---@param cancel pinsh.Event
+---@return pinsh.Checkpoint? saved nil if it has none
+function Keeper:state(notices, cancel)
+  self:prepare(notices, cancel)
+  if not self.session.config.restoreState then
+    return nil
+  end
+  return self.shell and self.shell:read_checkpoint() or self.saved
+end
+
+---What the shell needs to run a command.
+---@param input pinsh.ShellInput
+---@param notices string[]
+---@return pinsh.Turn
+function Keeper:turn(input, notices)
+  local command, stat = input.command, fs.stat(self.cwd)
+  local remembered = #command <= REMEMBERED_BYTES and command or nil
+  if remembered then
+    table.insert(self.history, remembered)
+  end
+  if #self.history > HISTORY_SIZE then
+    table.remove(self.history, 1)
+  end
+  self.traced = self.traced or command:find("DEBUG", 1, true) ~= nil
+  self.had_ulimit = self.had_ulimit or shape.sets_ulimit(command)
+  local directory = stat and stat.dev .. ":" .. stat.ino
+  local reenter = directory ~= self.directory
+  self.directory = directory
+  if not stat and not input.workdir then
+    table.insert(notices, DIRECTORY_GONE:format(self.cwd))
+  end
+  return {
+    command = command,
+    stdin = input.stdin,
+    workdir = input.workdir,
+    status = self.status,
+    remembered = remembered,
+    reenter = reenter,
+    traced = self.traced,
+  }
+end
+
+---Finds the session's directory after a call. A frame only shows whether it has changed; the checkpoint has it.
+---@async
+---@param pwd string from the frame
+function Keeper:follow(pwd)
+  if pwd == self.pwd and pwd ~= "" then
+    return
+  end
+  local shell = assert(self.shell)
+  shell.settled:wait(SAVE_PATIENCE_MS)
+  local saved = shell.state == "ready" and not shell.unsaved
+  local cwd = saved and checkpoint.read_cwd(shell.folder, shell.saved_stamp) or platform.folder(pwd)
+  self.pwd, self.directory, self.cwd = pwd, nil, path.is_absolute(cwd) and path.resolve(cwd) or self.cwd
+end
+
+---Ends the shell. Its processes are left to the session's survivors.
+---@async
 function Keeper:close()
-  if self.shell then
-    self.shell:close(keeper.KILLED)
+  local shell = self.shell
+  if shell then
+    self.shell, self.restarting = nil, true
+    shell:stop(bash.KILLED)
+    shell.folder:remove()
+    self.session.survivors:adopt(shell)
   end
 end
 

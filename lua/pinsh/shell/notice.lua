@@ -1,15 +1,25 @@
--- What win_bash says beside a command's own output.
+-- What win_bash says of a call, beside the command's own output.
 local notice = {}
 
-local LATE_BYTES = 2048
+local LAST_LINES_BYTES = 600
 
 notice.CANCELLED = "The call was cancelled, and its processes were ended. The output so far is shown."
 notice.NOT_RUN = "The command was not run, as it was meant for another directory. Send it again if it suits this one."
+notice.TIMEOUT_IGNORED = "timeoutMs was ignored, as a job has no time limit. job_kill ends it."
 
 ---@param limit integer
+---@param can_yield boolean
 ---@return string
-function notice.timed_out(limit)
-  return ("The command timed out after %d ms, and its processes were ended. The output so far is shown."):format(limit)
+function notice.timed_out(limit, can_yield)
+  local advice = can_yield and " With yieldMs, a slow command goes on as a job instead." or ""
+  return ("The command timed out after %d ms, and its processes were ended.%s"):format(limit, advice)
+end
+
+---@param name string of the parameter
+---@param limit integer
+---@return string
+function notice.lowered(name, limit)
+  return ("%s was lowered to %d, the most that one call may take here."):format(name, limit)
 end
 
 ---@param wanted string
@@ -19,16 +29,51 @@ function notice.stranded(wanted, cwd)
   return ("The shell could not go back to %s, and is now in %s."):format(wanted, cwd)
 end
 
----@param late pinsh.Stream
+---@param id string of the job
+---@param keeps_state boolean
 ---@return string
-function notice.late(late)
-  local view = late:view(nil, 0, LATE_BYTES)
-  local cut = view.dropped > 0 and (", without its first %d bytes"):format(view.dropped) or ""
-  return ("Late %s, written between calls by an earlier command%s:\n%s"):format(
-    view.name,
-    cut,
-    (view.rendered:gsub("\n$", ""))
-  )
+function notice.handed_over(id, keeps_state)
+  local state = keeps_state and " The session goes on from its state before this call." or ""
+  return ("The command goes on as %s: see job_output and job_kill.%s"):format(id, state)
+end
+
+---@param why string
+---@return string
+function notice.not_handed_over(why)
+  return ("The command could not go on as a job (%s), so the call waited for it."):format(why)
+end
+
+---@param output pinsh.Stream
+---@param encoding? pinsh.Encoding
+---@return string?
+local function last_lines(output, encoding)
+  if output.capture:sizes() == 0 then
+    return nil
+  end
+  local file, problem = output:file()
+  local view = output:view(encoding, 0, LAST_LINES_BYTES)
+  local lines = view.dropped > 0 and view.rendered:match("\n(.+)") or view.rendered
+  local where = file and "all in " .. file or "not saved whole, as " .. problem
+  return ("The end of its %s (%s):\n%s"):format(output.name, where, (lines:gsub("\n$", "")))
+end
+
+---For the call after one that was cancelled, whose answer a client drops.
+---@param label string of its command
+---@param outcome pinsh.Outcome
+---@param encoding? pinsh.Encoding
+---@return string
+function notice.unanswered(label, outcome, encoding)
+  local fate = outcome.job and "It runs as " .. outcome.job.id
+    or outcome.interrupted and "Its processes were ended"
+    or ("It had ended with code %d"):format(outcome.exit_code)
+  local parts = { ("An earlier call was cancelled: `%s`. %s."):format(label, fate) }
+  for _, output in ipairs(outcome.streams) do
+    local lines = last_lines(output, encoding)
+    if lines then
+      table.insert(parts, lines)
+    end
+  end
+  return table.concat(parts, "\n")
 end
 
 return notice

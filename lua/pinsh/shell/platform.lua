@@ -1,14 +1,18 @@
 -- Where the shell differs between systems. These are the answers for Linux; shell/msys has those for Windows.
 local system = require("pinsh.core.system")
+local uv = require("luv")
 
 ---@class pinsh.ShellPlatform
 ---@field pwd string the builtin that prints the shell's directory as the system's own programs take it
 ---@field advice string more lines for the tool's description
 ---@field folder fun(name: string): string a folder as bash would write it, in the system's form
 ---@field definitions fun(printed: string): string functions or aliases as bash prints them, as it can read them back
----@field setup fun(folder: pinsh.Folder, cwd: string): pinsh.ShellSetup
+---@field setup fun(folder: { path: string, tmp: string }, cwd: string, terminal: boolean): pinsh.ShellSetup
 ---@field relay fun(folder: pinsh.Folder, descriptors: integer[]): pinsh.Relay? for a shell that will need one
 ---@field review fun(command: string, cwd: string, variable?: (fun(name: string): string?), bash: string): pinsh.Review
+---@field ask_to_end async fun(child: pinsh.core.Process, bash: string, pids: integer[], list: (fun(): integer[]))
+---@field on_stop string the shell's trap on VTALRM: it lets the user's traps run, and keeps the next command from running
+---@field terminal { lag_ms: integer, is_sure: boolean } how late output may come, and whether a wait for input always shows
 
 ---@class pinsh.ShellSetup
 ---@field cwd string where the process starts
@@ -27,6 +31,41 @@ local function unchanged(text)
   return text
 end
 
+local MOST_ROUNDS = 10
+
+-- TERM alone ends the shell, unless that has a trap on it. And a `wait` that VTALRM breaks, with 154, misses the TERM.
+local ON_STOP = [=[{ __pinsh_status=$?; \builtin set +ex; } 2>/dev/null
+((__pinsh_status == 154)) && \builtin kill -TERM $$
+{ [[ $(\builtin trap -p TERM) ]]; } 2>/dev/null && \builtin trap - TERM && \builtin kill -TERM $$]=]
+
+---All are held while they are asked, or a subshell would see its command end and go on to the next.
+---@param child pinsh.core.Process
+---@param pids integer[]
+---@param list fun(): integer[]
+local function ask_to_end(child, _, pids, list)
+  local held = {}
+  for _ = 1, MOST_ROUNDS do
+    local found_more = false
+    for _, pid in ipairs(pids) do
+      found_more = found_more or not held[pid]
+      held[pid] = held[pid] or uv.kill(pid, "sigstop") or true
+    end
+    if not found_more then
+      break
+    end
+    pids = list() -- one may have forked meanwhile
+  end
+  for pid in pairs(held) do
+    uv.kill(pid, "sigterm")
+  end
+  if held[child:pid()] then
+    uv.kill(child:pid(), "sigvtalrm")
+  end
+  for pid in pairs(held) do
+    uv.kill(pid, "sigcont")
+  end
+end
+
 ---@type pinsh.ShellPlatform
 return {
   pwd = "pwd",
@@ -38,6 +77,9 @@ return {
     return { cwd = cwd, variables = { PWD = cwd, TMPDIR = tmp, TMP = tmp, TEMP = tmp }, lines = "" }
   end,
   relay = function() end,
+  ask_to_end = ask_to_end,
+  on_stop = ON_STOP,
+  terminal = { lag_ms = 1, is_sure = true },
   review = function()
     return function() end
   end,

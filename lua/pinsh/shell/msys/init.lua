@@ -112,4 +112,7 @@ return {
   setup = setup,
   relay = relay.new,
   review = review,
+  ask_to_end = require("pinsh.shell.msys.stop"),
+  on_stop = "{ \\builtin set +ex; } 2>/dev/null; \\builtin kill -TERM $$; \\builtin exit 143",
+  terminal = { lag_ms = 30, is_sure = false },
 }

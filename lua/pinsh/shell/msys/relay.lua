@@ -15,8 +15,9 @@ local START = "\\builtin . %s >(\\builtin cd /; { /usr/bin/cat >&%d; >%s; } <&0 
 -- It takes the pipe by number: one that is opened by name cannot be opened by name again.
 local ADOPT = '\\command exec %d>&"${1##*/}"'
 
--- A process that outlives the shell holds the pipe open, so the file may never come.
-local FLUSH_WAIT_MS, FLUSH_POLL_MS = 1000, 2
+-- A relay is a subshell and its cat. Any other process that outlives the shell may hold the pipe open for ever.
+local PROCESSES_EACH = 2
+local FLUSH_WAIT_MS, HELD_WAIT_MS, FLUSH_POLL_MS = 10000, 1000, 2
 
 ---@class pinsh.Relay
 ---@field private folder pinsh.Folder
@@ -39,7 +40,6 @@ function Relay:prepare(command)
   for index, names in ipairs(NAMES) do
     if not self.flushed[index] and (command:find(names[1], 1, true) or command:find(names[2], 1, true)) then
       local descriptor, file = self.descriptors[index], self.folder.path .. "/flushed." .. index
-      fs.remove(file) -- an earlier shell's
       self.flushed[index] = file
       local adopt = self.folder:write(("relay.%d.bash"):format(index), ADOPT:format(descriptor))
       lines = lines .. START:format(quote(adopt), descriptor, quote(file))
@@ -48,18 +48,23 @@ function Relay:prepare(command)
   return lines
 end
 
----Calls `done` once the output of a shell that has ended is through: at once, if nothing is relayed.
----@param done fun()
-function Relay:flush(done)
-  async.spawn(function()
-    local deadline = uv.now() + FLUSH_WAIT_MS
-    for _, file in pairs(self.flushed) do
-      while not fs.type(file) and uv.now() < deadline do
-        async.sleep(FLUSH_POLL_MS)
+---Waits until the output of a shell that has ended is through.
+---@async
+---@param child pinsh.core.Process
+function Relay:flush(child)
+  local started, own = uv.now(), 0
+  for _ in pairs(self.flushed) do
+    own = own + PROCESSES_EACH
+  end
+  for _, file in pairs(self.flushed) do
+    while not fs.type(file) do
+      local waited, running = uv.now() - started, #child:list(true)
+      if running == 0 or waited > (running > own and HELD_WAIT_MS or FLUSH_WAIT_MS) then
+        return
       end
+      async.sleep(FLUSH_POLL_MS)
     end
-    done()
-  end)
+  end
 end
 
 return relay

@@ -1,0 +1,46 @@
+local expect = require("spec.support.expect")
+local peer = require("spec.support.peer")
+local program = require("spec.support.program")
+local scratch = require("spec.support.scratch")
+
+-- Mounts a small disk, in namespaces of its own.
+describe("with a temp disk that fills, win_bash #linux", function()
+  local host
+
+  local function run(command, timeout_ms)
+    local arguments = { command = command, timeoutMs = timeout_ms }
+    local result, problem = host:request("call", { tool = "win_bash", arguments = arguments })
+    return result and result.value or { code = problem.data.code }
+  end
+
+  before_each(function()
+    local world = scratch.world()
+    local script = 'mount -t tmpfs -o size=4m tmpfs "$TMPDIR" && exec "$0" serve'
+    host = peer({ "/usr/bin/unshare", "--map-root-user", "--mount", "sh", "-c", script, program.pinsh }, world.work)
+    run("A=kept")
+  end)
+
+  it("keeps its state through a timeout, and can run the command that makes room", function()
+    assert.is_true(run('yes >"$TMPDIR/big"; sleep 99', 500).timedOut)
+    expect.fields({ stdout = "kept\n" }, run("echo $A"))
+    expect.fields({ exitCode = 0 }, run('rm "$TMPDIR/big"; B=new; exit'))
+    expect.fields({ stdout = "kept new\n", notices = {} }, run("echo $A $B"))
+  end)
+
+  it("says when it cannot save, and saves again once it can", function()
+    run('yes >"$TMPDIR/big"; B=$(seq 20000)')
+    expect.contains(run(":").notices[1], "cannot be saved")
+    run('rm "$TMPDIR/big"')
+    run("kill -9 $$")
+    expect.fields({ stdout = "kept 108893\n" }, run("echo $A ${#B}"))
+  end)
+
+  it("gives an error rather than a shell without its state", function()
+    run('B=$(seq 20000); (until [[ -e quit ]]; do yes >>"$TMPDIR/big" 2>&-; done; rm "$TMPDIR/big"; echo >freed) &')
+    run("sleep 99", 300)
+    local during = run("echo $A")
+    assert.is_true(during.stdout == "kept\n" or during.code == "TEMP_UNAVAILABLE")
+    program.run({ "sh", "-c", 'echo >"$HOME/../work/quit"; until [ -e "$HOME/../work/freed" ]; do sleep .05; done' })
+    expect.fields({ stdout = "kept\n" }, run("echo $A"))
+  end)
+end)

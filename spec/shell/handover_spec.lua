@@ -1,0 +1,110 @@
+local expect = require("spec.support.expect")
+local fs = require("pinsh.fs")
+local shell = require("spec.support.shell")
+
+local AWAIT_GO = "until [[ -e go ]]; do sleep .05; done"
+
+describe("a call that is handed over", function()
+  it("goes on as a job, whose output is read once, while the session goes on from before it", function()
+    local bash = shell.open()
+    bash:run("mkdir sub; cd sub; A=before")
+    local first = bash:run("A=job; cd ..; echo one; " .. AWAIT_GO .. "; echo $A >&2; (exit 7)", { ["until"] = "one" })
+    expect.fields({ stdout = "one\n", status = "running", jobId = "job-1", cwd = bash.work .. "/sub" }, first)
+    expect.contains(first.text, '[job-1: running, "one" was seen]')
+    expect.contains(first.text, "from its state before this call")
+    expect.fields({ stdout = "before\n", notices = {} }, bash:run("echo $A"))
+    assert(fs.write(bash.work .. "/go", ""))
+    local rest = bash:call("job_output", { job_id = "job-1", wait = true })
+    expect.fields({ stdout = "", stderr = "job\n", status = "completed", exitCode = 7 }, rest)
+    bash:run("exit")
+    assert.equal("before\n", bash:stdout("echo $A"))
+  end)
+
+  it("is an ordinary call if it ends sooner", function()
+    local bash = shell.open()
+    local result = bash:run("A=1; echo hi", { yieldMs = 60000 })
+    assert.same({ "hi\n" }, { result.text, result.jobId, result.status })
+    assert.same({ '"x" was not seen' }, bash:run("echo $A", { ["until"] = "x" }).notices)
+  end)
+
+  it("has no time limit, and is told so if it gave one", function()
+    local bash = shell.open({ timeoutMs = 1000 })
+    expect.contains(bash:run("sleep 1.2; echo late", { yieldMs = 0, timeoutMs = 500 }).text, "timeoutMs was ignored")
+    local read
+    repeat
+      read = bash:call("job_output", { job_id = "job-1", wait = true })
+    until read.stdout ~= "" or read.status ~= "running"
+    assert.equal("late\n", read.stdout)
+  end)
+
+  it("times out instead if that comes first, and the notice names yieldMs", function()
+    local result = shell.open():run("sleep 99", { yieldMs = 60000, timeoutMs = 100 })
+    assert.is_true(result.timedOut)
+    expect.contains(result.text, "yieldMs")
+  end)
+
+  it("stays under the time that its client waits", function()
+    local result = shell.open():run("sleep 99", { yieldMs = 60000 }, { max_wait_ms = 100 })
+    expect.fields({ status = "running", timedOut = false }, result)
+    expect.contains(result.text, "yieldMs was lowered to 100")
+  end)
+
+  it("by the config's yieldMs is one that gave no timeoutMs", function()
+    local bash = shell.open({ yieldMs = 100 })
+    assert.equal("running", bash:run("sleep 99").status)
+    assert.is_true(bash:run("sleep 99", { timeoutMs = 300 }).timedOut)
+  end)
+
+  it("finds its text across reads and colours, on either stream, and as no pattern", function()
+    local bash = shell.open()
+    local command = [[echo 'rxady'; printf 'r.\e[1' >&2; sleep .1; printf 'mady\e[0m' >&2; sleep 99]]
+    expect.contains(
+      bash:run(command, { ["until"] = "r.ady" }).text,
+      '[stderr]\nr.ady\n[job-1: running, "r.ady" was seen]'
+    )
+    expect.contains(bash:run("sleep 99", { ["until"] = "x", yieldMs = 50 }).text, '"x" was not seen')
+  end)
+
+  it("takes no process of an earlier call with it, and a reset takes those alone", function()
+    local bash = shell.open()
+    bash:run("while :; do echo >beat; sleep .05; done &")
+    bash:run("sleep 99", { yieldMs = 0 })
+    expect.fields({ status = "killed", exitCode = 137 }, bash:call("job_kill", { job_id = "job-1" }))
+    fs.remove(bash.work .. "/beat")
+    bash:await("beat")
+
+    bash:run("while :; do echo >beat; sleep .05; done &")
+    bash:run(AWAIT_GO .. "; echo alive", { yieldMs = 0 })
+    assert.equal("", bash:stdout("rm beat; sleep .3; ls; echo >go", { reset = true }))
+    assert.equal("alive\n", bash:call("job_output", { job_id = "job-2", wait = true }).stdout)
+  end)
+
+  it("stays a call if the host does not take the job", function()
+    local function open_job()
+      return nil, "too many"
+    end
+    local result = shell.open():run("sleep .2; echo done", { yieldMs = 0 }, { open_job = open_job })
+    expect.fields({ stdout = "done\n", exitCode = 0 }, result)
+    expect.contains(result.text, "too many")
+  end)
+end)
+
+describe("a wait for a job", function()
+  it("ends at a text in the unread output, or at its time", function()
+    local bash = shell.open()
+    local command = "echo ready; " .. AWAIT_GO .. "; echo ready again; sleep 99"
+    expect.fields({ stdout = "ready\n" }, bash:run(command, { run_in_background = true, ["until"] = "ready\n" }))
+    expect.contains(
+      bash:call("job_output", { job_id = "job-1", ["until"] = "ready", timeout_ms = 100 }).text,
+      "not seen"
+    )
+    assert(fs.write(bash.work .. "/go", ""))
+    expect.fields({ stdout = "ready again\n" }, bash:call("job_output", { job_id = "job-1", ["until"] = "again\n" }))
+  end)
+
+  it("ends with the job", function()
+    local bash = shell.open()
+    bash:run("sleep .2; exit 3", { run_in_background = true })
+    expect.fields({ exitCode = 3 }, bash:call("job_output", { job_id = "job-1", ["until"] = "never" }))
+  end)
+end)

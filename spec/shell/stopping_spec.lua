@@ -1,0 +1,206 @@
+local async = require("pinsh.async")
+local expect = require("spec.support.expect")
+local fs = require("pinsh.fs")
+local program = require("spec.support.program")
+local scratch = require("spec.support.scratch")
+local serve = require("spec.support.serve")
+local shell = require("spec.support.shell")
+local uv = require("luv")
+
+-- It answers each file `ask` on its output and with a file `answer`, until there is a file `quit`.
+local SERVER =
+  "until [[ -e quit ]]; do if [[ -e ask ]]; then rm ask; echo served; echo >answer; fi; sleep .05; done & disown"
+
+local function ask(bash)
+  assert(fs.write(bash.work .. "/ask", ""))
+  bash:await("answer")
+  fs.remove(bash.work .. "/answer")
+end
+
+describe("a stop", function()
+  local STOPS = {
+    ["a timeout"] = function(bash)
+      return bash:run("sleep 99", { timeoutMs = 200 })
+    end,
+    ["a cancellation"] = function(bash)
+      return bash:interrupt(":")
+    end,
+    exit = function(bash)
+      return bash:run("exit 3")
+    end,
+    ["a failure under set -e"] = function(bash)
+      return bash:run("set -e; false")
+    end,
+    ["a crash"] = function(bash)
+      return bash:run("kill -9 $$")
+    end,
+  }
+  for name, stop in pairs(STOPS) do
+    it("by " .. name .. " leaves the processes of earlier calls, and drains their output", function()
+      local bash = shell.open()
+      bash:run(SERVER)
+      expect.contains(stop(bash).text, "Background processes of earlier calls still run")
+      stop(bash)
+      ask(bash)
+      expect.contains(bash:run(":").text, "Late stdout, written between calls by an earlier command:\nserved")
+    end)
+  end
+
+  it("lets go of what it held open once the last survivor has ended, and keeps its last words", function()
+    local bash = shell.open()
+    bash:run("(until [[ -e quit ]]; do sleep .05; done; echo last words) &")
+    bash:run("exit")
+    local tool = bash.engine.mounted.win_bash
+    assert.is_true(tool:is_busy("spec"))
+    assert(fs.write(bash.work .. "/quit", ""))
+    program.eventually(function()
+      return not tool:is_busy("spec")
+    end)
+    expect.contains(bash:run(":").text, "last words")
+  end)
+
+  -- These read /proc; the Windows lane counts processes its own way.
+  describe("on Linux #linux", function()
+    local ESCAPES = [=[
+      sh -c 'echo $$ >plain; exec sleep 99' &
+      timeout 99 sh -c 'echo $$ >group; exec sleep 99' &
+      setsid -f env -i sh -c 'trap "" TERM; echo $$ >session; exec sleep 99'
+      until [[ -s plain && -s group && -s session ]]; do sleep .02; done]=]
+
+    local function alive(folder)
+      local count = 0
+      for _, name in ipairs({ "plain", "group", "session" }) do
+        count = count + (shell.is_running(tonumber((fs.read(folder .. "/" .. name)))) and 1 or 0)
+      end
+      return count
+    end
+
+    it("ends what its own call started, in whatever group or session", function()
+      local bash = shell.open()
+      bash:interrupt(ESCAPES)
+      assert.equal(0, alive(bash.work))
+    end)
+
+    it("spares what an earlier call's process starts meanwhile, even an orphan", function()
+      local bash = shell.open()
+      bash:run("(until [[ -e go ]]; do sleep .02; done; setsid -f sh -c 'echo $$ >pid; exec sleep 99') &")
+      bash:interrupt("touch go; until [[ -s pid ]]; do sleep .02; done")
+      assert.is_true(shell.is_running(tonumber(bash:await("pid"))))
+    end)
+
+    for name, ending in pairs({
+      reset = function(bash)
+        bash:run(":", { reset = true })
+      end,
+      ["the session's end"] = function(bash)
+        bash:close()
+      end,
+    }) do
+      it("leaves the survivors to " .. name, function()
+        local bash = shell.open()
+        bash:run((ESCAPES:gsub('trap "" TERM; ', "")))
+        bash:run("exit")
+        assert.equal(3, alive(bash.work))
+        ending(bash)
+        assert.equal(0, alive(bash.work))
+      end)
+    end
+
+    it("ends everything when restoreState is false", function()
+      local bash = shell.open({ restoreState = false })
+      bash:run((ESCAPES:gsub('trap "" TERM; ', "")))
+      bash:run("exit")
+      assert.equal(0, alive(bash.work))
+    end)
+
+    it("of the engine itself, by SIGKILL, leaves nothing", function()
+      local world, host = scratch.world(), serve()
+      host:bash(ESCAPES, { cwd = world.work })
+      host:bash("exit")
+      uv.kill(host.child:pid(), "sigkill")
+      assert.is_true(program.eventually(function()
+        return alive(world.work) == 0
+      end))
+    end)
+
+    it("lets git remove its lock", function()
+      local bash = shell.open()
+      bash:stdout([[git init -q . && git config user.name n && git config user.email n@example.com
+        echo 1 >f; git add f; git commit -qm one; echo 2 >f
+        printf '#!/bin/sh\necho >hook-runs; sleep 99' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit]])
+      local cancel = async.event()
+      local finish = bash:start("git commit -am x", nil, { cancel = cancel })
+      bash:await("hook-runs")
+      cancel:fire()
+      finish()
+      assert.equal(0, bash:run("git add f").exitCode)
+    end)
+  end)
+
+  for _, row in ipairs({
+    { "%s; echo >rest", {} },
+    { "(%s; echo >rest); echo >rest", {} },
+    { "echo $(%s) >rest", {} },
+    { "bash -c '%s; echo >rest' | cat", {} },
+    { "trap 'echo >exit' EXIT; %s; echo >rest", { "exit" } },
+    { "trap 'echo >term' TERM; %s; echo >rest", { "term" } },
+    { "trap 'echo >term' TERM; { %s; } & wait; echo >rest", { "term" } },
+    { [[bash -c 'trap "sleep .2; echo >term; exit" TERM; %s'; echo >rest]], { "term" } },
+  }) do
+    it("asks first, and runs nothing more of " .. row[1]:format("a"), function()
+      local bash, cancel = shell.open(), async.event()
+      local command = row[1]:format("sleep 99 | { sleep .1; echo >ready; cat; }")
+      local finish = bash:start(command, nil, { cancel = cancel })
+      bash:await("ready")
+      fs.remove(bash.work .. "/ready")
+      cancel:fire()
+      assert.equal(130, finish().exitCode)
+      assert.same(row[2], fs.list(bash.work))
+
+      assert.equal("", bash:stdout("rm -f exit term"))
+      local job = { job_id = bash:run(command, { run_in_background = true }).jobId }
+      bash:await("ready")
+      fs.remove(bash.work .. "/ready")
+      expect.fields({ status = "killed", exitCode = 137 }, bash:call("job_kill", job))
+      assert.same(row[2], fs.list(bash.work))
+    end)
+  end
+
+  it("kills a command that ignores it, and shows what a handler said", function()
+    local bash = shell.open()
+    local result = bash:run("trap 'echo asked' TERM; (trap '' TERM; sleep 99) & wait; echo rest", { timeoutMs = 1500 })
+    expect.fields({ stdout = "asked\n", exitCode = 124, timedOut = true }, result)
+  end)
+
+  -- Wine has no Python.
+  it("keeps what Python has printed #linux", function()
+    local bash, python =
+      shell.open(), [[python3 -c 'import time; print("line"); open("ready", "w").write("\n"); time.sleep(99)']]
+    local job = { job_id = bash:run(python, { run_in_background = true }).jobId }
+    bash:await("ready")
+    bash:call("job_kill", job)
+    assert.equal("line\n", bash:call("job_output", job).stdout)
+  end)
+end)
+
+describe("a cancelled call", function()
+  it("is told of by the next one that runs, with its last lines and a file that has all", function()
+    local bash = shell.open()
+    bash:interrupt("seq 1000; echo oops >&2; A=1")
+    expect.refusal(bash:run(":", { workdir = "absent" }), "WORKDIR_NOT_FOUND")
+    local notices = bash:run(":").notices
+    assert.matches("^An earlier call was cancelled: `seq 1000; echo oops >&2; A=1`.*\n999\n1000\n.*\noops$", notices[1])
+    assert.matches("^1\n2\n.*\n1000\n$", fs.read(notices[1]:match("stdout %(all in (.-)%):")))
+    expect.contains(notices[2], "the variable A")
+    assert.same({}, bash:run(":").notices)
+  end)
+end)
+
+describe("a call's time limit", function()
+  it("does not count the checkpoint of the call before", function()
+    local bash = shell.open()
+    -- It stands for a large state: the checkpoint's `umask` takes longer than the next call may.
+    bash:run([=[trap '[[ $BASH_COMMAND != *builtin\ umask ]] || sleep 2' DEBUG]=])
+    expect.fields({ exitCode = 0, timedOut = false }, bash:run("trap - DEBUG", { timeoutMs = 1500 }))
+  end)
+end)
