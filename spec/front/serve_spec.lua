@@ -126,7 +126,7 @@ describe("pinsh serve", function()
       assert.matches(expected, select(2, host:answer(json.null)).message)
     end
     assert.matches("^UNKNOWN_METHOD", failure("run"))
-    assert.matches("^UNKNOWN_TOOL", failure("call", { tool = "job_list" }))
+    assert.matches("^UNKNOWN_TOOL", failure("call", { tool = "job_lists" }))
     assert.matches("^INVALID_PARAMS: tool is required", failure("call", {}))
     assert.matches("^INVALID_PARAMS: session must be a string", failure("call", { tool = "win_bash", session = 1 }))
     assert.matches('^INVALID_PARAMS: "mode" is not a known', failure("call", { tool = "win_bash", mode = "read-only" }))

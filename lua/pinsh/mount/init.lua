@@ -2,16 +2,8 @@
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 local gate = require("pinsh.mount.gate")
-local json = require("pinsh.json")
-local tools = require("pinsh.tools")
 
 local mount = {}
-
--- Not the job tools: a host has job/read and job/kill, and tools of its own over them.
-local HOSTED = {}
-for _, name in ipairs(tools.NAMES) do
-  HOSTED[name] = true
-end
 
 ---@alias pinsh.Mounter async fun(name: string): pinsh.Tool, string? gives the tool and the gate's verdict, or raises
 
@@ -32,10 +24,8 @@ function mount.new(engine, roster)
   end
 
   return function(name)
-    if not HOSTED[name] then
-      errors.raise("UNKNOWN_TOOL", "There is no tool named %s.", json.encode(name:sub(1, 100)))
-    end
-    local note = roster and name == "win_bash" and engine.config.shell.syncWithLiangShen and pass_gate() or nil
+    local of_the_shell = name == "win_bash" or name:find("^job_")
+    local note = roster and of_the_shell and engine.config.shell.syncWithLiangShen and pass_gate() or nil
     return engine:mount(name), note
   end
 end

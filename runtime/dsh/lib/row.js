@@ -31,6 +31,20 @@ function holdRequests(ctx, mounting) {
 }
 
 /**
+ * The host has the other job tools. Should it have this one too, the row does without.
+ * @param {Context} ctx
+ * @param {Engine} engine
+ */
+async function addJobInput(ctx, engine) {
+  const tool = await (await engine.connect()).request("mount", { tool: "job_input" });
+  try {
+    registerTool(ctx, engine, tool);
+  } catch (error) {
+    ctx.logger.error("job_input is not mounted: %s", messageOf(error));
+  }
+}
+
+/**
  * @param {Context} ctx
  * @param {string} name
  * @param {object} config
@@ -46,6 +60,7 @@ async function mount(ctx, name, config) {
       .catch(() => {});
     const tool = await engine.mount(name);
     registerTool(ctx, engine, tool);
+    if (tool.inputSchema.properties.terminal) await addJobInput(ctx, engine);
     if (tool.replaces.length > 0) hideReplacedTools(ctx, engine);
     ctx.on("agent/disposed", ({ agent }) => void engine.dispose(agent.id).catch(() => {}));
     ctx.logger.info("%s", `${name} is mounted${tool.note ? `; ${tool.note}` : ""}`);

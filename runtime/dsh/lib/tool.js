@@ -1,5 +1,6 @@
 // Registers a tool that the engine has mounted, with its guard and its skill.
 import { EngineStopped } from "./connection.js";
+import { unreadOutput } from "./job.js";
 import { callHandlers, sessionFacts } from "./session.js";
 
 /** @import { Engine } from "./engine.js" */
@@ -33,11 +34,14 @@ function forHost(schema) {
  */
 async function call(ctx, engine, exec) {
   const connection = await engine.connect();
-  const params = { tool: exec.name, arguments: exec.arguments, ...sessionFacts(ctx, exec.agent) };
+  // The host's job_output and the engine's tools show the same jobs, and neither repeats what the other has shown.
+  const from = unreadOutput(connection, /** @type {any} */ (exec.arguments)?.job_id)?.start;
+  const params = { tool: exec.name, arguments: exec.arguments, from, ...sessionFacts(ctx, exec.agent) };
   const notice = engine.serve(params.session) ? `\n${RESTARTED}` : "";
   try {
     const handlers = callHandlers(ctx, exec, connection);
-    const { text, value } = await connection.request("call", params, { signal: exec.signal, handlers });
+    const { text, value, cursor } = await connection.request("call", params, { signal: exec.signal, handlers });
+    if (cursor) await unreadOutput(connection, value.jobId)?.skipTo(cursor);
     return { text: text + notice, value };
   } catch (error) {
     if (!(error instanceof Error) || exec.signal.aborted) throw error;

@@ -1,5 +1,6 @@
 -- The `call` method: a host's request as a tool's call, with the ways back to the host that it has offered.
 local async = require("pinsh.async")
+local jobs = require("pinsh.front.rpc.jobs")
 local path = require("pinsh.path")
 
 ---@async
@@ -20,6 +21,7 @@ return function(server, params, request)
     sandbox_mode = params.sandboxMode or server.default_mode,
     cancel = request.cancel,
     max_text_bytes = server.max_text_bytes,
+    read_from = params.from and jobs.parse_cursor(params.from),
   }
   call.approve = host.offers.approve and function(question)
     return host:approve(request, question.reason)
@@ -41,5 +43,5 @@ return function(server, params, request)
 
   server.mount(params.tool)
   local result = server.engine:call(params.tool, call)
-  return { text = result.text, value = result.value }
+  return { text = result.text, value = result.value, cursor = result.cursor and jobs.format_cursor(result.cursor) }
 end

@@ -7,14 +7,20 @@ local jobs = {}
 local PACE_MS = 50
 
 ---@param cursor? string
----@return {stdout: integer, stderr: integer}
-local function parse(cursor)
+---@return pinsh.Cursor
+function jobs.parse_cursor(cursor)
   local stdout, stderr = (cursor or "0:0"):match("^(%d+):(%d+)$")
   local position = { stdout = math.tointeger(tonumber(stdout)), stderr = math.tointeger(tonumber(stderr)) }
   if not (position.stdout and position.stderr) then
     errors.raise("INVALID_PARAMS", "A cursor must be one that job/read has given.")
   end
   return position
+end
+
+---@param cursor pinsh.Cursor
+---@return string
+function jobs.format_cursor(cursor)
+  return ("%d:%d"):format(cursor.stdout, cursor.stderr)
 end
 
 ---@async
@@ -36,17 +42,20 @@ end
 ---@param request pinsh.Request
 ---@return table
 function jobs.read(server, params, request)
-  local from, seen = parse(params.from), params.waitPast and parse(params.waitPast)
+  local from, seen = jobs.parse_cursor(params.from), params.waitPast and jobs.parse_cursor(params.waitPast)
   local job = find(server, params)
+  local looked_at
   while seen and not job.ended:wait(PACE_MS, request.cancel) and not request.cancel.fired do
-    if job:progress() > seen.stdout + seen.stderr then
+    if job:progress() ~= looked_at and job:has_news(seen) then
       break
     end
+    looked_at = job:progress()
   end
-  local result, cursor = job:read(from, server.max_text_bytes)
+  local result, cursor = job:read(from, { max_text_bytes = server.max_text_bytes })
+  job.end_told = job.ended.fired
   return {
     text = (cursor.stdout > from.stdout or cursor.stderr > from.stderr) and result.text or "",
-    cursor = ("%d:%d"):format(cursor.stdout, cursor.stderr),
+    cursor = jobs.format_cursor(cursor),
     status = job.status,
     exitCode = job.exit_code,
   }
