@@ -112,7 +112,7 @@ end
 ---@async
 ---@generic T, R
 ---@param items T[]
----@param action async fun(item: T, index: integer): R
+---@param action async fun(item: T, index: integer): R?
 ---@return R[]
 function async.map(items, action)
   local results, left, failure = {}, #items, nil

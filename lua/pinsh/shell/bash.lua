@@ -307,7 +307,10 @@ function Bash:linger()
       self:close()
     end
   end
-  self.closed:on(async.after(LINGER_POLL_MS, close_if_empty, LINGER_POLL_MS))
+  local stop_looking = async.after(LINGER_POLL_MS, close_if_empty, LINGER_POLL_MS)
+  self.closed:on(function()
+    stop_looking()
+  end)
   close_if_empty()
 end
 

@@ -6,14 +6,16 @@ local definition = {}
 
 local DESCRIPTION = [[
 Run commands in a persistent GNU bash.
-- The directory, variables, functions, aliases, options and & processes carry over between calls, %s a timeout or `exit`. `set -e`, `-u`, `-x` and `exec >file` last one call.
+- The directory, variables, functions, aliases, options and & processes carry over between calls,
+  %s a timeout or `exit`. `set -e`, `-u`, `-x` and `exec >file` last one call.
 - stdin is empty and there is no terminal by default, so editors and prompts fail at once.
 - At the time limit the command is ended, and you get its output so far.
 - Long output is shortened, and a notice names a file with all of it. Keep temp files under $TMPDIR.]]
 
 local JOBS = [[
 
-- For a server set `until`, for a slow build `yieldMs`, for prompts, REPLs and editors `terminal`. Each leaves a job, whose changes to the shell do not come back.]]
+- For a server set `until`, for a slow build `yieldMs`, for prompts, REPLs and editors `terminal`.
+  Each leaves a job, whose changes to the shell do not come back.]]
 
 local IN_DSH = [[
 

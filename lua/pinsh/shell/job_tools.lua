@@ -119,7 +119,7 @@ local TOOLS = {
     call = output,
   },
   job_input = {
-    description = "Type text, then keys, into a win_bash terminal job. Returns its new output when it ends or wants more.",
+    description = "Type text, then keys, into a terminal job. Returns its new output when it ends or wants more.",
     inputSchema = parameters({
       job_id = STRING,
       text = STRING,

@@ -11,8 +11,8 @@ local uv = require("luv")
 ---@field relay fun(folder: pinsh.Folder, descriptors: integer[]): pinsh.Relay? for a shell that will need one
 ---@field review fun(command: string, cwd: string, variable?: (fun(name: string): string?), bash: string): pinsh.Review
 ---@field ask_to_end async fun(child: pinsh.core.Process, bash: string, pids: integer[], list: (fun(): integer[]))
----@field on_stop string the shell's trap on VTALRM: it lets the user's traps run, and keeps the next command from running
----@field terminal { lag_ms: integer, is_sure: boolean } how late output may come, and whether a wait for input always shows
+---@field on_stop string the shell's trap on VTALRM: the user's traps run, and the next command does not
+---@field terminal { lag_ms: integer, is_sure: boolean } how late output may be; whether each wait for input shows
 
 ---@class pinsh.ShellSetup
 ---@field cwd string where the process starts

@@ -28,7 +28,7 @@ local function variable_line(item)
   if flags:find("[aA]") and line:find("\\r", value_at, true) then
     line = line:sub(1, value_at - 1) .. quote(line:sub(value_at))
   end
-  -- These attributes act on what is assigned, so they come after the value: `v=08; declare -i v` is not `declare -i v=08`.
+  -- These act on what is assigned, so they follow the value: `v=08; declare -i v` is not `declare -i v=08`.
   if flags:find("[iluc]") then
     local value = line:sub(value_at - 1)
     line = ("declare -%s %s%s && declare -%s %s"):format(flags:match("[aA]") or "-", item.name, value, flags, item.name)
