@@ -40,6 +40,12 @@ end
 ---@param pattern string
 ---@return fun(name: string): boolean
 local function name_test(pattern)
+  local ending = pattern:match("^%*([^*?]+)$") -- the usual kind, which a search tries on every file
+  if ending then
+    return function(name)
+      return name:find(ending, -#ending, true) ~= nil
+    end
+  end
   local pieces = {}
   for piece in (pattern .. "*"):gmatch("([^*]*)%*+") do
     table.insert(pieces, (piece:gsub("[^%w?]", "%%%0"):gsub("%?", ONE_CHARACTER)))
@@ -115,11 +121,24 @@ function glob.advance(state, name, shallow)
       end
     elseif not shallow then
       enter(advanced, step)
-    elseif not step.next.next then
-      advanced.matched = true
     end
   end
   return advanced
+end
+
+---Whether the path is a match if `name` is its last. It makes no new state, so it is the cheap way to try a file.
+---@param state pinsh.Glob
+---@param name string
+---@return boolean
+function glob.ends_with(state, name)
+  name = IGNORES_CASE and name:lower() or name
+  for index = 1, #state do
+    local step = state[index]
+    if not step.next.next and step.test(name) then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param pattern string

@@ -37,7 +37,10 @@ end
 function search_path.folders(text)
   local folders = {}
   for _, entry in ipairs(search_path.split(text or "", WINDOWS and ";" or ":")) do
-    folders[#folders + 1] = search_path.folder(entry)
+    local folder = search_path.folder(entry)
+    if folder then
+      table.insert(folders, folder)
+    end
   end
   return folders
 end
@@ -97,7 +100,9 @@ local function endings(name, pathext)
   end
   local list = { ".ps1" }
   for ending in (pathext or DEFAULT_PATHEXT):lower():gmatch("%.[^; ]+") do
-    list[#list + 1] = ending ~= ".ps1" and ending or nil
+    if ending ~= ".ps1" then
+      table.insert(list, ending)
+    end
   end
   return search_path.holds(list, name:match("%.[^.]*$") or "") and { "" } or list
 end

@@ -53,7 +53,7 @@ describe("redaction", function()
 
   it("masks a password that is also a word only where it stands alone", function()
     scratch.env({ POSTGRES_PASSWORD = "postgres", DB_PASSWORD = "password" })
-    for _, text in ipairs({ "/home/postgres-app", [[C:\my postgres app\a]], "http://postgres:5432", "postgres.conf" }) do
+    for _, text in ipairs({ "/home/postgres-app", [[C:\my postgres app\a]], "http://postgres:1", "postgres.conf" }) do
       assert.equal(text, redact.text(text))
     end
     assert.equal("login with '***' failed", redact.text("login with 'postgres' failed"))

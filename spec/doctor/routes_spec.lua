@@ -8,6 +8,7 @@ describe("the network checks, against real git and npm #linux", function()
 
   before_each(function()
     patient = Patient.new()
+    scratch.env({ npm_config_update_notifier = "false" }) -- for the commands that are pasted
   end)
 
   local function check(id, workspace)
@@ -34,7 +35,7 @@ describe("the network checks, against real git and npm #linux", function()
     it(("say who really takes %s for HTTPS"):format(variable), function()
       local proxy, url, took = loopback.http(502), "https://127.0.0.1:" .. loopback.closed().port, {}
       scratch.env({ [variable] = proxy.url })
-      for _, command in ipairs({ "git ls-remote ", "npm ping --fetch-retries=0 --update-notifier=false --registry " }) do
+      for _, command in ipairs({ "git ls-remote ", "npm ping --fetch-retries=0 --registry " }) do
         proxy.requests = {}
         patient:paste(command .. url)
         if proxy.requests[1] then
@@ -77,7 +78,8 @@ describe("the network checks, against real git and npm #linux", function()
     assert.same({ 2, 0 }, { #registry.requests, #patient.registry.requests })
     expect.contains(check("C.1", patient.work .. "/other").detail, patient.registry.url)
 
-    patient:write({ ["package.json"] = '{"workspaces":["packages/*"]}', [".npmrc"] = "proxy=" .. loopback.closed().url })
+    patient:write({ ["package.json"] = '{"workspaces":["packages/*"]}' })
+    patient:write({ [".npmrc"] = "proxy=" .. loopback.closed().url })
     patient:paste("cd packages/a; " .. check("C.3", member).fix.command)
     assert.equal("ok", check("C.3", member).verdict)
   end)
@@ -111,7 +113,7 @@ describe("the network checks, against real git and npm #linux", function()
     scratch.env({ CURL_CA_BUNDLE = registry.certificate })
     local result = check("C.1")
     expect.contains(result.detail, "The system trusts its certificate")
-    assert.equal(0, patient:paste(result.fix.command .. "; npm ping --update-notifier=false").code)
+    assert.equal(0, patient:paste(result.fix.command .. "; npm ping").code)
   end)
 
   it("are not changed by a password that is also a word, nor by a folder that looks like a key", function()

@@ -75,14 +75,14 @@ local function search_folder(search, folder, shown, state)
     if search.cut then
       return
     end
-    local below = glob.advance(state, name, NOT_SEARCHED[name])
-    if below.matched and readable.locate(search.run, folder .. "/" .. name) then
+    if glob.ends_with(state, name) and readable.locate(search.run, folder .. "/" .. name) then
       search.cut = #search.found == MOST_MATCHES
       if not search.cut then
         table.insert(search.found, shown .. name)
       end
     end
-    if below.open and kind == "directory" then
+    local below = kind == "directory" and glob.advance(state, name, NOT_SEARCHED[name])
+    if below and below.open then
       search_folder(search, folder .. "/" .. name, shown .. name .. "/", below)
     end
   end

@@ -30,11 +30,17 @@ function readers.integer(value)
 end
 
 function readers.argv(value)
-  local argv = {}
-  for index = 1, type(value) == "table" and math.min(#value, LONGEST_ARGV) or 0 do
-    argv[#argv + 1] = readers.string(value[index])
+  if type(value) ~= "table" or #value == 0 or #value > LONGEST_ARGV then
+    return nil
   end
-  return #argv > 0 and #argv == #value and argv or nil
+  local argv = {}
+  for index = 1, #value do
+    argv[index] = readers.string(value[index])
+    if not argv[index] then
+      return nil
+    end
+  end
+  return argv
 end
 
 local expected = { string = "a string of text", text = "a string", integer = "an integer", argv = "a list of strings" }
