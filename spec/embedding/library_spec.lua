@@ -60,6 +60,26 @@ describe("the installed library", function()
     end
   end)
 
+  -- The sanitizers reserve terabytes of address space, so there the limit is left out and each message must be served.
+  it("answers a message for which there is no memory, and its host lives on", function()
+    local host = build_with_pkg_config(program.checkout .. "/spec/embedding/bulky_host.c")
+    local limit = SANITIZED and "--as=unlimited" or "--as=80000000"
+    local sizes, refused = { "6000000", "9000000", "12000000", "15000000", "25000000", "5" }, 0
+    local lines = succeed({ "prlimit", limit, host, root, table.unpack(sizes) }).stdout:gmatch("[^\n]+")
+    for _, size in ipairs(sizes) do
+      local answer = json.decode(lines())
+      if size == "5" or answer.result then
+        assert.equal(size .. "\n", answer.result.text)
+      elseif answer.error then
+        assert.same({ 7, "OUT_OF_MEMORY" }, { answer.id, answer.error.data.code })
+        refused = refused + 1
+      else
+        assert.same({ sent = false }, answer)
+      end
+    end
+    assert.equal(not SANITIZED, refused > 0)
+  end)
+
   it("runs two engines in one process, and leaves the host's signals, children, directory and output alone", function()
     local host = build_with_pkg_config(program.checkout .. "/spec/embedding/two_engines.c")
     local result = succeed({

@@ -1,6 +1,7 @@
 -- Both stdio fronts and the library, under more than a polite client sends.
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
+local jsonrpc = require("pinsh.front.jsonrpc")
 local peer = require("spec.support.peer")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
@@ -53,6 +54,24 @@ describe("under pressure", function()
       end
       assert.equal("alive\n", host:bash("echo alive").stdout)
     end)
+  end)
+
+  it("when memory runs out in a callback, each running request fails once and is cancelled", function()
+    local sent, cancelled = {}, 0
+    local server = jsonrpc.new({
+      wait = function(_, request)
+        request.cancel:wait()
+        cancelled = cancelled + 1
+      end,
+    }, function(line)
+      table.insert(sent, json.decode(line).error.data.code)
+    end)
+    server:receive('{"id":1,"method":"wait"}')
+    server:receive('{"id":2,"method":"wait"}')
+    server:on_fault("some other fault")
+    assert.same({}, sent)
+    server:on_fault("not enough memory")
+    assert.same({ { "OUT_OF_MEMORY", "OUT_OF_MEMORY" }, 2 }, { sent, cancelled })
   end)
 
   it("a number that JSON can write and a double cannot hold gets a clear error", function()
