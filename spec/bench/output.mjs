@@ -52,6 +52,7 @@ for (const [kind, pattern] of Object.entries(PATTERNS)) {
 const engine = serve();
 await engine.request("list");
 await engine.bash("true");
+await sleep(1000);
 const idle = engine.memory("VmRSS");
 row("Engine memory, idle with both tools and a shell", megabytes(idle), "5 MB", idle <= 5);
 

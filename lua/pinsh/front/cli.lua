@@ -1,5 +1,4 @@
 -- The executable's main function: reads the command line and runs one of front/commands.
-local argparse = require("argparse")
 local async = require("pinsh.async")
 local config = require("pinsh.config")
 local document = require("pinsh.document")
@@ -32,7 +31,7 @@ local MAX_CONFIG_BYTES = 1 << 20
 ---@return table parser
 ---@return pinsh.Command? command
 local function new_parser(chosen)
-  local parser = argparse("pinsh", "A persistent, pinned bash and an environment doctor for coding agents.")
+  local parser = require("argparse")("pinsh", "A persistent, pinned bash and an environment doctor for coding agents.")
   local command
   parser:help_max_width(100):usage_max_width(100)
   parser:flag("--version", "Show the version and exit."):action(function()
@@ -82,17 +81,29 @@ local function check_mode(mode)
   return errors.raise("USAGE", "--sandbox-mode must be one of %s", table.concat(sandbox_modes.CHOSEN, ", "))
 end
 
----@async
 ---@param argv string[]
----@return integer?
-local function run(argv)
+---@return pinsh.Command command
+---@return table args
+local function parse(argv)
+  -- A client waits for a server's start, and loading the parser is a fifth of that.
+  if #argv == 1 and (argv[1] == "mcp" or argv[1] == "serve") then
+    return require("pinsh.front.commands." .. argv[1]), {}
+  end
   local parser, command = new_parser(argv[1])
   local parsed, args = parser:pparse(argv)
   if not (parsed and command) then
     errors.raise("USAGE", "%s\nSee: pinsh %s--help", args, command and argv[1] .. " " or "")
   end
+  return assert(command), args
+end
+
+---@async
+---@param argv string[]
+---@return integer?
+local function run(argv)
+  local command, args = parse(argv)
   args.sandbox_mode = check_mode(args.sandbox_mode)
-  return assert(command).run(args, engine_options(args))
+  return command.run(args, engine_options(args))
 end
 
 ---@param argv string[]

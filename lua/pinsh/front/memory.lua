@@ -1,36 +1,38 @@
--- Large messages and memory. Neither Lua nor the C library gives memory back by itself once the engine is idle.
+-- Messages and memory. Neither Lua nor the C library gives memory back by itself once the engine is idle.
 local system = require("pinsh.core.system")
 local uv = require("luv")
 
 local memory = {}
 
 local LARGE_BYTES = 1 << 20
-local RELEASE_AFTER_MS = 200
+local LOOK_EVERY_MS = 200
 -- While it is read and served, a message is there this many times over.
 local COPIES = 3
 
-local bytes_since_release = 0
+local bytes_since_release, busy = 0, false
 ---@type any
-local release_timer
+local timer
 
-local function release()
-  release_timer:close()
-  release_timer = nil
+local function look()
+  if busy and bytes_since_release < LARGE_BYTES then
+    busy = false
+    return
+  end
+  timer:close()
+  timer, bytes_since_release = nil, 0
   collectgarbage()
   collectgarbage() -- the first only runs the finalizers of what has one
   system.release_memory()
-  -- A request that still runs holds its message, so its answer has to bring us here again.
-  bytes_since_release = collectgarbage("count") * 1024 > 4 * LARGE_BYTES and LARGE_BYTES or 0
 end
 
----Counts a message, in or out. Soon after each large amount, the memory that it took goes back to the system.
+---Counts a message, in or out. Memory goes back to the system at the next pause, or soon after a large amount.
 ---@param bytes integer
 function memory.note_message(bytes)
-  bytes_since_release = bytes_since_release + bytes
-  if bytes_since_release > LARGE_BYTES and not release_timer then
-    release_timer = assert(uv.new_timer())
-    release_timer:start(RELEASE_AFTER_MS, 0, release)
-    release_timer:unref()
+  bytes_since_release, busy = bytes_since_release + bytes, true
+  if not timer then
+    timer = assert(uv.new_timer())
+    timer:start(LOOK_EVERY_MS, LOOK_EVERY_MS, look)
+    timer:unref()
   end
 end
 
