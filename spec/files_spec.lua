@@ -34,6 +34,20 @@ describe("replacing a file", function()
   end)
 end)
 
+describe("two files", function()
+  it("are the same only if both can be read and every byte is equal", function()
+    local long = ("x"):rep(1 << 16)
+    local folder =
+      scratch.folder({ a = long, b = long, longer = long .. "x", changed = long:sub(2) .. "y", empty = "" })
+    assert.is_true(fs.same(folder .. "/a", folder .. "/b"))
+    for _, name in ipairs({ "longer", "changed", "empty", "absent", "." }) do
+      assert.is_false(fs.same(folder .. "/a", folder .. "/" .. name), name)
+      assert.is_false(fs.same(folder .. "/" .. name, folder .. "/a"), name)
+    end
+    assert.is_false(fs.same(folder .. "/absent", folder .. "/absent"))
+  end)
+end)
+
 describe("a lock", function()
   local name
   before_each(function()

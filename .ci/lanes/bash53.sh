@@ -4,7 +4,7 @@ set -euo pipefail
 source .ci/lib.sh
 source .ci/wine/lib.sh
 
-[[ $* == *spec/* ]] || set -- "$@" spec/shell/{inputs,jobs,session,state}_spec.lua
+[[ $* == *spec/* ]] || set -- "$@" spec/shell/{handover,inputs,jobs,session,startup,state,stopping,terminal}_spec.lua
 
 bash=$(cached bash-5.3 fetch_newer_bash)/bash
 if [[ $("$bash" --version) != *'version 5.3.'* ]]; then

@@ -11,6 +11,12 @@ lint_lua() {
   luacheck --quiet --no-color --codes --formatter plain "$@"
 }
 
+# Only fs.lua knows how to reach a long path on Windows.
+lint_file_calls() {
+  ! grep --with-filename --line-number '\.fs_[a-z]' "$@" | grep -v '^lua/pinsh/fs\.lua:' |
+    sed 's/$/  <- use pinsh.fs/' | grep .
+}
+
 # The checker always reads the whole source. Only what it finds in the given files is reported.
 lint_lua_types() {
   need_conda lint-lua lua-language-server=3.17.1

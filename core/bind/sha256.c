@@ -1,9 +1,13 @@
 #include "sha256.h"
 
+#include <stdbool.h>
+#include <string.h>
 #include <uv.h>
 
 #include "bind/bind.h"
 #include "failure.h"
+
+enum { BLOCK_SIZE = 32 * 1024 };
 
 static int push_digest(lua_State *L, sha256 *hash) {
   static const char DIGITS[] = "0123456789abcdef";
@@ -29,22 +33,57 @@ static int digest_text(lua_State *L) {
   return push_digest(L, hash);
 }
 
-static int add_file(sha256 *hash, const char *path) {
+/* Returns the file, or an error. */
+static uv_file open_file(const char *path) {
   uv_fs_t request;
   uv_file file = uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL);
-  int status = file < 0 ? failure_of_request(&request) : 0;
-  uv_fs_req_cleanup(&request);
-  if (status < 0) {
-    return status;
+  if (file < 0) {
+    file = failure_of_request(&request);
   }
-  char block[64 * 1024];
-  uv_buf_t buffer = uv_buf_init(block, sizeof block);
+  uv_fs_req_cleanup(&request);
+  return file;
+}
+
+static void close_file(uv_file file) {
+  uv_fs_t request;
+  if (file >= 0) {
+    uv_fs_close(NULL, &request, file, NULL);
+  }
+}
+
+/* Returns the count of bytes, 0 at the end, or an error, which `file` may be already. */
+static int read_block(uv_file file, char block[BLOCK_SIZE]) {
+  uv_fs_t request;
+  uv_buf_t buffer = uv_buf_init(block, BLOCK_SIZE);
+  return file < 0 ? file : uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL);
+}
+
+static int add_file(sha256 *hash, const char *path) {
+  uv_file file = open_file(path);
+  char block[BLOCK_SIZE];
   int got = 0;
-  while ((got = uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL)) > 0) {
+  while ((got = read_block(file, block)) > 0) {
     sha256_add(hash, block, (size_t)got);
   }
-  uv_fs_close(NULL, &request, file, NULL);
+  close_file(file);
   return got;
+}
+
+static int same_files(lua_State *L) {
+  const char *paths[] = {luaL_checkstring(L, 1), luaL_checkstring(L, 2)};
+  uv_file one = open_file(paths[0]);
+  uv_file other = open_file(paths[1]);
+  char blocks[2][BLOCK_SIZE];
+  int got = 0;
+  bool same = false;
+  do {
+    got = read_block(one, blocks[0]);
+    same = got >= 0 && read_block(other, blocks[1]) == got && memcmp(blocks[0], blocks[1], (size_t)got) == 0;
+  } while (same && got > 0);
+  close_file(one);
+  close_file(other);
+  lua_pushboolean(L, same);
+  return 1;
 }
 
 static int digest_file(lua_State *L) {
@@ -59,7 +98,8 @@ static int digest_file(lua_State *L) {
 }
 
 int bind_sha256(lua_State *L) {
-  static const luaL_Reg functions[] = {{"text", digest_text}, {"file", digest_file}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"text", digest_text}, {"file", digest_file}, {"same", same_files}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -236,18 +236,7 @@ end
 ---@param second string
 ---@return boolean
 function fs.same(first, second)
-  local one, other = fs.open(first, "r"), fs.open(second, "r")
-  local _ <close> = one and fs.closer(one)
-  local _ <close> = other and fs.closer(other)
-  while one and other do
-    local block = fs.read_block(one, BLOCK_BYTES)
-    if not block or block ~= fs.read_block(other, BLOCK_BYTES) then
-      return false
-    elseif block == "" then
-      return true
-    end
-  end
-  return false
+  return sha256.same(reachable(first), reachable(second))
 end
 
 ---Gives a file a second name.

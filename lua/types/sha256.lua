@@ -9,4 +9,10 @@ function sha256.text(bytes) end
 ---@return string? digest, string? problem, string? code
 function sha256.file(path) end
 
+---Whether two files can be read and would have one digest, found by comparing their bytes.
+---@param first string
+---@param second string
+---@return boolean
+function sha256.same(first, second) end
+
 return sha256

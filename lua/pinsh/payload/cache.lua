@@ -48,11 +48,11 @@ local function try_root(tree, root)
     return fault.reason
   end
   usage.hold(root)
-  local published, problem = publish(tree, root)
-  if not published then
+  local outcome, problem = publish(tree, root)
+  if not outcome then
     return problem
   end
-  fault = integrity.check_along(program)
+  fault = outcome == "built" and integrity.check_along(program) or nil
   return fault and fault.reason or find_ban(program)
 end
 

@@ -84,16 +84,17 @@ end
 ---Makes `root` a good copy of the tree, unless it is one already. A good copy is used without waiting for anyone.
 ---@param tree pinsh.Tree verified a moment ago
 ---@param root string
----@return boolean ok
+---@return "kept"|"built"|nil outcome
 ---@return string? problem
 return function(tree, root)
   local work = path.parent(root) .. "/partial"
   if find_fault(tree, root, tree.source) then
-    return pcall(build_alone, tree, root, work)
+    local built, problem = pcall(build_alone, tree, root, work)
+    return built and "built" or nil, problem
   end
   local alone <close> = fs.type(work) and lock.take(path.parent(root) .. "/lock")
   if alone then
     fs.remove(work)
   end
-  return true
+  return "kept"
 end
