@@ -1,4 +1,5 @@
--- Seeded chaos against one `pinsh serve`. PINSH_STRESS_CALLS sets the size; 10000 is the full run.
+-- Seeded chaos against one `pinsh serve`. PINSH_STRESS_CALLS makes it a soak, which reports its progress.
+local actions = require("spec.stress.actions")
 local env = require("pinsh.env")
 local fs = require("pinsh.fs")
 local program = require("spec.support.program")
@@ -6,116 +7,100 @@ local scratch = require("spec.support.scratch")
 local serve = require("spec.support.serve")
 local uv = require("luv")
 
-local CALLS = tonumber(env.get("PINSH_STRESS_CALLS") or 400)
-local SESSIONS = 20
+local SOAK_CALLS = math.tointeger(tonumber(env.get("PINSH_STRESS_CALLS")))
+local BATCH = 50
 
---- Each sends something in a session, and gives a function that checks what comes of it. `$n` counts the session's
---- finished counting calls, so any loss of state shows in a later one.
-local ACTIONS = {}
-
-local function add(weight, action)
-  for _ = 1, weight do
-    ACTIONS[#ACTIONS + 1] = action
-  end
+--- A short run is rough throughout, and a long one about once in this many calls.
+local function calls_per_rough_one(calls)
+  return math.min(2 + calls // 1000, 50)
 end
 
-local function expecting(host, id, expected)
-  return function()
-    local result, problem = host:answer(id)
-    assert(result, problem and problem.message)
-    for name, value in pairs(expected) do
-      assert.equal(value, result.value[name], result.text:sub(-500))
+--- Runs batches of actions. `between` is called before each, with the number of calls so far.
+local function stir(host, world, size, between)
+  for index = 0, 2 do
+    assert(fs.make_folders(world.work .. "/d" .. index))
+  end
+  local sessions = {}
+  for index = 1, size.sessions do
+    sessions[index] = actions.session(host, world, "s" .. index)
+  end
+  math.randomseed(11)
+  for done = 0, size.calls - 1, BATCH do
+    between(done)
+    local checks = {}
+    for index = 1, BATCH do
+      local is_rough = math.random(calls_per_rough_one(size.calls)) == 1
+      local action = is_rough and actions.rough[math.random(#actions.rough)] or actions.plain
+      checks[index] = action(sessions[math.random(#sessions)])
+    end
+    for _, check in ipairs(checks) do
+      check()
     end
   end
+  between(size.calls)
+  for _, session in ipairs(sessions) do
+    actions.whole_state(session)()
+    host:request("dispose", { session = session.name })
+  end
+  assert.same({}, host.answers)
 end
 
-local function counting(ending, exit_code)
-  return function(host, session)
-    session.count = session.count + 1
-    local id = host:start("echo $me $((++n)); " .. ending, { session = session.name })
-    return expecting(host, id, { stdout = ("%s %d\n"):format(session.name, session.count), exitCode = exit_code })
+local function report_progress(host, done)
+  if SOAK_CALLS and done % (SOAK_CALLS // 10) == 0 then
+    local status = fs.read(("/proc/%d/status"):format(host.child:pid())) or ""
+    io.stderr:write(("%d calls %s\n"):format(done, status:match("VmRSS:%s*(%d+ kB)") or ""))
   end
 end
-
-add(10, counting("", 0))
-add(1, counting("exit 3", 3))
-add(1, counting("set -e; false", 1))
-add(1, counting("sleep 99 & #" .. ("long"):rep(200), 0))
-add(1, counting("seq 30000 >&2", 0))
-
-add(1, function(host, session)
-  return expecting(host, host:start("n=lost; sleep 99 & kill -9 $$", { session = session.name }), { exitCode = 137 })
-end)
-
-add(1, function(host, session)
-  local arguments = { command = "n=lost; timeout 99 sleep 99 | cat", timeoutMs = math.random(20) }
-  return expecting(host, host:start(arguments, { session = session.name }), { timedOut = true })
-end)
-
-add(2, function(host, session)
-  local id, at_once = host:start("n=lost; sleep 99", { session = session.name }), math.random(2) == 1
-  if at_once then
-    host:post({ method = "cancel", params = { id = id } })
-  end
-  return function()
-    host:post({ method = "cancel", params = { id = id } })
-    local result, problem = host:answer(id)
-    assert.equal(result and 130 or "CANCELLED", result and result.value.exitCode or problem.data.code)
-  end
-end)
-
-add(1, function(host, session)
-  local id = host:start({ command = "sleep 99 & yes", run_in_background = true }, { session = session.name })
-  return function()
-    local job = { session = session.name, job = assert(host:answer(id)).value.jobId }
-    assert(host:request("job/kill", job))
-    assert.equal("killed", host:request("job/read", job).status)
-  end
-end)
 
 --- The processes whose environment names this folder, other than the engine.
 local function processes_of(folder, engine)
   local found = {}
   for _, pid in ipairs(fs.list("/proc")) do
     local variables = pid:find("^%d+$") and fs.read("/proc/" .. pid .. "/environ") or ""
-    found[#found + 1] = tonumber(pid) ~= engine and variables:find(folder .. "/pinsh-", 1, true) and pid or nil
+    if tonumber(pid) ~= engine and variables:find(folder .. "/pinsh-", 1, true) then
+      table.insert(found, pid)
+    end
   end
   return found
 end
 
-describe("under stress, the engine", function()
+describe("under stress, pinsh.exe #windows", function()
+  it("answers each call once and rightly, and leaves no process or folder", function()
+    local world, host = scratch.world(), serve()
+    stir(host, world, { calls = SOAK_CALLS or BATCH, sessions = 4 }, function(done)
+      report_progress(host, done)
+    end)
+    assert.same({ host.child:pid() }, host.child:list(true))
+    assert.same({}, fs.list(world.temp))
+  end)
+end)
+
+describe("under stress, the engine #linux", function()
   it("answers each call once and rightly, and leaves no process, descriptor or folder", function()
-    local world, sessions = scratch.world(), {}
-    local host = serve()
+    local world = scratch.world()
+    local on_small_disk = 'mount -t tmpfs -o size=48m tmpfs "$TMPDIR" && exec "$0" serve --config "$1"'
+    local config = scratch.folder({ config = '{"shell": {"maxSpillBytes": 200000}}' }) .. "/config"
+    local host = serve({ "/usr/bin/unshare", "--map-root-user", "--mount", "sh", "-c", on_small_disk, program.pinsh, config })
     host:bash(":", { session = "first" })
     host:request("dispose", { session = "first" })
-    local descriptors = ("/proc/%d/fd"):format(host.child:pid())
-    local open_before = #fs.list(descriptors)
+    local proc = "/proc/" .. host.child:pid()
+    local temp, open_before = proc .. "/root" .. world.temp, #fs.list(proc .. "/fd")
 
-    math.randomseed(11)
-    for index = 1, SESSIONS do
-      sessions[index] = { name = "s" .. index, count = 0 }
-      host:bash("me=s" .. index, { session = sessions[index].name })
-    end
-    for _ = 1, CALLS // 50 do
-      local checks = {}
-      for index = 1, 50 do
-        checks[index] = ACTIONS[math.random(#ACTIONS)](host, sessions[math.random(SESSIONS)])
+    local calls = SOAK_CALLS or 600
+    stir(host, world, { calls = calls, sessions = 20 }, function(done)
+      report_progress(host, done)
+      world.disk_full = done < calls and done // BATCH % math.min(calls // 100, 200) == 3
+      if world.disk_full then
+        assert.equal("ENOSPC", select(3, fs.write(temp .. "/filler", ("x"):rep(48 << 20))))
+      else
+        fs.unlink(temp .. "/filler")
       end
-      for _, check in ipairs(checks) do
-        check()
-      end
-    end
+    end)
 
-    for _, session in ipairs(sessions) do
-      counting("", 0)(host, session)()
-      host:request("dispose", { session = session.name })
-    end
-    assert.same({}, host.answers)
     assert.same({}, processes_of(world.temp, host.child:pid()))
-    assert.same({}, fs.list(world.temp))
-    assert.equal(open_before, #fs.list(descriptors))
-    assert.equal("", fs.read(("/proc/%d/task/%d/children"):format(host.child:pid(), host.child:pid())))
+    assert.same({}, fs.list(temp))
+    assert.equal(open_before, #fs.list(proc .. "/fd"))
+    assert.equal("", fs.read(("%s/task/%d/children"):format(proc, host.child:pid())))
   end)
 
   it("takes its shell along, and leaves only what the next start clears, when killed during a checkpoint", function()
