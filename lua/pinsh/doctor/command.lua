@@ -1,7 +1,6 @@
 -- The verbs of `pinsh doctor`: what a person may ask of the doctor, which is more than a model may.
 local Page = require("pinsh.doctor.report.page")
 local catalog = require("pinsh.doctor.check.catalog")
-local consent = require("pinsh.doctor.fix.consent")
 local containment = require("pinsh.doctor.probe.containment")
 local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
@@ -169,7 +168,8 @@ local function fix_id(command)
   if #command.words ~= 1 then
     errors.raise("USAGE", "%s takes one id: %s.", command.verb, fixable.listed("or"))
   end
-  return consent.id(command.words[1])
+  local found = fixable.find(command.words[1]) or errors.raise("E_FIX_NOT_ALLOWED", fixable.NOT_ALLOWED)
+  return found.id
 end
 
 ---@param run pinsh.DoctorContext

@@ -14,8 +14,6 @@ local explain = {}
 
 local LARGEST_OUTPUT = 16 << 20
 local LONGEST_PATH = 4096
-local MOST_NAMED = 3 -- checks in a notice
-local NOTICE = [[The cause may be this machine's setup. dsh_env_doctor {"checks":"%s"} tests it and gives the remedy.]]
 local COMPLAINTS = { "error", "fatal", "failed", "cannot", "not", "no", "denied", "unable", "invalid", "missing" }
 
 ---@param mode string
@@ -171,16 +169,6 @@ function explain.input(run, input)
     return failure(run, ids)
   end
   return { results = { policy(run, input) }, alone = true }
-end
-
----What a model is told when another tool's call fails with the symptoms of these checks.
----@param ids string[] the best match first
----@return string?
-function explain.notice(ids)
-  if ids[1] then
-    local named = table.concat(ids, ",", 1, math.min(#ids, MOST_NAMED))
-    return NOTICE:format(named)
-  end
 end
 
 return explain

@@ -32,4 +32,8 @@ function fixable.listed(conjunction)
   return ("%s %s %s"):format(table.concat(fixable.IDS, ", ", 1, #FIXES - 1), conjunction, FIXES[#FIXES].id)
 end
 
+fixable.NOT_ALLOWED = ("only %s have a fix. For any other check, give the user its command."):format(
+  fixable.listed("and")
+)
+
 return fixable

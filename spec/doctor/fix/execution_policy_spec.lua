@@ -78,6 +78,17 @@ describe("the execution policy #windows", function()
     assert.is_true(real_7_runs_scripts())
   end)
 
+  it("keeps a hard link to the file of 7", function()
+    local file, twin =
+      world:write(CONFIG, '{"Microsoft.PowerShell:ExecutionPolicy":"Restricted"}'), world.home .. "/twin"
+    assert(fs.link(file, twin))
+    assert.equal("ok", world:fix("D.1").result.applied.outcome)
+    expect.contains(fs.read(twin), "RemoteSigned")
+    assert.equal(0, world:approve("undo", "D.1").code)
+    expect.contains(fs.read(twin), "Restricted")
+    assert.equal(2, fs.stat(file).nlink)
+  end)
+
   it("is fixed for 5.1 alone when 7 runs scripts", function()
     user.set(SHELL, "ExecutionPolicy", user.SZ, "AllSigned")
     local before, files, done = policy_5(), world:snapshot(world.home), world:fix("D.1")

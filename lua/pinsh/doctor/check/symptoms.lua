@@ -6,6 +6,8 @@ local runner = require("pinsh.doctor.check.runner")
 local symptoms = {}
 
 local LONGEST_WAIT_MS = 5000 -- that a failed call is held up for the catalog to load
+local MOST_NAMED = 3 -- checks in a notice
+local NOTICE = [[The cause may be this machine's setup. dsh_env_doctor {"checks":"%s"} tests it and gives the remedy.]]
 
 ---Without what differs between two printings of one message: colour, letter case, the locale's quotes, and the line
 ---breaks and bars with which PowerShell fits it to the window.
@@ -64,12 +66,14 @@ function symptoms.load(run)
   return setmetatable(cache, Cache)
 end
 
+---What a model is told when another tool's call has failed with this output.
 ---@async
 ---@param output string
----@return string[] ids
-function Cache:match(output)
+---@return string?
+function Cache:notice(output)
   self.loaded:wait(LONGEST_WAIT_MS)
-  return symptoms.match(self.checks, output)
+  local ids = symptoms.match(self.checks, output)
+  return ids[1] and NOTICE:format(table.concat(ids, ",", 1, math.min(#ids, MOST_NAMED)))
 end
 
 ---Ends any loading that is still going on.

@@ -7,6 +7,17 @@ local wording = {}
 wording.ASK_FIX = { en = "Apply this fix? (yes / no)", zh = "要执行这项修复吗？（做 / 不做）" }
 wording.ASK_UNDO = { en = "Undo it? (yes / no)", zh = "要撤销吗？（做 / 不做）" }
 
+---@param first pinsh.Step
+---@return pinsh.Text
+local function own_write(first)
+  if first.by_hand then
+    return { en = " (pinsh deletes the line itself)", zh = "（该行由 pinsh 直接删除）" }
+  elseif first.store then
+    return { en = " (pinsh makes the same write itself)", zh = "（由 pinsh 直接完成相同的写入）" }
+  end
+  return ""
+end
+
 ---@param plan pinsh.Plan
 ---@param lang pinsh.Lang
 ---@return string
@@ -25,9 +36,7 @@ function wording.plan(plan, lang)
     zh = "共 {1} 条命令，作用于{2}{3}：",
     #plan.steps,
     plan.scope,
-    plan.steps[1].store
-        and { en = " (pinsh makes the same write itself)", zh = "（由 pinsh 直接完成相同的写入）" }
-      or "",
+    own_write(plan.steps[1]),
   }
   for index, command in ipairs(plan.commands) do
     table.insert(lines, ("  %d. %s"):format(index, command))
