@@ -51,4 +51,7 @@ const noise = join(scratch, "noise");
 writeFileSync(noise, randomBytes(200e3));
 await beside("200 KB binary results", () => engine.bash(`cat ${noise}`, "busy"));
 
+await engine.bash("big=$(seq 1400000)", "busy");
+await beside("a 10 MB restore", () => engine.bash("exit 0", "busy"));
+
 await engine.close();

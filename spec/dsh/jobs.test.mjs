@@ -50,6 +50,32 @@ test("background jobs in the host's registry", async (t) => {
     assert.equal(isRunning(deployment, "yes flood"), false);
   });
 
+  await t.test("a call that is handed over is the host's job, and none of its output comes twice", async () => {
+    const session = await host.session();
+    const command = "echo early; until [ -e on ]; do sleep 0.05; done; echo late; exit 3";
+    const first = await session.bash(command, { until: "early" });
+    assert.match(first, /^early\n\[win-bash-\d+: running/);
+    await session.bash("touch on");
+    const job_id = first.match(/win-bash-\d+/)[0];
+    assert.match(await session.call("job_output", { job_id, wait: true }), /^late\n.*exit code: 3\]$/s);
+  });
+
+  await t.test("a terminal takes job_input, which shares what has been read with the host's job_output", async () => {
+    const session = await host.session();
+    const command = `read -p 'First? ' a; (sleep 0.3; echo aside) & read -p 'Second? ' b; echo "got $a $b"`;
+    const first = await session.bash(command, { terminal: true });
+    const job_id = first.match(/win-bash-\d+/)[0];
+    assert.match(first, /^First\?/);
+    assert.doesNotMatch(await session.call("job_output", { job_id }), /First/);
+    const second = await session.call("job_input", { job_id, text: "one", keys: ["enter"] });
+    assert.match(second, /Second\?.*waiting for job_input/s);
+    if (!second.includes("aside")) await outputUntil(session, job_id, /aside/);
+    const last = await session.call("job_input", { job_id, text: "two", keys: ["enter"] });
+    assert.match(last, /got one two/);
+    assert.doesNotMatch(last, /aside/);
+    assert.doesNotMatch(await session.call("job_output", { job_id, wait: true }), /got/);
+  });
+
   await t.test("a job that the host refuses never starts", async () => {
     const session = await host.session();
     for (let count = 0; count < 10; count++) await session.execute("win_bash", { command: "sleep 602", ...BACKGROUND });

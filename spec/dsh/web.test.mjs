@@ -24,6 +24,7 @@ test("the web profile, with the default config and tools that come from a preset
   );
   assert.deepEqual(requests[0].tools.map(({ name }) => name).sort(), [
     "dsh_env_doctor",
+    "job_input",
     "job_kill",
     "job_list",
     "job_output",

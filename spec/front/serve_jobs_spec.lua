@@ -48,6 +48,19 @@ describe("jobs over pinsh serve", function()
     assert.equal("killed", read_to_end(job).status)
   end)
 
+  it("have the four job tools through call, whose cursor job/read shares", function()
+    local function tool(name, arguments, from)
+      return assert(host:request("call", { tool = name, arguments = arguments, from = from }))
+    end
+    local first = tool("win_bash", { command = "echo one; read; echo two; sleep 99", terminal = true, yieldMs = 60000 })
+    local job = first.value.jobId
+    assert.equal("", host:request("job/read", { job = job, from = first.cursor }).text)
+    assert.matches("^%s*two\n", tool("job_input", { job_id = job, keys = { "enter" }, ["until"] = "two" }).text)
+    assert.matches("^one\n", tool("job_output", { job_id = job }, "0:0").text)
+    assert.equal("running", tool("job_list", {}).value.jobs[1].status)
+    assert.equal("killed", tool("job_kill", { job_id = job }).value.status)
+  end)
+
   it("take the host's name, can be read before their call is answered, and keep to its text limit", function()
     host:request("initialize", { protocol = 1, offers = { "job/open" }, maxTextBytes = 4096 })
     local call = host:start({ command = "seq 10000", run_in_background = true })
