@@ -1,5 +1,6 @@
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
+local program = require("spec.support.program")
 local shell = require("spec.support.shell")
 
 local AWAIT_GO = "until [[ -e go ]]; do sleep .05; done"
@@ -77,6 +78,16 @@ describe("a call that is handed over", function()
     bash:run(AWAIT_GO .. "; echo alive", { yieldMs = 0 })
     assert.equal("", bash:stdout("rm beat; sleep .3; ls; echo >go", { reset = true }))
     assert.equal("alive\n", bash:call("job_output", { job_id = "job-2", wait = true }).stdout)
+  end)
+
+  -- The specs' copy of Vite is for Linux.
+  it("starts Vite's dev server, knows that it is ready, and fetches from it, in two calls #linux", function()
+    local bash = shell.open()
+    assert(fs.write(bash.work .. "/index.html", "<p>hello</p>"))
+    local vite = program.checkout .. "/spec/clients/node_modules/.bin/vite"
+    local started = bash:run(("FORCE_COLOR=1 '%s' --host 127.0.0.1"):format(vite), { ["until"] = "Local:" })
+    local address = assert(started.text:match("http://127.0.0.1:%d+/"), started.text)
+    expect.contains(bash:stdout("curl -sS --noproxy '*' " .. address), "<p>hello</p>")
   end)
 
   it("stays a call if the host does not take the job", function()
