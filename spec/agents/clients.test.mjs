@@ -32,6 +32,12 @@ for (const [name, { pinsh }] of Object.entries(CLIENTS)) {
         padded: bash("echo padded", { wait_for_previous: true, description: "Prints", workdir: "" }),
         timedOut: bash("echo begun; sleep 99", { timeoutMs: 1000 }),
         afterwards: bash("echo kept=$kept in ${PWD##*/}"),
+        lowered: bash("true", { timeoutMs: 99000000 }),
+        handOver: bash("echo listening; until [ -e go ]; do sleep .1; done; echo finished", { until: "listening" }),
+        meanwhile: bash("touch go; echo kept=$kept"),
+        collected: (results) => pinsh("job_output", { job_id: lastJob(results), wait: true }),
+        prompt: bash('read -rp "Name? " name; echo "hello $name, kept=$kept"', { terminal: true, until: "Name?" }),
+        typed: (results) => pinsh("job_input", { job_id: lastJob(results), text: "Ada", keys: ["enter"] }),
         job: bash("echo from a job", { run_in_background: true }),
         jobOutput: (results) => pinsh("job_output", { job_id: lastJob(results), wait: true }),
         question: pinsh("dsh_env_doctor", { mode: "explain", input: "C.4" }),
@@ -75,6 +81,21 @@ for (const [name, { pinsh }] of Object.entries(CLIENTS)) {
     test("keeps the state through a timeout", () => {
       assert.match(read.timedOut, /begun.*timed out/s);
       assert.match(read.afterwards, /kept=yes in work/);
+    });
+
+    test("says when a time limit was lowered, for Codex to under its own", () => {
+      assert.match(read.lowered, name === "codex" ? /285/ : /300/);
+    });
+
+    test("hands a command over as a job, and collects the rest", () => {
+      assert.match(read.handOver, /^listening$.*job-\d/ms);
+      assert.match(read.meanwhile, /kept=yes/);
+      assert.match(read.collected, /^finished$.*exit code 0/ms);
+    });
+
+    test("answers a prompt on a terminal", () => {
+      assert.match(read.prompt, /Name\?/);
+      assert.match(read.typed, /hello Ada, kept=yes/);
     });
 
     test("reads a job", () => {
