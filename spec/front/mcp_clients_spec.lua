@@ -1,9 +1,11 @@
 -- What pinsh mcp does for each kind of client. The clients lane shows the same in the real ones.
 local expect = require("spec.support.expect")
+local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local peer = require("spec.support.peer")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
+local system = require("pinsh.core.system")
 
 describe("pinsh mcp", function()
   local world
@@ -83,6 +85,23 @@ describe("pinsh mcp", function()
     assert.matches("^SANDBOX_UNSUPPORTED: .* is read%-only", in_mode(confined, "danger-full-access"))
   end)
 
+  it("starts its shell ahead of the first call, unless the mode is confined or yet to be named", function()
+    assert(fs.write(world.work .. "/config.json", json.encode({ shell = { startup = "echo $$ >>started" } })))
+    local waiting = { connect("codex-mcp-client", "--config", "config.json") }
+    waiting[2] = connect("any", "--config", "config.json", "--sandbox-mode", "read-only")
+    local server = connect("any", "--config", "config.json")
+    program.eventually(function()
+      return fs.type(world.work .. "/started")
+    end)
+    local pid = call(server, "echo $$")
+    for _, other in ipairs(waiting) do
+      other:request("tools/list")
+      other.child:end_input()
+      other:exit_code()
+    end
+    assert.equal(pid, fs.read(world.work .. "/started"))
+  end)
+
   it("takes a batch under the one revision that has them", function()
     local server = peer({ program.pinsh, "mcp" }, world.work)
     local batch = json.encode({
@@ -126,11 +145,13 @@ describe("pinsh mcp", function()
     it("closes the one that has been idle longest, never the first or a busy one, and tells it #linux", function()
       in_thread("first", "who=first")
       in_thread("with a job", { command = "sleep 99", run_in_background = true })
-      for index = 3, 17 do
+      in_thread("with a server", "sleep 99 & who=server")
+      for index = 3, 16 do
         in_thread("thread " .. index, "who=" .. index)
       end
       assert.equal("first\n", in_thread("first", "echo $who"))
       expect.contains(call(server, {}, { threadId = "with a job" }, "job_list"), "running")
+      assert.equal("server\n", in_thread("with a server", "echo $who"))
       assert.equal("4\n", in_thread("thread 4", "echo $who"))
       assert.matches("^SHELL_CLOSED: Nothing was run", in_thread("thread 3", "touch ran"))
       assert.equal("[]\n", in_thread("thread 3", 'ls; echo "[$who]"'))
@@ -142,5 +163,17 @@ describe("pinsh mcp", function()
       end
       assert.matches("^TOO_MANY_THREADS: Nothing was run", in_thread("one more", ":"))
     end)
+  end)
+
+  it("describes its tools in under 5.5 KB, and on Linux without PowerShell", function()
+    local size = 0
+    for _, tool in ipairs(connect("any"):request("tools/list").tools) do
+      local definition = tool.name .. tool.description .. json.encode(tool.inputSchema)
+      size = size + #definition
+      if system.platform == "linux" then
+        assert.is_nil(definition:lower():find("powershell") or definition:find("pwsh"), definition)
+      end
+    end
+    assert.is_true(size < 5500, size)
   end)
 end)

@@ -48,7 +48,7 @@ describe("pinsh mcp", function()
     end)
   end
 
-  it("agrees on each revision that it knows, and starts nothing until a call", function()
+  it("agrees on each revision that it knows", function()
     local server = start()
     for offered, agreed in pairs({
       ["2024-11-05"] = "2024-11-05",
@@ -60,7 +60,6 @@ describe("pinsh mcp", function()
     local _, problem = server:request("ping", { _meta = { ["io.modelcontextprotocol/protocolVersion"] = "2099" } })
     assert.same({ -32022, "2026-07-28" }, { problem.code, problem.data.supported[1] })
     assert.equal(6, #server:request("tools/list").tools)
-    assert.same({}, fs.list(world.temp))
   end)
 
   -- git, CMake and a compiler are not to be had under Wine.

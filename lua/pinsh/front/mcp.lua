@@ -49,6 +49,7 @@ local ANNOTATIONS = {
 ---@field client_capabilities table from `initialize`
 ---@field threads pinsh.Threads
 ---@field elicitation pinsh.Elicitation
+---@field warmed? pinsh.Event once the first shell has been started ahead of its call, or has failed to
 ---@field refusals table<string, pinsh.Error> of the tools that did not mount
 local Server = {}
 Server.__index = Server
@@ -97,6 +98,25 @@ function Server:mount()
     table.insert(mounted, self.engine:mount(name))
   end
   return mounted
+end
+
+---Verifies the payload and starts the first shell while the client is busy with the answer, so that no call waits.
+---A client that names its mode does so only with a call, and nothing may run before that.
+---@param client pinsh.ClientHabits
+function Server:warm(client)
+  if self.warmed or client.sandbox_mode or self.sandbox_mode ~= "danger-full-access" then
+    return
+  end
+  local warmed = async.event()
+  self.warmed = warmed
+  async.spawn(function()
+    async.sleep(0)
+    local mounted, shell = errors.try(self.engine.mount, self.engine, "win_bash")
+    if mounted then
+      shell:warm(Threads.FIRST_SESSION, self.cwd)
+    end
+    warmed:fire()
+  end)
 end
 
 ---Passes a tool's progress on, if the client asked for it, and reports by itself while the tool is quiet.
@@ -175,6 +195,7 @@ function METHODS:initialize(params)
   self.client = clients.calling_itself(object(params.clientInfo).name)
   self.client_capabilities = object(params.capabilities)
   self.peer.takes_batches = agreed == REVISION_WITH_BATCHES
+  self:warm(self.client)
   return {
     protocolVersion = agreed,
     capabilities = CAPABILITIES,
@@ -213,6 +234,7 @@ METHODS["tools/list"] = function(self, _, context)
       listed[index].outputSchema = tool.outputSchema
     end
   end
+  self:warm(context.client)
   return context.stateless and { tools = listed, ttlMs = 0, cacheScope = "private" } or { tools = listed }
 end
 
@@ -266,6 +288,9 @@ end
 ---@async
 function Server:close()
   self.peer:close()
+  if self.warmed then
+    self.warmed:wait()
+  end
   self.engine:close()
 end
 

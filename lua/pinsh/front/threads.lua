@@ -5,7 +5,7 @@ local errors = require("pinsh.errors")
 local WAS_CLOSED = "Nothing was run. This thread's shell was idle, and was closed to make room for other threads. \z
   Its directory, variables, temp files and ended jobs are gone. Call again, and you get a clean shell in the workspace."
 local ALL_BUSY = "Nothing was run. %d threads have a shell with work in it, which is the most. \z
-  Call again when one has ended its commands and jobs."
+  Call again when one has ended its commands, jobs and servers."
 
 ---@class pinsh.Thread a `<close>` variable that holds it marks the end of one call
 ---@field session string
@@ -38,15 +38,7 @@ end
 ---@return boolean
 function Threads:can_close(thread)
   local shell = self.engine.mounted.win_bash --[[@as pinsh.Shell?]]
-  if thread.calls > 0 or thread.session == Threads.FIRST_SESSION then
-    return false
-  end
-  for _, job in ipairs(shell and shell:jobs(thread.session) or {}) do
-    if job.status == "running" then
-      return false
-    end
-  end
-  return true
+  return thread.calls == 0 and thread.session ~= Threads.FIRST_SESSION and not (shell and shell:is_busy(thread.session))
 end
 
 ---Closes the thread that has been idle longest.
