@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# ./dev test fuzz [SECONDS [TARGET...]]: runs the libFuzzer targets in spec/fuzz, for ten seconds each by default.
+# ./dev test fuzz [SECONDS [TARGET...]]: runs the libFuzzer targets in spec/fuzz, for ten seconds each by default,
+# and the target lua, which gives the parsers in spec/fuzz/parsers.lua a number of seeded inputs that takes about as long.
 # The corpus grows in build/fuzz from run to run, and an input that fails is saved there.
 set -euo pipefail
 source .ci/lib.sh
@@ -10,6 +11,7 @@ declare -A sources=(
   [terminal]=$renderer
   [frame]="core/stream/frame.c core/stream/tail.c core/stream/boundary.c core/stream/escape.c"
   [sddl]="core/sddl.c core/sddl_words.c"
+  [lua]=""
 )
 seconds=${1:-10}
 targets=("${@:2}")
@@ -21,19 +23,29 @@ for target in "${targets[@]}"; do
   fi
 done
 
+fuzz_c() {
+  local files
+  read -ra files <<<"${sources[$1]}"
+  clang-14 -std=gnu11 -g -O1 -Wall -Wextra -Werror -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+    -iquote core "spec/fuzz/$1.c" "${files[@]}" -o "$work/fuzzer" &&
+    "$work/fuzzer" -seed=1 -max_total_time="$seconds" -timeout=60 -dict="spec/fuzz/$1.dict" \
+      -artifact_prefix="$work/" "$work/corpus"
+}
+
+fuzz_lua() {
+  build && PINSH_FUZZ_ROUNDS=$((seconds * 200)) run_specs "$top/build" --run fuzz spec/fuzz
+}
+
 need_packages clang-14 libclang-rt-14-dev libstdc++-12-dev
 failed=0
 for target in "${targets[@]}"; do
   work=build/fuzz/$target
   mkdir -p "$work/corpus"
-  read -ra files <<<"${sources[$target]}"
-  clang-14 -std=gnu11 -g -O1 -Wall -Wextra -Werror -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-    -iquote core "spec/fuzz/$target.c" "${files[@]}" -o "$work/fuzzer"
-  if "$work/fuzzer" -seed=1 -max_total_time="$seconds" -timeout=60 -dict="spec/fuzz/$target.dict" \
-    -artifact_prefix="$work/" "$work/corpus" 2>"$work/log"; then
+  if [[ $target == lua ]]; then fuzz=fuzz_lua; else fuzz=fuzz_c; fi
+  if "$fuzz" "$target" >"$work/log" 2>&1; then
     echo "$target: $(tail -n 1 "$work/log")"
   else
-    tail -n 50 "$work/log"
+    tail -n 100 "$work/log" | sed "s/^/$target: /"
     failed=$((failed + 1))
   fi
 done
