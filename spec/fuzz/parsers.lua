@@ -1,5 +1,6 @@
 -- The parsers that are written in Lua, or reached through it. Each has `samples` of good input, `words` that mean
 -- something to it, and `start`, which gives a function that raises if one input breaks a promise. A slow one has a `cost`.
+local checkpoint = require("pinsh.shell.checkpoint")
 local config = require("pinsh.config")
 local displays = require("pinsh.shell.display")
 local document = require("pinsh.document")
@@ -16,6 +17,7 @@ local npm = require("pinsh.doctor.facts.npm")
 local recording = require("pinsh.doctor.probe.recording")
 local redact = require("pinsh.doctor.probe.redact")
 local render = require("pinsh.shell.render")
+local restore = require("pinsh.shell.restore")
 local same = require("luassert").same
 local scratch = require("spec.support.scratch")
 local semver = require("pinsh.doctor.facts.semver")
@@ -153,6 +155,35 @@ parsers["a manifest"] = {
       end
       assert(fs.write(folder .. "/" .. manifest.FILE, listed.text))
       same(listed, (manifest.read(folder)))
+    end
+  end,
+}
+
+--- The sections of shell/bash/save.bash, between two stamps.
+local function saved_state(version)
+  local variables = 'declare -x A="a\\"b"\ndeclare -a B=([0]=$\'x\\r\')\ndeclare -r C="1\n2"\ndeclare -- D\n'
+  local functions = "f () \n{ \n    echo\n}\ndeclare -fx f\n"
+  local settings = { "/work\n", version, "braceexpand", "extglob", "3 4", "-- 'a b'", "/work\n/old\n", "0022\n" }
+  local definitions = { "trap -- 'x' EXIT\n", variables, functions, "alias l='ls'\n" }
+  return ("s1\0%s\0%s\0s1\0"):format(table.concat(settings, "\0"), table.concat(definitions, "\0"))
+end
+
+parsers["a checkpoint"] = {
+  samples = { saved_state("5.2.15"), saved_state("4.4.23") },
+  words = { "declare -x ", " () \n{ \n", "trap -- ", "$'", "=(", ")", "99999999999999999999" },
+  cost = 2,
+  start = function()
+    local folder = { path = scratch.folder() }
+    assert(fs.write(folder.path .. "/state.1", saved_state("5.2.15")))
+    same('a"b', checkpoint.exported(checkpoint.read(folder, "s1"), "A"))
+    return function(input)
+      assert(fs.write(folder.path .. "/state.1", input))
+      local saved = checkpoint.read(folder, "s1")
+      if saved then
+        same(saved.cwd, checkpoint.read_cwd(folder, "s1"))
+        assert(not restore.script(saved, { HOME = "/h" }, { status = 0 }):find("\0"))
+        checkpoint.exported(saved, "A")
+      end
     end
   end,
 }

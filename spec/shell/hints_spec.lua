@@ -5,39 +5,7 @@ local hints = require("pinsh.shell.msys.hints")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local syntax = require("pinsh.shell.msys.syntax")
-
-local PINNED = syntax.set("awk bash cat cut cygpath diff find grep head ls mkdir rm sed sort tail tar touch tr which")
-local PRESENT = syntax.set("/c /d /usr/bin/bash.exe ./src")
-
---- The machine that gives the most hints: every program that is not pinned is a Windows one.
-local function machine(variables)
-  local function nothing() end
-  local function none()
-    return {}
-  end
-  return {
-    root = "C:/payload",
-    cwd = "C:/work",
-    variable = function(name)
-      return name == "HOME" and "/c/Users/me" or variables[name]
-    end,
-    locate = function(_, name)
-      return PRESENT[name] and name
-    end,
-    is_pinned = function(_, name)
-      return PINNED[name]
-    end,
-    is_native = function()
-      return true
-    end,
-    powershell = function()
-      return "powershell"
-    end,
-    resolve = nothing,
-    find = none,
-    other_folders = none,
-  }
-end
+local written_machine = require("spec.support.written_machine")
 
 --- A row has the command, and may have `stdout`, `stderr`, `exit_code` and exported `variables`.
 local function find(command, row)
@@ -47,7 +15,7 @@ local function find(command, row)
     stdout = row.stdout or "",
     stderr = row.stderr or "",
     exit_code = row.exit_code or row.stderr and 1 or 0,
-    machine = machine(row.variables or {}),
+    machine = written_machine(row.variables or {}),
   })
 end
 

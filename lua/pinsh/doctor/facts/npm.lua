@@ -118,6 +118,21 @@ local function parse_setting(line)
   return setting
 end
 
+---@param bytes string
+---@return pinsh.NpmSetting[]
+function npm.parse_npmrc(bytes)
+  local settings, number = json.array(), 0
+  for line in (text.decode(bytes):gsub("^\u{FEFF}", "") .. "\n"):gmatch("([^\n]*)\n") do
+    number = number + 1
+    if line:find("^%s*[^%s;#]") then
+      local setting = parse_setting(line)
+      setting.line = number
+      table.insert(settings, setting)
+    end
+  end
+  return settings
+end
+
 ---@param file string
 ---@param location string
 ---@return pinsh.NpmFile?
@@ -126,15 +141,8 @@ local function read_npmrc(file, location)
   if not bytes then
     return nil
   end
-  local utf16, settings, number = bytes:find("^\xFF\xFE") or bytes:find("^\xFE\xFF"), json.array(), 0
-  for line in (utf16 and "" or text.decode(bytes):gsub("^\u{FEFF}", "") .. "\n"):gmatch("([^\n]*)\n") do
-    number = number + 1
-    if line:find("^%s*[^%s;#]") then
-      local setting = parse_setting(line)
-      setting.line = number
-      table.insert(settings, setting)
-    end
-  end
+  local utf16 = bytes:find("^\xFF\xFE") or bytes:find("^\xFE\xFF")
+  local settings = npm.parse_npmrc(utf16 and "" or bytes)
   return { path = context.native(file), location = location, utf16 = utf16 ~= nil, settings = settings }
 end
 

@@ -193,6 +193,7 @@ local function append(text, object, key, written)
   while text:find("^%s", content_end) do
     content_end = content_end - 1
   end
+  content_end = content_end + #(text:match("^([^%S\r\n]*)[\r\n]", content_end + 1) or "") -- they may end a comment
   local before, after = text:sub(1, content_end), text:sub(content_end + 1)
   if last and not last.comma then
     before = before:sub(1, last.value.to) .. "," .. before:sub(last.value.to + 1)
