@@ -30,7 +30,23 @@ local secret_endings = {
   "_pat",
 }
 local authorization_schemes = { basic = true, bearer = true, token = true }
-local token_prefixes = { "gh[pousr]_", "github_pat_", "glpat%-", "AGE%-SECRET%-KEY%-" }
+local TOKEN_BODY = ("[%w_-]"):rep(20) .. "+"
+-- `sign` is a plain text that each such token has, which is far quicker to look for than its pattern.
+local token_shapes = {
+  { sign = "gh", pattern = "gh[pousr]_" .. TOKEN_BODY },
+  { sign = "github_pat_", pattern = "github_pat_" .. TOKEN_BODY },
+  { sign = "glpat-", pattern = "glpat%-" .. TOKEN_BODY },
+  { sign = "AGE-SECRET-KEY-", pattern = "AGE%-SECRET%-KEY%-" .. TOKEN_BODY },
+  { sign = "npm_", pattern = "npm_" .. ("%w"):rep(30) .. "+" },
+  {
+    sign = "sk-",
+    pattern = "sk%-[%w_-]+",
+    -- A name such as sk-learn-experiments is made of short words, and a key is not.
+    mask = function(word)
+      return word:find(("%w"):rep(SHORTEST_RANDOM_RUN)) and MASK
+    end,
+  },
+}
 local package_protocols = { npm = true, jsr = true, workspace = true, patch = true } -- as in npm:name@1
 local path_fields = { path = true, folder = true, file = true, root = true }
 
@@ -106,7 +122,8 @@ end
 local function mask_assignments(text)
   local parts, kept = {}, 1
   for first, name, next_byte in text:gmatch("()([%w_-]+)()") do
-    if first >= kept and redact.is_secret(name) then
+    local is_assigned = text:find("^[\"']?[ \t]*[=:]", next_byte) or name:find("^%-%-")
+    if first >= kept and is_assigned and redact.is_secret(name) then
       local start, past = value_after(text, name, next_byte - #name, next_byte - 1)
       -- A reference to a variable is how a secret is kept out of a file.
       if start and past and not text:sub(start, past - 1):find("^%${[%w_]+%??}$") then
@@ -121,16 +138,12 @@ end
 ---@param text string
 ---@return string
 local function mask_tokens(text)
-  for _, prefix in ipairs(token_prefixes) do
-    text = text:gsub("%f[%w]" .. prefix .. ("[%w_-]"):rep(20) .. "+", MASK)
+  for _, shape in ipairs(token_shapes) do
+    if text:find(shape.sign, 1, true) then
+      text = text:gsub("%f[%w]" .. shape.pattern, shape.mask or MASK)
+    end
   end
-  text = text:gsub("%f[%w]npm_" .. ("%w"):rep(30) .. "+", MASK)
-  -- A name such as sk-learn-experiments is made of short words, and a key is not.
-  return (
-    text:gsub("%f[%w]sk%-[%w_-]+", function(word)
-      return word:find(("%w"):rep(SHORTEST_RANDOM_RUN)) and MASK
-    end)
-  )
+  return text
 end
 
 ---Masks the body of each private key, in PEM's armour or PuTTY's, and `<password>x</password>`.
@@ -190,10 +203,12 @@ end
 ---@return string
 local function mask_text(text, secrets)
   text = mask_tokens(mask_blocks(text))
-  text = text:gsub("[^%s\0]+", mask_userinfo):gsub("(://%*%*%*) ([^\n\0]*)", function(masked, rest)
-    local host = rest:match("^.*(@.*)") -- a password with spaces goes on up to it
-    return host and masked .. host
-  end)
+  if text:find("@", 1, true) or text:find("://", 1, true) then
+    text = text:gsub("[^%s\0]+", mask_userinfo):gsub("(://%*%*%*) ([^\n\0]*)", function(masked, rest)
+      local host = rest:match("^.*(@.*)") -- a password with spaces goes on up to it
+      return host and masked .. host
+    end)
+  end
   text = mask_assignments(text)
   for _, secret in ipairs(secrets) do
     text = mask_value(text, secret)
