@@ -50,7 +50,6 @@ jobs:
     runs-on: windows-latest
     timeout-minutes: 30
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with: { name: packages, path: dist }

@@ -22,6 +22,20 @@ describe("a file on Windows #windows", function()
     assert.equal("new", fs.read(file))
   end)
 
+  it("is waited for longer than a scan takes, while other tasks run", function()
+    local async = require("pinsh.async")
+    local release, waited_ms = fs.closer(assert(fs.open(file, "r"))), 0
+    scratch.replace(async, "sleep", function(sleep, ms)
+      waited_ms = waited_ms + ms
+      if waited_ms == 10000 then
+        async.after(0, release)
+      end
+      return sleep(0)
+    end)
+    assert.is_true(async.run(fs.replace, file, "new"))
+    assert.is_true(waited_ms >= 10000)
+  end)
+
   it("is left as it was when that program never does", function()
     local held = assert(uv.fs_open(file, "r", 0))
     scratch.replace(uv, "sleep", function() end)
