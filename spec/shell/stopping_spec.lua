@@ -46,6 +46,14 @@ describe("a stop", function()
     end)
   end
 
+  -- MSYS takes the shell's signal only after its command has ended.
+  it("adds no word of bash's own to the output #linux", function()
+    local bash = shell.open()
+    for _ = 1, 10 do
+      assert.equal("", bash:run("sleep 99", { timeoutMs = 50 }).stderr)
+    end
+  end)
+
   it("lets go of what it held open once the last survivor has ended, and keeps its last words", function()
     local bash = shell.open()
     bash:run("(until [[ -e quit ]]; do sleep .05; done; echo last words) &")

@@ -1,6 +1,5 @@
 -- Where the shell differs between systems. These are the answers for Linux; shell/msys has those for Windows.
 local system = require("pinsh.core.system")
-local uv = require("luv")
 
 ---@class pinsh.ShellPlatform
 ---@field pwd string the builtin that prints the shell's directory as the system's own programs take it
@@ -31,40 +30,11 @@ local function unchanged(text)
   return text
 end
 
-local MOST_ROUNDS = 10
-
 -- TERM alone ends the shell, unless that has a trap on it. And a `wait` that VTALRM breaks, with 154, misses the TERM.
+-- Printing a trap to a closed stream fails only if there is one.
 local ON_STOP = [=[{ __pinsh_status=$?; \builtin set +ex; } 2>/dev/null
 ((__pinsh_status == 154)) && \builtin kill -TERM $$
-{ [[ $(\builtin trap -p TERM) ]]; } 2>/dev/null && \builtin trap - TERM && \builtin kill -TERM $$]=]
-
----All are held while they are asked, or a subshell would see its command end and go on to the next.
----@param child pinsh.core.Process
----@param pids integer[]
----@param list fun(): integer[]
-local function ask_to_end(child, _, pids, list)
-  local held = {}
-  for _ = 1, MOST_ROUNDS do
-    local found_more = false
-    for _, pid in ipairs(pids) do
-      found_more = found_more or not held[pid]
-      held[pid] = held[pid] or uv.kill(pid, "sigstop") or true
-    end
-    if not found_more then
-      break
-    end
-    pids = list() -- one may have forked meanwhile
-  end
-  for pid in pairs(held) do
-    uv.kill(pid, "sigterm")
-  end
-  if held[child:pid()] then
-    uv.kill(child:pid(), "sigvtalrm")
-  end
-  for pid in pairs(held) do
-    uv.kill(pid, "sigcont")
-  end
-end
+{ \builtin trap -p TERM; } >&- 2>&- || { \builtin trap - TERM && \builtin kill -TERM $$; }]=]
 
 ---@type pinsh.ShellPlatform
 return {
@@ -77,7 +47,7 @@ return {
     return { cwd = cwd, variables = { PWD = cwd, TMPDIR = tmp, TMP = tmp, TEMP = tmp }, lines = "" }
   end,
   relay = function() end,
-  ask_to_end = ask_to_end,
+  ask_to_end = require("pinsh.shell.signals"),
   on_stop = ON_STOP,
   terminal = { lag_ms = 1, is_sure = true },
   review = function()
