@@ -46,5 +46,5 @@ return function(run, call, conversation)
   local found = modes[mode](run, call, conversation)
   local value = report.new(run, mode, found.results, found.failure)
   local unwritten = files.write(run, file, value, found)
-  return { text = summary.findings(value, found, run.lang, unwritten), value = value }
+  return { text = summary.findings(value, found, run.lang, unwritten, call.max_text_bytes), value = value }
 end

@@ -4,7 +4,7 @@ local text = require("pinsh.doctor.text")
 
 local summary = {}
 
-local SHOWN = 5 -- two lines each, beside the counts, the rest, the undiagnosed and the path
+local MOST_SHOWN = 5 -- two lines each, beside the counts, the rest, the undiagnosed and the path
 
 ---@param result pinsh.CheckResult
 ---@return pinsh.Text
@@ -64,10 +64,31 @@ local function undiagnosed_line(run, lang)
   return table.concat(parts, lang == "zh" and "。" or ". ")
 end
 
+---Adds the lines of the first `shown` problems, and the ids of the rest.
+---@param lines pinsh.Text[]
+---@param problems pinsh.CheckResult[]
+---@param shown integer
+---@param lines_of_one fun(problem: pinsh.CheckResult): pinsh.Text[]
+local function add_problems(lines, problems, shown, lines_of_one)
+  local rest = {}
+  for index, problem in ipairs(problems) do
+    if index > shown then
+      table.insert(rest, problem.id)
+    else
+      local more = lines_of_one(problem)
+      table.move(more, 1, #more, #lines + 1, lines)
+    end
+  end
+  if #rest > 0 then
+    table.insert(lines, { en = "And {1} more: {2}", zh = "另有 {1} 项：{2}", #rest, table.concat(rest, ", ") })
+  end
+end
+
 ---@param run pinsh.Report
 ---@param lang pinsh.Lang
+---@param shown integer
 ---@return pinsh.Text[]
-local function overview(run, lang)
+local function overview(run, lang, shown)
   ---@type pinsh.Text[]
   local lines = {
     {
@@ -78,20 +99,10 @@ local function overview(run, lang)
       run.sandboxMode,
     },
   }
-  local rest = {}
-  for index, result in ipairs(report.worst_first(run.results)) do
-    if index > run.counts.fail + run.counts.warn then
-      break
-    elseif index > SHOWN then
-      table.insert(rest, result.id)
-    else
-      table.insert(lines, headline(result))
-      table.insert(lines, command(result))
-    end
-  end
-  if #rest > 0 then
-    table.insert(lines, { en = "And {1} more: {2}", zh = "另有 {1} 项：{2}", #rest, table.concat(rest, ", ") })
-  end
+  local problems = table.move(report.worst_first(run.results), 1, run.counts.fail + run.counts.warn, 1, {})
+  add_problems(lines, problems, shown, function(problem)
+    return { headline(problem), command(problem) }
+  end)
   if #run.undiagnosed > 0 then
     table.insert(lines, undiagnosed_line(run, lang))
   end
@@ -121,38 +132,49 @@ end
 ---@param run pinsh.Report
 ---@param found pinsh.Findings
 ---@param lang pinsh.Lang
+---@param shown integer
 ---@return pinsh.Text[]
-local function lines_of(run, found, lang)
+local function lines_of(run, found, lang, shown)
   if found.alone then
     return in_full(run.results[1], found.about)
   elseif not found.failure then
-    return overview(run, lang)
+    return overview(run, lang, shown)
   end
   local lines = { found.failure.conclusion }
-  for _, cause in ipairs(found.failure.causes) do
-    local more = in_full(cause)
-    table.move(more, 1, #more, #lines + 1, lines)
-  end
-  for _, other in ipairs(found.failure.causes[1] and {} or found.failure.others) do
-    table.insert(lines, headline(other))
+  if found.failure.causes[1] then
+    add_problems(lines, found.failure.causes, shown, in_full)
+  else
+    add_problems(lines, found.failure.others, shown, function(other)
+      return { headline(other) }
+    end)
   end
   return lines
 end
 
+---A client cuts a longer text than `max_bytes` in the middle, and half a command is worse than none. So fewer results
+---are shown until it fits. The first, and a fix's plan, are always whole.
 ---@param run pinsh.Report
 ---@param found pinsh.Findings
 ---@param lang pinsh.Lang
 ---@param unwritten? pinsh.Text why the report that was asked for was not written
+---@param max_bytes? integer
 ---@return string
-function summary.findings(run, found, lang, unwritten)
-  local parts = { found.account or text.lines(lines_of(run, found, lang), lang) }
+function summary.findings(run, found, lang, unwritten, max_bytes)
+  local ending = ""
   if unwritten or run.reportPath ~= "" then
-    table.insert(parts, text.lines({ unwritten or { en = "Report: {1}", zh = "报告：{1}", run.reportPath } }, lang))
+    ending = "\n" .. text.lines({ unwritten or { en = "Report: {1}", zh = "报告：{1}", run.reportPath } }, lang)
   end
   if found.plan then
-    table.insert(parts, "\n" .. found.plan)
+    ending = ending .. "\n\n" .. found.plan
   end
-  return table.concat(parts, "\n")
+  local whole
+  for shown = MOST_SHOWN, 1, -1 do
+    whole = (found.account or text.lines(lines_of(run, found, lang, shown), lang)) .. ending
+    if #whole <= (max_bytes or math.huge) then
+      break
+    end
+  end
+  return whole
 end
 
 return summary
