@@ -15,6 +15,9 @@ local explain = {}
 local LARGEST_OUTPUT = 16 << 20
 local LONGEST_PATH = 4096
 local COMPLAINTS = { "error", "fatal", "failed", "cannot", "not", "no", "denied", "unable", "invalid", "missing" }
+-- Lua patterns for one word that a failure printed: a code, an exception, a signal, a line of JSON or markup, a URL.
+local ERROR_WORDS =
+  { "^E%u%u%u+$", "^ERR_[%u_]+$", "^%a*Error$", "^Killed$", "^Terminated$", "^Aborted$", '^[[{<].*[">]', "^%a%w+://" }
 
 ---@param mode string
 ---@param inside boolean
@@ -78,21 +81,32 @@ local function complains(line)
   return line:find(":%s") ~= nil or line:find("[.:!]$") ~= nil
 end
 
+---@param word string
+---@return boolean
+local function is_error_word(word)
+  for _, pattern in ipairs(ERROR_WORDS) do
+    if word:find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
 ---Whether an input that is no id names a file. "maybe" leaves it to the symptoms: with none, it does.
 ---@param run pinsh.DoctorContext
 ---@param input string
 ---@return "yes"|"no"|"maybe"
 local function names_a_file(run, input)
-  local one_word, fits = not input:find("%s"), #input <= LONGEST_PATH
-  if one_word and input:find("[/\\]") then
-    return "yes"
-  elseif input:find("[\r\n]") or not (fits or one_word) then
+  if #input > LONGEST_PATH or input:find("[\r\n]") then
     return "no"
-  elseif fits and fs.lstat(containment.resolve(input, run.workspace)) then
+  end
+  local one_word = not input:find("%s")
+  if fs.lstat(containment.resolve(input, run.workspace)) then
     return "yes"
+  elseif one_word and is_error_word(input) then
+    return "no"
   elseif one_word then
-    local is_error_code = input:find("^E%u%u%u+$") or input:find("^ERR_[%u_]+$")
-    return is_error_code and "no" or "maybe"
+    return input:find("[/\\]") and "yes" or "maybe"
   end
   local spaces_only_in_folders = input:find("^%S*[/\\]") and input:find("[/\\]%S*$")
   if (spaces_only_in_folders or input:find("^%.[/\\]")) and not input:find(":%s") then
