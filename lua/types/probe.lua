@@ -85,6 +85,7 @@
 ---@field path string
 ---@field location "project"|"user"|"global"
 ---@field utf16 boolean npm then reads none of it
+---@field problem? string why it was not read, such as "EACCES"
 ---@field settings pinsh.NpmSetting[]
 
 ---@class pinsh.NpmSetting

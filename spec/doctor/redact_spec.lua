@@ -23,8 +23,8 @@ describe("redaction", function()
     { "echo ghp_" .. ("a"):rep(36) .. " npm_" .. ("b"):rep(36), "echo *** ***" },
   }) do
     it("masks " .. case[2], function()
-      assert.equal(case[2], redact.text(case[1]))
-      assert.equal(case[2], redact.text(case[2]))
+      assert.equal(case[2], redact.value(case[1]))
+      assert.equal(case[2], redact.value(case[2]))
     end)
   end
 
@@ -42,22 +42,22 @@ describe("redaction", function()
       "npm install pnpm@10 and the token is old",
       "npm_config_fetch_retry_maxtimeout=1",
     }) do
-      assert.equal(text, redact.text(text))
+      assert.equal(text, redact.value(text))
     end
   end)
 
   it("masks a key that starts with sk-, but not a name", function()
-    assert.equal("a *** b", redact.text("a sk-proj-" .. ("aB3"):rep(10) .. "_x b"))
-    assert.equal("/sk-learn-experiments-for-thesis", redact.text("/sk-learn-experiments-for-thesis"))
+    assert.equal("a *** b", redact.value("a sk-proj-" .. ("aB3"):rep(10) .. "_x b"))
+    assert.equal("/sk-learn-experiments-for-thesis", redact.value("/sk-learn-experiments-for-thesis"))
   end)
 
   it("masks a password that is also a word only where it stands alone", function()
     scratch.env({ POSTGRES_PASSWORD = "postgres", DB_PASSWORD = "password" })
     for _, text in ipairs({ "/home/postgres-app", [[C:\my postgres app\a]], "http://postgres:1", "postgres.conf" }) do
-      assert.equal(text, redact.text(text))
+      assert.equal(text, redact.value(text))
     end
-    assert.equal("login with '***' failed", redact.text("login with 'postgres' failed"))
-    assert.not_matches("abc", redact.text("password=abc"))
+    assert.equal("login with '***' failed", redact.value("login with 'postgres' failed"))
+    assert.not_matches("abc", redact.value("password=abc"))
   end)
 
   it("masks the value of a secret variable wherever it turns up", function()

@@ -61,7 +61,7 @@ end
 ---@return table finding
 local function unfinished(run, entry, outcome)
   local finding =
-    { verdict = "undiagnosed", detail = redact.text(text.render(why_undiagnosed(entry, outcome), run.lang)) }
+    { verdict = "undiagnosed", detail = redact.value(text.render(why_undiagnosed(entry, outcome), run.lang)) }
   if outcome.error.code == "E_PROBE_FAILED" and context.is_confined(run.sandboxMode) then
     local note = {
       en = "The sandbox may be the cause; try it in a new terminal.",

@@ -1,5 +1,6 @@
 -- Files, folders and disks.
 local containment = require("pinsh.doctor.probe.containment")
+local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local glob = require("pinsh.glob")
@@ -7,7 +8,6 @@ local home = require("pinsh.home")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
 local readable = require("pinsh.doctor.probe.readable")
-local text = require("pinsh.core.text")
 
 ---@type table<string, pinsh.Fact>
 local members = {}
@@ -33,11 +33,11 @@ members.workspace_holds = {
 
 members.read_file = {
   params = { "string" },
-  guard = function(_, _, name)
-    readable.refuse_secret(name)
-  end,
   observe = function(machine, name)
-    local file = readable.permit(machine.context, name)
+    local file = readable.file(machine.context, name)
+    if not file then
+      return nil, "EPERM"
+    end
     local stat, _, code = fs.stat(file)
     if not stat then
       return nil, code == "ENOTDIR" and "ENOENT" or code
@@ -49,7 +49,11 @@ members.read_file = {
     if not bytes then
       return nil, failure
     end
-    return (text.decode(bytes, bytes:find("^\xFF\xFE") and "utf-16le" or "utf-8"):gsub("^\u{FEFF}", ""))
+    local text = document.decode(bytes)
+    if text:find("\0", 1, true) then
+      return nil, "EILSEQ" -- binary, or in an encoding in which no secret would be recognised
+    end
+    return text
   end,
 }
 
@@ -94,7 +98,7 @@ members.glob = {
   observe = function(machine, pattern)
     local top, rest = glob.split(path.slashed(pattern))
     local search = { run = machine.context, found = json.array(), entries = 0 }
-    local folder = readable.permit(machine.context, top, true):gsub("/$", "/.") -- a root, to which names are added
+    local folder = readable.folder(machine.context, top):gsub("/$", "/.") -- a root, to which names are added
     search_folder(search, folder, top, glob.start(rest))
     table.sort(search.found)
     return search.found, search.cut and "E2BIG" or nil
@@ -125,7 +129,7 @@ members.json = {
     if #source > LARGEST_FILE then
       return nil, ("it has over %d bytes"):format(LARGEST_FILE)
     end
-    local value, problem = json.decode(source)
+    local value, problem = document.json(source)
     if problem or value == json.null then
       return nil, problem
     elseif not drop_nulls(value, 1) then

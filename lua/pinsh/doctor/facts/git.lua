@@ -78,8 +78,22 @@ end
 ---@return string path with a closing slash
 local function split(url)
   local scheme, rest = url:match("^(%a[%w+.-]*)://(.*)$")
-  local host, path = (rest or url):match("^([^/]*)(.-)/*$")
-  return scheme and scheme:lower(), host:lower(), path .. "/"
+  local host, path = (rest or url):match("^([^/]*)(.*)$")
+  return scheme and scheme:lower(), host:lower(), (path:match("^.*[^/]") or "") .. "/"
+end
+
+---@param pattern string in which, as for git, a `*` stands only for a whole label
+---@param host string
+---@return boolean
+local function host_matches(pattern, host)
+  local next_label = (host .. "."):gmatch("([^.]*)%.")
+  for wanted in (pattern .. "."):gmatch("([^.]*)%.") do
+    local label = next_label()
+    if not label or wanted ~= "*" and wanted ~= label then
+      return false
+    end
+  end
+  return next_label() == nil
 end
 
 ---Whether every request that reaches `entry` reaches `other` too.
@@ -92,9 +106,8 @@ function git.covers(other, entry)
   end
   local scheme, host, path = split(other.url)
   local entry_scheme, entry_host, entry_path = split(entry.url)
-  local hosts = "^" .. host:gsub("[^%w*]", "%%%0"):gsub("%*+", "[^.]+") .. "$"
   return (not scheme or scheme == entry_scheme)
-    and (host:find("@") and entry_host or entry_host:gsub("^.*@", "")):find(hosts) ~= nil
+    and host_matches(host, host:find("@") and entry_host or entry_host:match("^.*@(.*)") or entry_host)
     and entry_path:sub(1, #path) == path
 end
 

@@ -9,7 +9,6 @@ local home = require("pinsh.home")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
 local redact = require("pinsh.doctor.probe.redact")
-local text = require("pinsh.core.text")
 local uv = require("luv")
 
 ---@type table<string, pinsh.Fact>
@@ -39,16 +38,12 @@ local function upwards(folder)
   end
 end
 
----@param file string
----@return string? bytes nil unless it is a plain file, as a pipe would keep the read waiting
-local function read_plain(file)
-  return fs.type(file) == "file" and fs.read(file, LARGEST) or nil
-end
-
 ---@param folder string
 ---@return table
 local function manifest_in(folder)
-  local manifest = json.decode(read_plain(folder .. "/package.json") or "")
+  local file = folder .. "/package.json"
+  -- A pipe would keep the read waiting.
+  local manifest = fs.type(file) == "file" and json.decode(fs.read(file, LARGEST) or "")
   return type(manifest) == "table" and manifest or {}
 end
 
@@ -101,13 +96,28 @@ local function from_environment(key)
   return env.get(variable) or env.get(variable:upper())
 end
 
+---A value as npm's ini parser gives it. In double quotes it is JSON, and keeps the quotes where it is not valid.
+---@param raw string
+---@return string
+local function ini_value(raw)
+  local trimmed = raw:match("^.*%S") or ""
+  if trimmed:find('^".*"$') then
+    local decoded = json.decode(trimmed)
+    return decoded and utf8.len(decoded) and decoded or trimmed
+  elseif trimmed:find("^'.*'$") then
+    return trimmed:sub(2, -2)
+  end
+  local comment = trimmed:gsub("\\.", "__"):find("[;#]") or 0
+  return ((trimmed:sub(1, comment - 1):match("^.*%S") or ""):gsub("\\([\\;#])", "%1"))
+end
+
 ---@param line string neither blank nor a comment
 ---@return pinsh.NpmSetting
 local function parse_setting(line)
   local key, value = line:match("^%s*([^%s%c=]+)%s*=%s*(.*)")
   local setting = { key = key or line:match("^%s*([%l-]+)%s*$"), variables = json.array() }
   if value then
-    value = value:match("^[\"'](.*)[\"']") or value:match("^[^;#]*[^;#%s]") or ""
+    value = ini_value(value)
     for name in (" " .. key .. value):gmatch("%f[$\\]%${([^${}?]+)}") do
       table.insert(setting.variables, name)
     end
@@ -122,7 +132,7 @@ end
 ---@return pinsh.NpmSetting[]
 function npm.parse_npmrc(bytes)
   local settings, number = json.array(), 0
-  for line in (text.decode(bytes):gsub("^\u{FEFF}", "") .. "\n"):gmatch("([^\n]*)\n") do
+  for line in document.decode(bytes):gmatch("([^\r\n]*)\r?\n?") do
     number = number + 1
     if line:find("^%s*[^%s;#]") then
       local setting = parse_setting(line)
@@ -137,9 +147,12 @@ end
 ---@param location string
 ---@return pinsh.NpmFile?
 local function read_npmrc(file, location)
-  local bytes = read_plain(file)
-  if not bytes then
+  if fs.type(file) ~= "file" then
     return nil
+  end
+  local bytes, _, code = fs.read(file, LARGEST)
+  if not bytes then
+    return { path = context.native(file), location = location, utf16 = false, settings = json.array(), problem = code }
   end
   local utf16 = bytes:find("^\xFF\xFE") or bytes:find("^\xFE\xFF")
   local settings = npm.parse_npmrc(utf16 and "" or bytes)

@@ -97,11 +97,9 @@ local function shim_of(file)
   local real = fs.real_path(file) or file
   if (real .. (fs.read(real, LARGEST_SHIM) or "")):find("corepack[/\\]dist") then
     return "Corepack"
-  elseif
-    real:lower():find("/volta%-shim$")
-    or real:lower():find("/volta/[^/]+$")
-    or real:lower():find("/volta/bin/[^/]+$")
-  then
+  end
+  real = real:lower()
+  if real:find("/volta%-shim$") or real:find("/volta/[^/]+$") or real:find("/volta/bin/[^/]+$") then
     return "Volta"
   end
 end
@@ -181,7 +179,8 @@ end
 local function conceal_output(stdout, argv)
   if argv[#argv - 1] == "--get-regexp" and argv[3] == "--null" then
     return (
-      stdout:gsub("([^\0\n]*)\n[^\0]*", function(key)
+      stdout:gsub("[^\0]+", function(field)
+        local key = field:match("^([^\n]*)\n") or ""
         local is_secret = redact.is_secret(key) or key:find("%.extraheader$") or key:find("pass$")
         return is_secret and key .. "\n" .. redact.MASK
       end)

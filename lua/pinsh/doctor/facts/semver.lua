@@ -7,6 +7,7 @@
 ---@alias pinsh.Comparator { [1]: string, [2]: pinsh.Version }
 
 local LARGEST_NUMBER = (1 << 53) - 1
+local LONGEST_VERSION, LONGEST_RANGE = 256, 4096
 local WILDCARDS = { x = true, X = true, ["*"] = true }
 local ORDERS = {
   ["<"] = { [-1] = true },
@@ -172,12 +173,14 @@ end
 
 ---@type pinsh.Fact
 local satisfies = {
-  params = { "string", "string" },
+  params = { "text", "text" },
   pure = true,
   observe = function(_, text, range)
-    local version = parse(text:match("^%s*(%S+)%s*$") or "")
+    local version = #text <= LONGEST_VERSION and parse(text:match("^%s*(%S+)%s*$") or "")
     if not version or #version < 3 then
       return nil, "it is not a version"
+    elseif #range > LONGEST_RANGE then
+      return nil, ("the range has over %d bytes"):format(LONGEST_RANGE)
     end
     local any, releases_only = false, false
     for alternative in (range:gsub("%s+", " ") .. "||"):gmatch("(.-)||") do

@@ -94,7 +94,7 @@ return function(approved, context, cancel)
   for index, step in ipairs(current.steps) do
     local ran, failure = errors.try(run_in_place, current, step, 1)
     if failure then
-      local stderr = redact.text(ran and failure or failure.message)
+      local stderr = redact.value(ran and failure or failure.message)
       return { outcome = "failed", failed_step = index, stderr = stderr, changed = finish(record) }
     end
   end
@@ -103,7 +103,7 @@ return function(approved, context, cancel)
   local observed, mended = errors.try(current.verify, machine.new(context))
   return {
     outcome = observed and mended and "ok" or "failed",
-    stderr = not observed and redact.text(mended.message) or nil,
+    stderr = not observed and redact.value(mended.message) or nil,
     changed = changed,
   }
 end

@@ -70,7 +70,7 @@ function fix.plan(run, id)
   if not observed and made.code ~= "E_PROBE_FAILED" and made.code ~= "E_IO" then
     error(made)
   elseif not (observed and made) then
-    local why = observed and why_not or redact.text(made.message)
+    local why = observed and why_not or redact.value(made.message)
     errors.raise(
       "E_FIX_PRECONDITION",
       text.lines({ { en = "{1} has no plan. {2}", zh = "{1} 没有可执行的方案。{2}", id, why } }, run.lang)

@@ -1,11 +1,11 @@
 -- The places that a fix can change, behind one interface: a file, or a value in the user's registry hive.
+local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local quote = require("pinsh.doctor.quote")
 local registry = require("pinsh.core.registry")
 local sha256 = require("pinsh.core.sha256")
-local system = require("pinsh.core.system")
 local uv = require("luv")
 
 ---@class pinsh.Store
@@ -51,7 +51,7 @@ function kinds.file.write(store, content)
 end
 
 function kinds.file.restore_command(store, content, saved)
-  if system.platform == "win32" then
+  if context.WINDOWS then
     local target = quote.powershell(store.path)
     return content and ("Copy-Item -LiteralPath %s -Destination %s -Force"):format(quote.powershell(saved), target)
       or ("Remove-Item -LiteralPath %s -Force"):format(target)
@@ -117,7 +117,7 @@ function stores.has_identity(store)
   if not stat then
     return false
   end
-  return stat.nlink > 1 or system.platform ~= "win32" and (stat.uid ~= uv.getuid() or stat.gid ~= uv.getgid())
+  return stat.nlink > 1 or not context.WINDOWS and (stat.uid ~= uv.getuid() or stat.gid ~= uv.getgid())
 end
 
 ---Calls `change`, which replaces the store's file. If the original has links or an owner to keep, it then gets the

@@ -25,7 +25,7 @@ function wording.plan(plan, lang)
   ---@type pinsh.Text[]
   local lines = {
     { en = "{1} {2}", plan.id, plan.title },
-    { en = "Now: {1}", zh = "现状：{1}", redact.text(text.render(plan.state, lang)) },
+    { en = "Now: {1}", zh = "现状：{1}", redact.value(text.render(plan.state, lang)) },
     { en = "Old value:", zh = "原值：" },
   }
   for _, line in ipairs(plan.before) do

@@ -43,7 +43,12 @@ function readers.argv(value)
   return argv
 end
 
-local expected = { string = "a string of text", text = "a string", integer = "an integer", argv = "a list of strings" }
+local expected = {
+  string = ("a string of text, of at most %d bytes"):format(LONGEST_WORD),
+  text = "a string",
+  integer = "an integer",
+  argv = ("a list of at most %d strings"):format(LONGEST_ARGV),
+}
 
 ---A clean copy of the arguments that `member` takes.
 ---@param member string

@@ -48,6 +48,7 @@ local REGISTRY_KEYS = {
   [[HKLM\System\CurrentControlSet\Control\Session Manager\Environment]],
   [[HKLM\System\CurrentControlSet\Control\Session Manager\kernel]],
 }
+local OUTSIDE = "it leads out of the workspace, and is not in doctor.allowFiles"
 local HIVES = { HKCU = "HKCU", HKEY_CURRENT_USER = "HKCU", HKLM = "HKLM", HKEY_LOCAL_MACHINE = "HKLM" }
 
 ---@param name string
@@ -116,19 +117,28 @@ local function below(top, name)
   return (name .. "/"):sub(1, #top) == top and name:sub(#top + 1) or nil
 end
 
+---Whether a path lies in `top` by its spelling, wherever its links lead.
+---@param run pinsh.DoctorContext
+---@param top string
+---@param name string
+---@return boolean
+local function is_spelled_below(run, top, name)
+  local function spelling(each)
+    return path.resolve(home.expand(each), run.workspace):lower()
+  end
+  return below(spelling(top), spelling(name)) ~= nil
+end
+
 ---Merely resolving a path on a network share connects to its host, so that is judged by its spelling first.
 ---@param run pinsh.DoctorContext
 ---@param name string
 ---@return boolean
 local function is_foreign_share(run, name)
-  local function spelling(each)
-    return path.resolve(home.expand(each), run.workspace):lower()
-  end
-  if not (context.WINDOWS and spelling(name):find("^//")) then
+  if not (context.WINDOWS and path.resolve(home.expand(name), run.workspace):find("^//")) then
     return false
   end
   for _, place in ipairs(places(run)) do
-    if below(spelling(place.top), spelling(name)) then
+    if is_spelled_below(run, place.top, name) then
       return false
     end
   end
@@ -155,26 +165,26 @@ function readable.locate(run, name, to_search)
   end
 end
 
----Raises E_READONLY_VIOLATION for the name of a secret. It looks at no file, so it holds in a replay too.
+---Where a file that a check may open really is. To name one outside the places is the check's own mistake, and raises
+---E_READONLY_VIOLATION. Any workspace may hold a secret or a link that leads out, so those only give nil.
+---@param run pinsh.DoctorContext
 ---@param name string
-function readable.refuse_secret(name)
-  if is_secret(name) then
-    refuse(name, "keys, .netrc, .env files and keyrings are never opened")
+---@return string? real
+function readable.file(run, name)
+  local real = readable.locate(run, name)
+  if not real and not is_spelled_below(run, run.workspace, name) then
+    refuse(name, OUTSIDE)
+  elseif real and not (is_secret(name) or is_secret(real) or is_linked_to_secret(run, real)) then
+    return real
   end
 end
 
----As `locate`, but raises E_READONLY_VIOLATION.
+---Where a folder that a check may search really is. Raises E_READONLY_VIOLATION for any other.
 ---@param run pinsh.DoctorContext
 ---@param name string
----@param to_search? boolean
 ---@return string real
-function readable.permit(run, name, to_search)
-  local real = readable.locate(run, name, to_search)
-    or refuse(name, "it leads out of the workspace, and is not in doctor.allowFiles")
-  if not to_search and (is_secret(real) or is_linked_to_secret(run, real)) then
-    refuse(name, "it is a link to a key, a .netrc, a .env file or a keyring")
-  end
-  return real
+function readable.folder(run, name)
+  return readable.locate(run, name, true) or refuse(name, OUTSIDE)
 end
 
 ---@param key string as reg.exe or PowerShell writes it

@@ -4,9 +4,10 @@ local json = require("pinsh.json")
 local path = require("pinsh.path")
 local uv = require("luv")
 
-local redact = {}
-
 local MASK = "***"
+local redact = { MASK = MASK }
+
+local LONGEST_ENDING = 20
 local SHORTEST_SECRET = 8 -- a shorter value, such as "true", would mask ordinary words
 local SHORTEST_RANDOM_RUN = 16
 local FARTHEST_SLASH = 260
@@ -21,6 +22,7 @@ local secret_endings = {
   "authorization",
   "_key",
   "-key",
+  "-key-data",
   "apikey",
   "accesskey",
   "privatekey",
@@ -37,6 +39,7 @@ local token_shapes = {
   { sign = "github_pat_", pattern = "github_pat_" .. TOKEN_BODY },
   { sign = "glpat-", pattern = "glpat%-" .. TOKEN_BODY },
   { sign = "AGE-SECRET-KEY-", pattern = "AGE%-SECRET%-KEY%-" .. TOKEN_BODY },
+  { sign = "xox", pattern = "xox[abprs]%-" .. TOKEN_BODY },
   { sign = "npm_", pattern = "npm_" .. ("%w"):rep(30) .. "+" },
   {
     sign = "sk-",
@@ -54,13 +57,25 @@ local path_fields = { path = true, folder = true, file = true, root = true }
 ---@param name string
 ---@return boolean
 function redact.is_secret(name)
-  name = name:sub(-20):lower()
+  name = name:sub(-LONGEST_ENDING):lower()
   for _, ending in ipairs(secret_endings) do
     if name:sub(-#ending) == ending then
       return true
     end
   end
   return name == "auth"
+end
+
+---Whether a variable's name says that it is secret. It often goes on after the telling word, as in GH_TOKEN_2.
+---@param name string
+---@return boolean
+function redact.is_secret_variable(name)
+  for past in name:gmatch("%w()%f[%W]") do
+    if redact.is_secret(name:sub(math.max(1, past - LONGEST_ENDING), past - 1)) then
+      return true
+    end
+  end
+  return false
 end
 
 ---Masks `scheme://user:passw`, which is what a space or npm's comment sign leaves of a password.
@@ -101,7 +116,7 @@ end
 ---@param last integer
 ---@return integer? start, integer? past
 local function value_after(text, name, first, last)
-  local start = text:match("^[\"']?[ \t]*[=:][ \t]*()", last + 1)
+  local start = text:match("^[\"']?[ \t]*[=:][=>]?[ \t]*()", last + 1)
     or name:find("^%-%-") and text:match("^ +()", last + 1)
   if not start then
     return nil
@@ -123,7 +138,8 @@ local function mask_assignments(text)
   local parts, kept = {}, 1
   for first, name, next_byte in text:gmatch("()([%w_-]+)()") do
     local is_assigned = text:find("^[\"']?[ \t]*[=:]", next_byte) or name:find("^%-%-")
-    if first >= kept and is_assigned and redact.is_secret(name) then
+    local is_secret = name:find("%l") and redact.is_secret or redact.is_secret_variable
+    if first >= kept and is_assigned and is_secret(name) then
       local start, past = value_after(text, name, next_byte - #name, next_byte - 1)
       -- A reference to a variable is how a secret is kept out of a file.
       if start and past and not text:sub(start, past - 1):find("^%${[%w_]+%??}$") then
@@ -146,10 +162,10 @@ local function mask_tokens(text)
   return text
 end
 
----Masks the body of each private key, in PEM's armour or PuTTY's, and `<password>x</password>`.
+---Masks the body of each private key, in PEM's armour or PuTTY's.
 ---@param text string
 ---@return string
-local function mask_blocks(text)
+local function mask_private_keys(text)
   local parts, kept = {}, 1
   while true do
     local _, last = text:find("PRIVATE KEY[ BLOCK]*%-%-%-%-%-%f[\r\n\\]", kept)
@@ -160,12 +176,20 @@ local function mask_blocks(text)
     table.insert(parts, text:sub(kept, last) .. (opens and "\n" .. MASK .. "\n" or ""))
     kept = opens and (text:find("-----END", last, true) or #text + 1) or last + 1
   end
-  text = (table.concat(parts) .. text:sub(kept)):gsub("(\nPrivate%-Lines:).*", "%1 " .. MASK)
-  return (
-    text:gsub("<([%w_-]+)>[^<]+", function(name)
-      return redact.is_secret(name) and ("<%s>%s"):format(name, MASK)
-    end)
-  )
+  return ((table.concat(parts) .. text:sub(kept)):gsub("(\nPrivate%-Lines:).*", "%1 " .. MASK))
+end
+
+---Masks Maven's `<password>x</password>` and NuGet's `<add key="Password" value="x" />`.
+---@param text string
+---@return string
+local function mask_xml(text)
+  local function mask_rest(kept, name)
+    return redact.is_secret(name) and kept .. MASK
+  end
+  if text:find("<", 1, true) then
+    text = text:gsub("(<([%w_-]+)>)[^<]+", mask_rest):gsub('(%skey="([^"]*)"%s+value=")[^"]+', mask_rest)
+  end
+  return text
 end
 
 ---Whether the text from `first` to `last` is only a part of a longer name, an address or a path.
@@ -202,7 +226,7 @@ end
 ---@param secrets string[]
 ---@return string
 local function mask_text(text, secrets)
-  text = mask_tokens(mask_blocks(text))
+  text = mask_tokens(mask_xml(mask_private_keys(text)))
   if text:find("@", 1, true) or text:find("://", 1, true) then
     text = text:gsub("[^%s\0]+", mask_userinfo):gsub("(://%*%*%*) ([^\n\0]*)", function(masked, rest)
       local host = rest:match("^.*(@.*)") -- a password with spaces goes on up to it
@@ -306,20 +330,5 @@ end
 function redact.by_shape(value)
   return mask(value, {})
 end
-
----Whether a variable's name says that it is secret. It often goes on after the telling word, as in GH_TOKEN_2.
----@param name string
----@return boolean
-function redact.is_secret_variable(name)
-  for past in name:gmatch("%w()%f[%W]") do
-    if redact.is_secret(name:sub(1, past - 1)) then
-      return true
-    end
-  end
-  return false
-end
-
-redact.text = redact.value
-redact.MASK = MASK
 
 return redact
