@@ -13,7 +13,7 @@ local selftest = {}
 
 ---@class pinsh.Trial
 ---@field title string
----@field platform? string the only one where it applies
+---@field windows_only? boolean
 ---@field essential? boolean if it fails, the trials after it can tell nothing
 ---@field run async fun(rig: pinsh.Rig): string? raises to fail; may return a remark
 
@@ -25,10 +25,10 @@ local selftest = {}
 
 ---@return pinsh.Trial[]
 local function trials()
-  local groups, chosen = { "payload", "shell", "tree", system.platform == "win32" and "windows" or nil }, {}
-  for _, group in ipairs(groups) do
+  local chosen = {}
+  for _, group in ipairs({ "payload", "shell", "stopping", "jobs", "windows" }) do
     for _, trial in ipairs(require("pinsh.selftest." .. group)) do
-      if (trial.platform or system.platform) == system.platform then
+      if system.platform == "win32" or not (trial.windows_only or group == "windows") then
         table.insert(chosen, trial)
       end
     end

@@ -1,5 +1,6 @@
 -- What a trial works with: the engine, a folder, and ways to say what it expected.
 local async = require("pinsh.async")
+local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local uv = require("luv")
@@ -24,6 +25,14 @@ Rig.__index = Rig
 ---@return pinsh.Rig
 function rig.new(engine, work, stop)
   return setmetatable({ engine = engine, work = work, stop = stop, sessions = {} }, Rig)
+end
+
+---Ends a trial as not run if this is Wine, which lacks what it has just looked for.
+---@param reason string
+function rig.skip_under_wine(reason)
+  if env.get("WINECONFIGDIR") then
+    errors.raise(rig.NOT_RUN, reason)
+  end
 end
 
 ---@async
@@ -73,6 +82,15 @@ function Rig:run(command, arguments, session)
     self:give_up("the end of " .. command:sub(1, QUOTED_BYTES))
   end
   return value, text
+end
+
+---Ends a trial as not run unless the shell has this program.
+---@async
+---@param name string
+function Rig:need_program(name)
+  if self:run("type -P " .. name).exitCode ~= 0 then
+    errors.raise(rig.NOT_RUN, "no %s on PATH", name)
+  end
 end
 
 ---Waits for a job's end.

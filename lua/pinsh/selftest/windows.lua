@@ -8,6 +8,9 @@ local saved_env = require("pinsh.saved_env")
 local search_path = require("pinsh.search_path")
 local uv = require("luv")
 
+-- Time for cmd to start and for the console to be looked at.
+local CONSOLE_READ_MS = 3000
+
 -- All that the second pinsh is given.
 local PASSED = { "SYSTEMROOT", "USERPROFILE", "LOCALAPPDATA", "PINSH_HOME", "DSH_HOME", "DSH_WIN_BASH_RUNTIME_HOME" }
 
@@ -40,6 +43,17 @@ return {
     run = function(on)
       on:prints("mkdir empty; cd empty; echo a 2>nul", "a\n")
       on:prints("echo *", "*\n")
+    end,
+  },
+  {
+    title = "A path of over 260 characters works",
+    ---@async
+    run = function(on)
+      local deep = (("d"):rep(60) .. "/"):rep(5)
+      on:run(("mkdir -p %s; cd %s; echo deep >file; exit"):format(deep, deep))
+      on:prints("cat file", "deep\n")
+      on:clear()
+      on.expect(fs.remove(on.work .. "/" .. deep:sub(1, 60)), "to remove the folder", "it is still there")
     end,
   },
   {
@@ -94,9 +108,7 @@ return {
     title = "Git has its own root, and our HOME",
     ---@async
     run = function(on)
-      if on:run("type -P git").exitCode ~= 0 then
-        errors.raise(rig.NOT_RUN, "no git on PATH")
-      end
+      on:need_program("git")
       -- An alias runs in Git's own shell, as a hook does.
       local their = "env -u HOME git -c 'alias.show-me=!cygpath -m / ~' show-me"
       local value, text = on:run("cygpath -m / ~; " .. their)
@@ -110,6 +122,18 @@ return {
     run = function(on)
       local command = "cmd.exe //d //c echo --base=/app/"
       on:prints(advice_for(on, command, "MSYS2_ARG_CONV_EXCL=%S+ ") .. command, "--base=/app/\r\n")
+    end,
+  },
+  {
+    title = "A read of the console gets a hint",
+    ---@async
+    run = function(on)
+      local value, text = on:run('"$COMSPEC" //d //c "set /p answer=<CON"', { timeoutMs = CONSOLE_READ_MS })
+      local is_hinted = text:find("`terminal: true`", 1, true)
+      if value.timedOut and not is_hinted then
+        on:give_up("a hint, got: " .. text)
+      end
+      on.expect(is_hinted, "a timeout and a hint", text)
     end,
   },
   {

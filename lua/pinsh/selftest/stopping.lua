@@ -1,7 +1,8 @@
--- Trials of the tree kill.
+-- Trials of stopping a command: what is asked to end, what is ended, and what is spared.
 local core = require("pinsh.core.process")
 local env = require("pinsh.env")
 local fs = require("pinsh.fs")
+local rig = require("pinsh.selftest.rig")
 local system = require("pinsh.core.system")
 local uv = require("luv")
 
@@ -17,6 +18,10 @@ echo $(</proc/$$/winpid) $(<orphan) $(</proc/$!/winpid) >pids]],
 }
 local TREE = TREES[system.platform]
 
+local NODE_SERVER = [[
+process.on("SIGHUP", () => { fs.writeFileSync("closed", ""); process.exit() });
+fs.writeFileSync("started", "\n"); setInterval(() => {}, 1000)]]
+
 ---@param pids string
 ---@return integer count
 local function count_running(pids)
@@ -29,17 +34,30 @@ local function count_running(pids)
   return count
 end
 
+---@param pids string
+---@return boolean
+local function all_running(pids)
+  return count_running(pids) == select(2, pids:gsub("%d+", ""))
+end
+
+---@async
+---@param on pinsh.Rig
+---@param pids string
+local function await_end(on, pids)
+  on:await(function()
+    return count_running(pids) == 0 or nil
+  end, "the end of the processes " .. pids)
+end
+
 ---Waits for TREE to be running, ends it, and fails the trial unless it goes.
 ---@async
 ---@param on pinsh.Rig
 ---@param finish async fun()
 local function ends_tree(on, finish)
   local pids = on:await_file("pids")
-  on.expect(count_running(pids) == select(2, pids:gsub("%d+", "")), "these processes to be running", pids)
+  on.expect(all_running(pids), "these processes to be running", pids)
   finish()
-  on:await(function()
-    return count_running(pids) == 0 or nil
-  end, "the end of the processes " .. pids)
+  await_end(on, pids)
 end
 
 local function ignore() end
@@ -54,6 +72,46 @@ return {
     end,
   },
   {
+    title = "A stop spares earlier calls' programs",
+    ---@async
+    run = function(on)
+      on:prints(TREE, "")
+      local pids = on:await_file("pids"):match(" .*") -- all but the shell
+      local stop = on:start("echo >started; sleep 99")
+      on:await_file("started")
+      stop()
+      on.expect(all_running(pids), "them to be running still", pids)
+      on:clear()
+      await_end(on, pids)
+    end,
+  },
+  {
+    title = "A stop runs traps, and nothing after",
+    ---@async
+    run = function(on)
+      local stop = on:start([[bash -c 'trap "echo >handled; exit" TERM; echo >started; sleep 99 & wait'; >went-on]])
+      on:await_file("started")
+      stop()
+      on:prints("echo handled*; echo went-on*; rm handled", "handled\nwent-on*\n")
+    end,
+  },
+  {
+    title = "A stop runs Node's handler",
+    windows_only = true,
+    ---@async
+    run = function(on)
+      on:need_program("node")
+      local stop = on:start(("node -e '%s'"):format(NODE_SERVER))
+      on:await_file("started")
+      stop()
+      local handled = fs.unlink(on.work .. "/closed")
+      if not handled then
+        rig.skip_under_wine("Wine drops the event")
+      end
+      on.expect(handled, "the handler of SIGHUP to run", "the program was killed")
+    end,
+  },
+  {
     title = "job_kill leaves no process",
     ---@async
     run = function(on)
@@ -65,7 +123,7 @@ return {
   },
   {
     title = "Killing pinsh leaves no process",
-    platform = "win32",
+    windows_only = true,
     ---@async
     run = function(on)
       local payload = on.engine.payload
