@@ -44,6 +44,17 @@ describe("JSON", function()
     assert.same({ nil, "nested over 64 deep" }, { json.decode(("["):rep(65) .. ("]"):rep(65)) })
   end)
 
+  it("may have as many items as the reader allows, not counting what strings hold", function()
+    local source = [==[{"a": [1, ",[{\\", "\",,"], "b": [
+]}]==]
+    assert.same({ a = { 1, ",[{\\", '",,' }, b = {} }, json.decode(source, 6))
+    assert.same({ nil, "over 5 items" }, { json.decode(source, 5) })
+  end)
+
+  it("does not end at a NUL", function()
+    assert.same({ nil, "it has a NUL byte" }, { json.decode("{}\0{}") })
+  end)
+
   it("names the place of a mistake", function()
     assert.matches("at character 9", select(2, json.decode('{"a":[],}')))
   end)

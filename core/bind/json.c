@@ -1,4 +1,4 @@
-/* Writes JSON for lua/pinsh/json.lua. Every answer passes through here, and cjson can neither sort keys nor tell an
+/* For lua/pinsh/json.lua: writes JSON, and prepares a text for cjson to read. cjson can neither sort keys nor tell an
  * empty array from an empty object. */
 #include <stdbool.h>
 #include <stdlib.h>
@@ -180,8 +180,45 @@ static int encode(lua_State *L) {
   return 1;
 }
 
+/* Gives the place of the quote that closes a string, or the end of the text. */
+static size_t end_of_string(const char *text, size_t size, size_t at) {
+  while (at < size && text[at] != '"') {
+    at += text[at] == '\\' ? 2 : 1;
+  }
+  return at < size ? at : size;
+}
+
+/* Gives the text with `filler` in each empty array, or nothing if it has more than `most` items. */
+static int fill_empty_arrays(lua_State *L) {
+  size_t size = 0;
+  const char *text = luaL_checklstring(L, 1, &size);
+  const char *filler = luaL_checkstring(L, 2);
+  lua_Integer items_left = luaL_optinteger(L, 3, LUA_MAXINTEGER);
+  luaL_Buffer filled;
+  luaL_buffinit(L, &filled);
+  size_t copied = 0;
+  for (size_t at = 0; at < size; at++) {
+    if (text[at] == '"') {
+      at = end_of_string(text, size, at + 1);
+    } else if ((text[at] == ',' || text[at] == '[' || text[at] == '{') && --items_left < 0) {
+      return 0;
+    } else if (text[at] == '[' && text[at + 1 + strspn(text + at + 1, " \t\r\n")] == ']') {
+      luaL_addlstring(&filled, text + copied, at + 1 - copied);
+      luaL_addstring(&filled, filler);
+      copied = at + 1;
+    }
+  }
+  if (copied == 0) {
+    lua_pushvalue(L, 1);
+    return 1;
+  }
+  luaL_addlstring(&filled, text + copied, size - copied);
+  luaL_pushresult(&filled);
+  return 1;
+}
+
 int bind_json(lua_State *L) {
-  static const luaL_Reg functions[] = {{"encode", encode}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"encode", encode}, {"fill_empty_arrays", fill_empty_arrays}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

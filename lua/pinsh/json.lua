@@ -29,49 +29,9 @@ function json.type(value)
   return kind == "number" and math.type(value) == "integer" and "integer" or kind
 end
 
--- Stands in for an empty array while cjson reads the text.
+-- The only item of an empty array while cjson reads the text.
 local EMPTY = -1.2345678901234e-271
-local EMPTY_ARRAY = ("[%.17g]"):format(EMPTY)
-
----@param source string
----@param from integer just past an opening quote
----@return integer past just past the closing one
-local function skip_string(source, from)
-  local at = source:find('["\\]', from)
-  while at and source:byte(at) == 92 do
-    at = source:find('["\\]', at + 2)
-  end
-  return (at or #source) + 1
-end
-
----Goes from bracket to bracket, which is many times faster than a search for a pattern.
----@param source string
----@return boolean
-local function may_have_empty_array(source)
-  local at = source:find("[", 1, true)
-  while at and not source:find("^%s*%]", at + 1) do
-    at = source:find("[", at + 1, true)
-  end
-  return at ~= nil
-end
-
----@param source string
----@return string
-local function mark_empty_arrays(source)
-  if not may_have_empty_array(source) then
-    return source
-  end
-  local parts, copied, at = {}, 0, source:find('["[]')
-  while at do
-    local past = source:match("^%[%s*%]()", at)
-    if past then
-      parts[#parts + 1] = source:sub(copied + 1, at - 1) .. EMPTY_ARRAY
-      copied = past - 1
-    end
-    at = source:find('["[]', past or source:byte(at) == 34 and skip_string(source, at + 1) or at + 1)
-  end
-  return table.concat(parts) .. source:sub(copied + 1)
-end
+local EMPTY_TEXT = ("%.17g"):format(EMPTY)
 
 local function restore(value)
   local kind = type(value)
@@ -91,15 +51,22 @@ local function restore(value)
 end
 
 ---@param source string may start with a byte order mark
+---@param most_items? integer in all its arrays and objects, since each costs far more memory than its text
 ---@return any value nil when the text is not JSON
 ---@return string? problem
-function json.decode(source)
+function json.decode(source, most_items)
   local valid, bad_byte = utf8.len(source)
   if not valid then
     return nil, ("not UTF-8 at byte %d"):format(bad_byte)
   end
   source = source:sub(1, 3) == "\u{FEFF}" and source:sub(4) or source
-  local ok, value = pcall(cjson.decode, mark_empty_arrays(source))
+  local filled = core.fill_empty_arrays(source, EMPTY_TEXT, most_items)
+  if not filled then
+    return nil, ("over %d items"):format(most_items)
+  elseif source:find("\0", 1, true) then
+    return nil, "it has a NUL byte" -- where cjson would stop reading, without a word
+  end
+  local ok, value = pcall(cjson.decode, filled)
   if ok then
     return restore(value)
   end

@@ -11,4 +11,11 @@ local json = {}
 ---@return string
 function json.encode(value, pretty, array_metatable, float_text) end
 
+---Puts `filler` between the brackets of each empty array. The text need not be well formed.
+---@param source string
+---@param filler string
+---@param most_items? integer of all its arrays and objects together; an empty one counts as having one
+---@return string? filled nil when it has more items
+function json.fill_empty_arrays(source, filler, most_items) end
+
 return json

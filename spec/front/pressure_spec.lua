@@ -90,6 +90,19 @@ describe("under pressure", function()
     assert.equal(-32022, select(2, server:answer(1)).code)
   end)
 
+  it("a message with too many items is refused under its id, wherever that stands", function()
+    local server = peer({ program.pinsh, "mcp" }, world.work)
+    local params = ('"params":{"id":9,"a":[%s0],"b":{"id":9}}'):format(("[],"):rep(30000))
+    for id, form in ipairs({
+      '{"id":1,"method":"ping",%s}',
+      '{"jsonrpc": "2.0", "method": "ping", "id": 2, %s}',
+      '{"method":"ping",%s,"id":3,"jsonrpc":"2.0"}',
+    }) do
+      server.child:write(form:format(params) .. "\n")
+      assert.matches("over 50000 items", select(2, server:answer(id)).message)
+    end
+  end)
+
   it("an id past 2^53 comes back as it was written", function()
     local run = program.run({ "pinsh", "mcp" }, { stdin = '{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}\n' })
     assert.equal('{"id":9007199254740993,"jsonrpc":"2.0","result":{}}\n', run.stdout)

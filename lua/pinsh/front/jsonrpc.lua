@@ -4,7 +4,8 @@ local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local memory = require("pinsh.front.memory")
 
-local jsonrpc = { MAX_MESSAGE_BYTES = 32 << 20 }
+-- END_BYTES is enough of each end of a message to find its id.
+local jsonrpc = { MAX_MESSAGE_BYTES = 32 << 20, END_BYTES = 200 }
 
 -- Any other coded error is answered as -32000. Our own code is always in `error.data.code`.
 local NUMBERS = {
@@ -16,6 +17,8 @@ local NUMBERS = {
   INTERNAL = -32603,
   UNSUPPORTED_PROTOCOL_VERSION = -32022,
 }
+
+local MAX_MESSAGE_ITEMS = 50000
 
 -- From here on, reading a number as a double may change its last digits.
 local INEXACT = 2 ^ 53
@@ -241,12 +244,14 @@ function Peer:accept_batch(messages)
   end
 end
 
----The id of a request as it is written, where clients put it: first or last.
+---The id of a request as it is written, where clients put it: before its params, or after them.
 ---@param line string
 ---@return any
 local function written_id(line)
-  local head, tail = line:sub(1, 200):gsub('"jsonrpc":%s*"2.0",', ""), line:sub(-200)
-  local id = head:match('^{%s*"id":%s*([^,]+),') or tail:match('[,{]%s*"id":%s*([^,}]+)}%s*$')
+  local head = line:sub(1, jsonrpc.END_BYTES):match("^%s*({[^{[]*)") or ""
+  local tail = line:sub(-jsonrpc.END_BYTES):match("[^]}]*}%s*$") or ""
+  local pattern = '[{,]%s*"id"%s*:%s*([^,}]+)[,}]'
+  local id = head:match(pattern) or head ~= "" and tail:match(pattern) or nil
   return id and (id:find("^%-?%d+%s*$") and tonumber(id) or json.decode(id))
 end
 
@@ -269,10 +274,10 @@ function Peer:receive(line)
     return self:refuse(line, #line)
   end
   memory.note_message(#line)
-  local message, problem = json.decode(line)
+  local message, problem = json.decode(line, MAX_MESSAGE_ITEMS)
   if problem then
-    -- Well-formed JSON can still nest too deep, hold half of a surrogate pair, or fill the memory.
-    local well_formed = problem:find("^nested") or problem:find("unicode escape") or problem:find("memory")
+    -- A client's own JSON writer can produce these, and the client then waits for an answer with its id.
+    local well_formed = problem:find("over %d") or problem:find("unicode escape") or problem:find("memory")
     local unreadable = errors.new("PARSE_ERROR", "The message cannot be read as JSON: " .. problem)
     return self.send(self:failure(well_formed and written_id(line), unreadable))
   elseif self.takes_batches and json.type(message) == "array" and message[1] ~= nil then

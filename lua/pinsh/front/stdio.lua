@@ -15,8 +15,7 @@ local HUNG_AFTER_MS = 10000
 local GRACE_AFTER_INPUT_MS = 1000
 local LAST_FLUSH_MS = 2000
 local LOOK_EVERY_MS = 5
--- Enough of each end of a message to find its id.
-local END_BYTES = 200
+local END_BYTES = jsonrpc.END_BYTES
 
 ---@class pinsh.Server
 ---@field peer pinsh.Peer
