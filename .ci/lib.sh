@@ -84,8 +84,13 @@ need_modules() {
 
 # count_node_tests: passes the report of Node's test runner through, and ends it as every lane ends.
 count_node_tests() {
-  awk '{ print; fflush() } NF == 3 { count[$2] = $3 }
-    END { printf "%d passed, %d failed\n", count["pass"], count["fail"] + count["cancelled"] }'
+  local line summary='^ℹ (pass|fail|cancelled) ([0-9]+)$'
+  local -A counts=()
+  while IFS= read -r line; do
+    printf '%s\n' "$line"
+    if [[ $line =~ $summary ]]; then counts[${BASH_REMATCH[1]}]=${BASH_REMATCH[2]}; fi
+  done
+  echo "${counts[pass]-0} passed, $((${counts[fail]-0} + ${counts[cancelled]-0})) failed"
 }
 
 # run_specs BUILD_FOLDER [BUSTED_ARGUMENT...]: runs the native specs, or the ones named, on that build.
