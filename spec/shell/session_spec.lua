@@ -5,6 +5,7 @@ local path = require("pinsh.path")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local shell = require("spec.support.shell")
+local system = require("pinsh.core.system")
 local uv = require("luv")
 
 describe("a win_bash session", function()
@@ -39,6 +40,7 @@ describe("a win_bash session", function()
     assert.equal("a c\n", bash:stdout("echo ${PWD##*/} ${OLDPWD##*/}"))
     assert.equal(bash.work .. "/a", bash:run("exit", { workdir = "~" }).cwd)
     expect.refusal(bash:run("echo >ran", { workdir = "absent" }), "WORKDIR_NOT_FOUND", bash.work .. "/a/absent")
+    expect.refusal(bash:run(":", { workdir = ("a/"):rep(50000) }), "WORKDIR_NOT_FOUND", "A path of ")
     assert.equal("b\n", bash:stdout("ls"))
   end)
 
@@ -85,10 +87,9 @@ describe("a win_bash session", function()
     local shown =
       bash:stdout('echo $GIVEN ${#GIVEN} $PAGER $GIT_PAGER $TERM $MSYSTEM $PYTHONIOENCODING $WSL_UTF8; bash -c ""')
     assert.equal("测 1 cat cat dumb MSYS utf-8 1\n", shown)
-    assert.equal(
-      "",
-      bash:stdout("[[ $TMP -ef $TMPDIR && $TEMP -ef $TMPDIR && ${TMPDIR##*/} == tmp && ~ -ef ../home ]]")
-    )
+    -- On Windows, TMP stays the user's own, as MSYS makes it /tmp for all its processes.
+    local tmp = system.platform == "win32" and "../temp" or "$TMPDIR"
+    bash:stdout(("[[ $TMP -ef %s && $TEMP -ef $TMP && ${TMPDIR##*/} == tmp && ~ -ef ../home ]]"):format(tmp))
     expect.contains(bash:run("$EDITOR file").stderr, "no-editor-can-open")
   end)
 

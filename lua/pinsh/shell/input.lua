@@ -9,6 +9,7 @@ local text = require("pinsh.core.text")
 local input = {}
 
 local MAX_COMMAND_BYTES = 16 << 20
+local MAX_QUOTED_BYTES = 1000
 local LABEL_CHARACTERS = 80
 
 ---@param command string
@@ -37,7 +38,8 @@ end
 function input.folder(folder, cwd)
   local resolved = path.resolve(platform.folder(home.expand(folder)), platform.folder(cwd))
   if folder:find("\0", 1, true) or fs.type(resolved) ~= "directory" then
-    errors.raise("WORKDIR_NOT_FOUND", "%s is not a folder, so nothing was run.", resolved)
+    local name = #resolved <= MAX_QUOTED_BYTES and resolved or ("A path of %d bytes"):format(#resolved)
+    errors.raise("WORKDIR_NOT_FOUND", "%s is not a folder, so nothing was run.", name)
   end
   return resolved
 end

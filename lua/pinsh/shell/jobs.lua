@@ -181,14 +181,14 @@ function Jobs:start(call, request)
     { id = id, label = label, session = session, cwd = request.workdir, encoding = arguments.encoding },
     { cwd = request.workdir, saved = saved, input = request, own_tmp = not session.config.restoreState }
   )
-  if arguments.timeoutMs then
-    table.insert(session.notices, notice.TIMEOUT_IGNORED)
-  end
   local outcome = { streams = {}, exit_code = 0, job = started }
   if arguments["until"] or arguments.yieldMs or not arguments.run_in_background then
     local default = arguments.terminal and limits.TERMINAL_WAIT_MS or limits.WAIT_MS
     local ms = limits.granted(session.config, call, "yieldMs", default, session.notices)
     outcome.waited = waiting.for_job(started, call, ms)
+  end
+  if arguments.timeoutMs and started.status == "running" then
+    table.insert(session.notices, notice.TIMEOUT_IGNORED)
   end
   return outcome
 end
