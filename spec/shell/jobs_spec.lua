@@ -112,7 +112,7 @@ describe("a background job", function()
 
   it("that floods stays bounded, and counts exactly what it drops", function()
     local bash = shell.open({ maxStdoutBytes = 1024, maxSpillBytes = 100000 })
-    local job = start(bash, "yes")
+    local job = start(bash, "exec yes")
     local running = bash.engine.mounted.win_bash:job("spec", job.job_id)
     program.eventually(function()
       return running:progress() > 3000000

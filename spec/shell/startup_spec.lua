@@ -20,16 +20,16 @@ describe("shell.startup", function()
   end)
 
   for startup, said in pairs({
-    ["A=1; . ./absent"] = "failed with code 1:\n",
+    ["A=1; . ./absent"] = "failed with code 1:\n.*absent",
     ["if"] = "failed with code 2:\n",
-    ["echo why >&2; exit 3"] = "exited with code 3, so this shell is without it:\nwhy",
+    ["echo why >&2; exit 3"] = "exited with code 3, so this shell is without it:\n.*why$",
     ["sleep 99"] = "did not finish",
   }) do
     it("is a notice, once, when it is " .. startup, function()
       local bash = shell.open({ startup = startup, timeoutMs = startup == "sleep 99" and 2000 or nil })
       local result = bash:run("echo ran")
       expect.fields({ stdout = "ran\n", stderr = "", exitCode = 0 }, result)
-      expect.contains(result.notices[1], said)
+      assert.matches(said, result.notices[1])
       assert.same({}, bash:run(":").notices)
     end)
   end
