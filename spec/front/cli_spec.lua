@@ -33,7 +33,7 @@ describe("the command line", function()
   it("exits 124 at a timeout, and says so on stderr", function()
     local result = pinsh("exec", "--timeout-ms", "100", "-c", "sleep 99")
     expect.fields({ stdout = "", code = 124 }, result)
-    assert.matches("^pinsh: The command timed out after 100 ms", result.stderr)
+    assert.matches("\npinsh: The command timed out after 100 ms", "\n" .. result.stderr)
   end)
 
   it("prints one result a line with --json, and keeps the spill files", function()

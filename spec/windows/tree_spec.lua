@@ -1,6 +1,7 @@
 local async = require("pinsh.async")
 local core = require("pinsh.core.process")
 local env = require("pinsh.env")
+local expect = require("spec.support.expect")
 local peer = require("spec.support.peer")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
@@ -41,10 +42,13 @@ describe("no process is left #windows", function()
     end, "the whole tree")
   end
 
-  it("after a timeout", function()
+  it("of a call that timed out, nor of earlier calls after a reset", function()
     bash:stdout(TREE)
     await_tree()
-    assert.is_true(bash:run("sleep 999 | cat", { timeoutMs = 500 }).timedOut)
+    local before = running()
+    assert.is_true(bash:run("node -e 'setInterval(() => {}, 1000)' | cat", { timeoutMs = 1500 }).timedOut)
+    expect.fields({ node = before.node, cat = before.cat, timeout = before.timeout }, running())
+    bash:run("exit", { reset = true })
     assert.same({}, running())
   end)
 

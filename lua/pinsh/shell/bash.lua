@@ -188,6 +188,7 @@ function Bash:launch(options)
     cwd = setup.cwd,
     own_console = true,
     swept = true,
+    blocking_input = not options.input,
     columns = display and display.columns,
     rows = display and display.rows,
     helper = session.root .. "/bin/pinsh" .. path.program_suffix,

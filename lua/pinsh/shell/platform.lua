@@ -11,6 +11,7 @@ local system = require("pinsh.core.system")
 ---@field review fun(command: string, cwd: string, variable?: (fun(name: string): string?), bash: string): pinsh.Review
 ---@field ask_to_end async fun(child: pinsh.core.Process, bash: string, pids: integer[], list: (fun(): integer[]))
 ---@field on_stop string the shell's trap on VTALRM: the user's traps run, and the next command does not
+---@field no_time_limit string for the `read` that waits for a call: a limit of years, where one is needed
 ---@field terminal { lag_ms: integer, is_sure: boolean } how late output may be; whether each wait for input shows
 
 ---@class pinsh.ShellSetup
@@ -49,6 +50,7 @@ return {
   relay = function() end,
   ask_to_end = require("pinsh.shell.signals"),
   on_stop = ON_STOP,
+  no_time_limit = '${TMOUT:+"-t99999999"}',
   terminal = { lag_ms = 1, is_sure = true },
   review = function()
     return function() end

@@ -68,6 +68,7 @@ function wrapper.install(folder)
     STAMP_SIZE = STAMP_SIZE,
     EVAL = EVAL,
     PWD = platform.pwd,
+    NO_TIME_LIMIT = platform.no_time_limit,
     ON_EXIT = quote(on_exit),
     ON_STOP = quote(platform.on_stop),
     LEAVE = quote(folder.path .. "/leave.bash"),

@@ -25,7 +25,7 @@ __pinsh() {
 
 # Bash has parsed all of this before the call comes. A call is one block of code, which leaves the command in OPTERR.
 {
-  if \builtin read -r ${TMOUT:+"-t99999999"} -N @BLOCK@ -u 30 '__pinsh[3]' && \builtin eval "${__pinsh[3]}"; then
+  if \builtin read -r @NO_TIME_LIMIT@ -N @BLOCK@ -u 30 '__pinsh[3]' && \builtin eval "${__pinsh[3]}"; then
     __pinsh "${__pinsh[1]}" && ((1))
     @EVAL@ >&31- 2>&32- 30<&- && ((1))
   else
