@@ -214,7 +214,14 @@ return {
     if verdict ~= "ok" then
       local fix = { command = table.concat(commands, "; ") }
       return { verdict = verdict, detail = detail, evidence = complaint or nil, fix = fix }
-    elseif not (repository.found or config.files) then
+    end
+    for _, file in ipairs(config.files or {}) do
+      if file.problem then
+        local unread = { en = "{1} cannot be read: {2}.", zh = "无法读取 {1}：{2}。", file.path, file.problem }
+        return { verdict = "undiagnosed", detail = unread }
+      end
+    end
+    if not (repository.found or config.files) then
       return {
         verdict = "undiagnosed",
         detail = { en = "Neither git nor npm is on PATH; see E.2.", zh = "PATH 中没有 git 和 npm，见 E.2。" },

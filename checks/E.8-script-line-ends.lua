@@ -12,15 +12,6 @@ local function is_script_by_name(name)
   return (name:find("%.sh$") or name:find("%.bash$") or name:find("%.husky/[%l-]+$")) ~= nil
 end
 
----Whether a file could be a script. One that is named as a secret is never opened.
----@param name string
----@return boolean
-local function is_worth_reading(name)
-  local file = name:lower():match("[^/]*$")
-  local is_secret = file:find("^%.env") or file:find("^id_") or ("/" .. name):find("/%.ssh/")
-  return not is_secret and (is_script_by_name(name) or not file:find(".", 1, true))
-end
-
 ---git knows the line ends of any number of files at once, and leaves out what the project ignores.
 ---@param probe pinsh.Probe
 ---@param patterns string[]
@@ -49,7 +40,7 @@ end
 local function read_files(probe, names, crlf)
   local reads, complete = 0, true
   for _, name in ipairs(names) do
-    if is_worth_reading(name) then
+    if is_script_by_name(name) or not name:find("%.[^/]*$") then
       reads = reads + 1
       if reads > MOST_READS then
         return false
@@ -57,7 +48,7 @@ local function read_files(probe, names, crlf)
       local text, problem = probe.read_file(name)
       if text and text:find("\r\n", 1, true) and (is_script_by_name(name) or text:find("^#![^\n]*sh%f[%s]")) then
         table.insert(crlf, name)
-      elseif is_script_by_name(name) and (problem == "EACCES" or problem == "EFBIG") then
+      elseif is_script_by_name(name) and problem and problem ~= "ENOENT" and problem ~= "EISDIR" then
         complete = false
       end
     end

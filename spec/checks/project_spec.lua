@@ -67,6 +67,12 @@ describe("with real git and npm #linux", function()
       assert.not_matches("hunter2", run.stdout .. fs.read(patient.work .. "/r.json"))
     end)
 
+    it("is not ok with an .npmrc that it could not read", function()
+      patient:npmrc(("; padding\n"):rep(200000))
+      expect.fields({ verdict = "undiagnosed" }, check("C.5"))
+      assert.matches("npmrc cannot be read: EFBIG", check("C.5").detail)
+    end)
+
     it("is ok with what only looks wrong", function()
       scratch.env({ CORP_TOKEN = "abc" })
       patient:write({ ["ca.pem"] = "", [".gitconfig"] = "[http]\nsslCAInfo=/gone\nsslCAInfo=~/ca.pem" }, patient.home)

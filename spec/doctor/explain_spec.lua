@@ -97,6 +97,10 @@ describe("a failure", function()
         "./build.sh: line 3: 4 Killed",
         "a.txt\nb.txt",
         "EPIPE",
+        "Killed",
+        "KeyError",
+        '{"error":"a/b"}',
+        "https://a.test/b",
         ("long "):rep(2000),
       }) do
         local answer = explain(output)

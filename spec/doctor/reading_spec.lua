@@ -34,8 +34,9 @@ describe("what a check reads", function()
     end)
 
     it("gives an expected failure as a value", function()
-      patient:write({ ["sub/a"] = "", large = ("x"):rep((1 << 20) + 1) })
-      for name, code in pairs({ gone = "ENOENT", ["sub/a/b"] = "ENOENT", sub = "EISDIR", large = "EFBIG" }) do
+      patient:write({ ["sub/a"] = "", large = ("x"):rep((1 << 20) + 1), binary = "t\0o\0k\0" })
+      local codes = { gone = "ENOENT", ["sub/a/b"] = "ENOENT", sub = "EISDIR", large = "EFBIG", binary = "EILSEQ" }
+      for name, code in pairs(codes) do
         assert.same({ nil, code }, { read(name) })
       end
     end)
@@ -59,7 +60,7 @@ describe("what a check reads", function()
       patient:paste("ln -s ../home/note out; ln -s ../home up; ln -s .env a; ln .env b; ln ../home/.netrc c")
       patient:paste("ln -s real in; ln real twin; ln -s loop loop")
       for _, name in ipairs({ "out", "up/note", "up/../home/note", "a", "b", "c" }) do
-        assert_refused(read, name)
+        assert.same({ nil, "EPERM" }, { read(name) }, name)
       end
       assert.same({ "inside", "inside" }, { read("in"), (read("twin")) })
       assert.same({ nil, "ELOOP" }, { read("loop") })
@@ -81,7 +82,7 @@ describe("what a check reads", function()
         ~/.ssh/config ~\.ssh\work id_rsa id_ed25519_sk tls.key a.pfx ~/.gnupg/x ~/.local/share/keyrings/login
         ~/.aws/credentials ~/AppData/Roaming/Microsoft/Credentials/x /proc/self/environ]]):gmatch("%S+")
       do
-        assert_refused(read, name, { "~", "/" })
+        assert.same({ nil, "EPERM" }, { read(name, { "~", "/" }) }, name)
       end
       assert.same({ nil, "ENOENT" }, { read("environment.md") })
     end)

@@ -68,6 +68,14 @@ describe("dsh_env_doctor", function()
       assert.equal(13, select(2, answer.text:gsub("\n", "")))
     end)
 
+    it("shows fewer problems, each whole, to a client that cuts its text", function()
+      local bad = finding("fail", "high")
+      local config = { catalog = doctor.catalog({ ["D.1"] = bad, ["D.2"] = bad, ["D.3"] = bad, ["D.4"] = bad }) }
+      local text = patient:call({ checks = "d" }, { config = config, most = 220 }).text
+      assert.is_true(#text <= 220, text)
+      assert.matches("D.2: one two\n  Command: mend\nAnd 2 more: D.3, D.4$", text)
+    end)
+
     it("is undiagnosed overall only when every result is", function()
       assert.equal("undiagnosed", patient:call({ checks = "A.3,F.1" }).value.verdict)
       assert.equal("ok", patient:call({ checks = " a.3 , A.1,A.1" }).value.verdict)

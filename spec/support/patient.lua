@@ -87,7 +87,7 @@ function Patient:check(wanted, options)
   return doctor.run(doctor.context(options), wanted)
 end
 
---- Calls the tool as a host does. `options`: config (the doctor's section), mode, host, cancel, confine.
+--- Calls the tool as a host does. `options`: config (the doctor's section), mode, host, cancel, confine, most.
 function Patient:call(arguments, options)
   options = options or {}
   local engine = doctor.engine(options.config, options.host)
@@ -98,6 +98,7 @@ function Patient:call(arguments, options)
     sandbox_mode = options.mode ~= "unknown" and (options.mode or "danger-full-access") or nil,
     cancel = options.cancel,
     confine = options.confine,
+    max_text_bytes = options.most,
     approve = function()
       error("checking asked for approval")
     end,
