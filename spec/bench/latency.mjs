@@ -67,8 +67,8 @@ for (const server of servers) await server.close();
 
 const share = times[0] / floor;
 const spawning = `${ms(times[0])}, ${share.toFixed(2)} of spawning \`bash -c true\` (${ms(floor)})`;
-row(`\`true\` over MCP, p50, ${GAP_MS} ms between calls`, spawning, "at most 0.5", share <= 0.5);
-againstPeers("The same, against the fastest npm peer", times, 4);
+row(`\`true\` over MCP, p50, ${GAP_MS} ms between calls`, spawning, "at most 0.33", share <= 0.33);
+againstPeers("The same, against the fastest npm peer", times, 5);
 row("The same, back to back", ms(backToBack));
 
 const starts = SERVERS.map((each) => async () => {
