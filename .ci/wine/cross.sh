@@ -85,10 +85,11 @@ source_date() {
 
 # build_windows [FOLDER [CMAKE_OPTION...]]: builds for Windows, into build-windows/ by default.
 # shellcheck disable=SC2120
-build_windows() {
+build_windows() (
   local folder=${1:-$top/build-windows} dependencies
   dependencies=$(windows_dependencies)
+  take_turn "${folder##*/}"
   grep -qsF "$dependencies" "$folder/build.ninja" || quietly cmake -S "$top" -B "$folder" -G Ninja \
     --toolchain "$top/core/cmake/mingw.cmake" -DPINSH_DEPENDENCIES="$dependencies" "${@:2}"
   SOURCE_DATE_EPOCH=$(source_date) quietly cmake --build "$folder"
-}
+)
