@@ -348,33 +348,26 @@ function fs.replace(name, content, mode)
 end
 
 ---@param folder string
+---@return table<string, string> types by name: "link" for a link, and "unknown" where the file system does not say
+function fs.entries(folder)
+  local types, scan = {}, uv.fs_scandir(reachable(folder))
+  if scan then
+    for name, kind in uv.fs_scandir_next, scan do
+      types[name] = kind or "unknown"
+    end
+  end
+  return types
+end
+
+---@param folder string
 ---@return string[] names sorted; none when the folder cannot be read
 function fs.list(folder)
-  local names, scan = {}, uv.fs_scandir(reachable(folder))
-  if scan then
-    for name in uv.fs_scandir_next, scan do
-      names[#names + 1] = name
-    end
+  local names = {}
+  for name in pairs(fs.entries(folder)) do
+    names[#names + 1] = name
   end
   table.sort(names)
   return names
-end
-
----What a folder holds, in no set order; nothing when it cannot be read. A link has the type "link".
----@param folder string
----@return fun(): string?, string? next gives a name and its type
-function fs.entries(folder)
-  local scan = uv.fs_scandir(reachable(folder))
-  return function()
-    if not scan then
-      return nil
-    end
-    local name, kind = uv.fs_scandir_next(scan)
-    if name and (kind or "unknown") == "unknown" then -- some file systems do not say
-      kind = (fs.lstat(folder .. "/" .. name) or {}).type
-    end
-    return name, kind
-  end
 end
 
 ---Every file below a folder, at any depth. A link to a folder is not followed.

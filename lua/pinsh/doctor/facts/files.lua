@@ -70,7 +70,7 @@ members.read_file = {
 ---@param shown string the folder as the results spell it
 ---@param state pinsh.Glob
 local function search_folder(search, folder, shown, state)
-  for name, kind in fs.entries(folder) do
+  for name, kind in pairs(fs.entries(folder)) do
     search.entries = search.entries + 1
     if search.entries % ENTRIES_PER_TURN == 0 and search.run.cancel:wait(1) then
       errors.raise("CANCELLED", "the search was given up")
@@ -84,6 +84,9 @@ local function search_folder(search, folder, shown, state)
       if not search.cut then
         table.insert(search.found, shown .. name)
       end
+    end
+    if kind == "unknown" then
+      kind = (fs.lstat(folder .. "/" .. name) or {}).type
     end
     local below = kind == "directory" and glob.advance(state, name, NOT_SEARCHED[name])
     if below and below.open then
