@@ -97,11 +97,10 @@ end
 ---@param input string
 ---@return "yes"|"no"|"maybe"
 local function names_a_file(run, input)
-  if #input > LONGEST_PATH or input:find("[\r\n]") then
+  local one_word, fits = not input:find("%s"), #input <= LONGEST_PATH
+  if input:find("[\r\n]") or not (fits or one_word) then
     return "no"
-  end
-  local one_word = not input:find("%s")
-  if fs.lstat(containment.resolve(input, run.workspace)) then
+  elseif fits and fs.lstat(containment.resolve(input, run.workspace)) then
     return "yes"
   elseif one_word and is_error_word(input) then
     return "no"
