@@ -64,7 +64,7 @@ describe("the installed library", function()
   it("answers a message for which there is no memory, and its host lives on", function()
     local host = build_with_pkg_config(program.checkout .. "/spec/embedding/bulky_host.c")
     local limit = SANITIZED and "--as=unlimited" or "--as=80000000"
-    local sizes, refused = { "6000000", "9000000", "12000000", "15000000", "25000000", "5" }, 0
+    local sizes, refused = { "15000000", "12000000", "9000000", "6000000", "25000000", "5" }, 0
     local lines = succeed({ "prlimit", limit, host, root, table.unpack(sizes) }).stdout:gmatch("[^\n]+")
     for _, size in ipairs(sizes) do
       local answer = json.decode(lines())
