@@ -38,6 +38,13 @@ describe("the published engine", function()
     assert.equal("ok", report.value.verdict)
   end)
 
+  it("has the checks' helpers", function()
+    local helper = "/share/pinsh/checks/helpers/git.lua"
+    assert(fs.make_folders(path.parent(package .. helper)))
+    assert(fs.write(package .. helper, "return {}"))
+    assert.equal("return {}", fs.read(publish().argv[1]:sub(1, -#PROGRAM - 1) .. helper))
+  end)
+
   it("is removed 30 days after its last use, but not while it serves", function()
     local serving = publish().argv
     serve(serving)

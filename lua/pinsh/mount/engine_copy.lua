@@ -16,9 +16,9 @@ local CHECKS = "share/pinsh/checks"
 ---@return string[] warnings
 function engine_copy.publish(root)
   local names, digests = { PROGRAM }, {}
-  for _, name in ipairs(fs.list(root .. "/" .. CHECKS)) do
+  for _, name in ipairs(fs.list_files(root, CHECKS)) do
     if name:lower():find("%.lua$") then
-      table.insert(names, CHECKS .. "/" .. name)
+      table.insert(names, name)
     end
   end
   for _, name in ipairs(names) do
