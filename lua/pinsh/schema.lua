@@ -36,7 +36,11 @@ end
 ---@param rules pinsh.Schema
 ---@return pinsh.SchemaType[]
 local function types_of(rules)
-  return type(rules.type) == "table" and rules.type or { rules.type } --[[@as pinsh.SchemaType[] ]]
+  local types = rules.type
+  if type(types) == "table" then
+    return types
+  end
+  return { types }
 end
 
 ---@param rules pinsh.Schema

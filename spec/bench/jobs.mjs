@@ -12,7 +12,9 @@ for (const [name, command] of Object.entries({ Python: "python3 -q", Node: "node
   async function exchange() {
     await sleep(30);
     let answer;
-    const elapsed = await time(async () => (answer = await call("job_input", { job_id, text: "6*7", keys: ["enter"] })));
+    const elapsed = await time(
+      async () => (answer = await call("job_input", { job_id, text: "6*7", keys: ["enter"] })),
+    );
     if (!answer.stdout.includes("42") || !answer.waitingForInput) throw new Error(JSON.stringify(answer));
     return elapsed;
   }
@@ -31,7 +33,10 @@ const untilNextAnswer = (args) => async () => {
   await call("job_kill", { job_id });
   return elapsed;
 };
-const [handOver, start] = await race(51, [untilNextAnswer({ yieldMs: 0 }), untilNextAnswer({ run_in_background: true })]);
+const [handOver, start] = await race(51, [
+  untilNextAnswer({ yieldMs: 0 }),
+  untilNextAnswer({ run_in_background: true }),
+]);
 const ratio = handOver / start;
 const compared = `${ms(handOver)}, ${ratio.toFixed(1)} times starting a job (${ms(start)})`;
 row("A hand-over and the next call", compared, "2 times", ratio <= 2);

@@ -90,7 +90,7 @@ describe("what a check reads", function()
     it("does not look at a network share or a short name of a secret #windows", function()
       patient:write({ [".env.production"] = "x" })
       assert_refused(read, [[\\.\pipe\x]])
-      assert_refused(read, [[\\?\]] .. patient.work:gsub("/", "\\") .. [[\.env.production]])
+      assert.same({ nil, "EPERM" }, { read([[\\?\]] .. patient.work:gsub("/", "\\") .. [[\.env.production]]) })
       assert_refused(read, [[..\home\x]])
     end)
 

@@ -1,5 +1,6 @@
 -- The parsers that are written in Lua, or reached through it. Each has `samples` of good input, `words` that mean
--- something to it, and `start`, which gives a function that raises if one input breaks a promise. A slow one has a `cost`.
+-- something to it, and `start`, which gives a function that raises if one input breaks a promise.
+-- A slow one has a `cost`.
 local checkpoint = require("pinsh.shell.checkpoint")
 local config = require("pinsh.config")
 local displays = require("pinsh.shell.display")
@@ -112,7 +113,8 @@ parsers["a config"] = {
 parsers["a recording"] = {
   samples = {
     '{"format":"pinsh-doctor-recording","version":1,"origin":"written","platform":"windows",'
-      .. '"sandboxMode":"read-only","workspace":"C:\\\\a","observations":[{"member":"env","args":["A"],"value":[null]}]}',
+      .. '"sandboxMode":"read-only","workspace":"C:\\\\a",'
+      .. '"observations":[{"member":"env","args":["A"],"value":[null]}]}',
   },
   words = JSON_WORDS,
   cost = 2,
@@ -209,7 +211,11 @@ parsers["a Windows program's imports"] = {
 }
 
 parsers["a git helper's command, and the URLs it serves"] = {
-  samples = { "store --file ~/x\nhttps://*.a.test/p/", "!'/c/Program Files/gh' auth\nu@a.test", '!git "credential-x"\n' },
+  samples = {
+    "store --file ~/x\nhttps://*.a.test/p/",
+    "!'/c/Program Files/gh' auth\nu@a.test",
+    '!git "credential-x"\n',
+  },
   words = words([[! ' " \ $ ` ~/ ; git C: * :// @ / . [ ( %]]),
   start = always(function(input)
     local value, url = halves(input)
@@ -258,7 +264,10 @@ parsers["globs"] = {
 }
 
 parsers["redaction"] = {
-  samples = { 'url https://me:hunter2@h.test/x token=abc "password": "p w" Authorization: Bearer x', '{"a_key":["x"]}' },
+  samples = {
+    'url https://me:hunter2@h.test/x token=abc "password": "p w" Authorization: Bearer x',
+    '{"a_key":["x"]}',
+  },
   words = words([[:// @ : = " ' \ token= _authToken ghp_ --password -----BEGIN { } [ ,]]),
   start = always(function(input)
     assert(utf8.len(redact.by_shape(input)) or not utf8.len(input), "it split a character")
@@ -268,7 +277,7 @@ parsers["redaction"] = {
 parsers["bash, as the Windows hints read it"] = {
   samples = {
     "cd C:\\x && FOO=/a:/b cmd /c dir \"$HOME/${X:-y}\" $'a\\'b' >nul 2>&1 | tee /tmp/x\nbash: cmd: command not found",
-    "cat <<-E >f; a=(1 2) env -i docker run -v $(pwd):/w `x` $((1 << 2)) # c\n\tbody\nE\npowershell -c \"$_ $env:A\"",
+    'cat <<-E >f; a=(1 2) env -i docker run -v $(pwd):/w `x` $((1 << 2)) # c\n\tbody\nE\npowershell -c "$_ $env:A"',
     "export PATH=C:/a:$PATH MSYS_NO_PATHCONV=1; taskkill //IM node.exe; find /i x; git log -- /a/b\nNo such file",
   },
   words = words([[$ $( ${ ( ) } ` ' " \ << <<- < > | & ; # ~ = / // : unset export]]),
@@ -280,7 +289,8 @@ parsers["bash, as the Windows hints read it"] = {
       end
     end
     local output = select(2, halves(input))
-    local call = { command = input, commands = commands, stdout = output, stderr = output, exit_code = #input % 2 * 127 }
+    local call =
+      { command = input, commands = commands, stdout = output, stderr = output, exit_code = #input % 2 * 127 }
     call.machine = written_machine({})
     hints.find(call)
   end),

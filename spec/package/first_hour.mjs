@@ -17,7 +17,7 @@ seen.session = JSON.parse(execFileSync(process.execPath, [client, "v1", pinsh], 
 const prefix = "C:\\npm";
 process.env.PATH += ";" + prefix;
 execSync(`npm install --global --offline --no-audit --prefix ${prefix} "${tarball}"`, options);
-process.env.PINSH_HOME = "C:\\another user";
+rmSync(join(process.env.LOCALAPPDATA, "pinsh"), { recursive: true }); // so that setup must pin
 process.env.CODEX_HOME = "C:\\codex";
 seen.setup = execSync("pinsh setup codex --yes", options);
 seen.codex = readFileSync("C:/codex/config.toml", "utf8");

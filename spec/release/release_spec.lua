@@ -29,11 +29,13 @@ local function by_key(list, key)
   return found
 end
 
---- Every field that `old` has, at any depth, is in `new` with the same type.
+--- Every field that `old` has, at any depth, is in `new` with the same type. A parameter's description is wording.
 local function assert_no_field_lost(old, new, name)
   assert.equal(json.type(old), json.type(new), name)
   for field, value in pairs(json.type(old) == "object" and old or {}) do
-    assert_no_field_lost(value, new[field], name .. "." .. field)
+    if field ~= "description" or not name:find("Schema%.") then
+      assert_no_field_lost(value, new[field], name .. "." .. field)
+    end
   end
 end
 

@@ -80,7 +80,8 @@ describe("under stress, the engine #linux", function()
     local world = scratch.world()
     local on_small_disk = 'mount -t tmpfs -o size=48m tmpfs "$TMPDIR" && exec "$0" serve --config "$1"'
     local config = scratch.folder({ config = '{"shell": {"maxSpillBytes": 200000}}' }) .. "/config"
-    local host = serve({ "/usr/bin/unshare", "--map-root-user", "--mount", "sh", "-c", on_small_disk, program.pinsh, config })
+    local host =
+      serve({ "/usr/bin/unshare", "--map-root-user", "--mount", "sh", "-c", on_small_disk, program.pinsh, config })
     host:bash(":", { session = "first" })
     host:request("dispose", { session = "first" })
     local proc = "/proc/" .. host.child:pid()

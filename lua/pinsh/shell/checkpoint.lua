@@ -136,7 +136,7 @@ function checkpoint.variables(saved)
   local one_line_each = major and tonumber(major) * 100 + tonumber(minor) >= 502
   while from <= #text do
     local last = one_line_each and (text:find("\n", from, true) or #text) or command_end(text, from)
-    local name = text:match("^declare %S+ ([%w_]+)[=\n]", from)
+    local name = text:match("^declare %-%S+ ([%w_]+)[=\n]", from)
     if name and checkpoint.is_restored(name) then
       table.insert(items, { name = name, text = text:sub(from, last - 1) })
     end
