@@ -58,8 +58,10 @@ local function stepping(step, ending, exit_code)
     return function()
       local value, found = model:value(id), model:state()
       if value then
+        -- The notice may be that of an earlier, cancelled call, so the directory says whether this step was lost.
         local announced = model.world.disk_full and value.text:find("Lost: any change", 1, true)
-        model.n = model.n + (announced and 0 or 1)
+        local lost = announced and exit_code ~= 0 and value.cwd:sub(-1) == tostring(model.n % 3)
+        model.n = model.n + (lost and 0 or 1)
         model:expect(value, { stdout = found, exitCode = exit_code })
       end
     end
