@@ -10,8 +10,8 @@ enum {
   CANNOT_START_CODE = 126,
   /* MSYS takes the whole queue out and puts it back every 40 ms, so one probe that is gone proves nothing. */
   PROBES_NEEDED = 3,
-  /* A pseudo console draws a prompt a moment after the program has written it. */
-  SETTLE_MS = 12,
+  /* A pseudo console draws a prompt a moment late, and Node reads on for a moment after its last question. */
+  SETTLE_MS = 60,
   /* A program that was waiting may be this slow to take a probe, and still count as waiting. */
   SLACK_MS = 100,
   EAGER_PAUSE_MS = 4,

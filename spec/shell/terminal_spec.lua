@@ -4,6 +4,7 @@ local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local serve = require("spec.support.serve")
 local shell = require("spec.support.shell")
+local system = require("pinsh.core.system")
 local uv = require("luv")
 
 -- Far longer than any exchange, so that one that waited it out would show as not waiting for input.
@@ -46,6 +47,10 @@ describe("a terminal job", function()
     assert.equal("1 dumb\n", bash:stdout("echo $A $TERM"))
   end)
 
+  it("shows nothing before the command's own output", function()
+    assert.equal("first\n", open("echo first").stdout)
+  end)
+
   it("returns at each prompt, and a secret is not shown", function()
     asks(open([[read -p 'Name? ' n; sleep .3; read -sp 'Password: ' p; echo "$n ${#p}"]]), "Name?")
     asks(send("测 $(x)", "enter"), "Password:")
@@ -71,7 +76,8 @@ describe("a terminal job", function()
     ends(send("", "ctrl-d"), 0)
   end)
 
-  it("is not taken to want input once its questions are over", function()
+  -- On Windows that depends on how soon Node stops reading.
+  it("is not taken to want input once its questions are over #linux", function()
     local script = [[const line = readline.createInterface(process.stdin, process.stdout);
       line.question("Go? ", () => { line.close(); setTimeout(() => console.log("finished"), 1200) })]]
     asks(open(("node -e '%s'"):format(script)), "Go?")
@@ -82,7 +88,8 @@ describe("a terminal job", function()
     local server = [[process.on("SIGINT", () => { console.log("closing"); process.exit(0) })
       http.createServer().listen(0, "127.0.0.1", () => console.log("listening"))]]
     expect.fields({ waitingForInput = false }, open(("node -e '%s'"):format(server), { ["until"] = "listening" }))
-    ends(send("", "ctrl-c"), 0, "closing")
+    -- MSYS reports a Windows program that got Ctrl-C as ended by it, whatever its own code.
+    ends(send("", "ctrl-c"), system.platform == "win32" and 130 or 0, "closing")
   end)
 
   it("shows a menu as it stands, and takes arrow keys", function()

@@ -36,7 +36,10 @@ local function setup(folder, cwd, terminal)
     ("export TMPDIR=${TMPDIR-%s}"):format(quote(folder.tmp)),
     ("[[ $TMP -ef %s ]] && TMP=%s; [[ $TEMP -ef $TMP ]] && TEMP=$TMP"):format(quote(temp_root), quote(temp_root)),
   }
-  if not terminal then
+  if terminal then
+    -- The first process of an MSYS that is older than its Windows prints a warning.
+    table.insert(lines, [[printf '\e[H\e[J']])
+  else
     -- Only a process that is attached to a console can set its code page.
     table.insert(lines, '"$SYSTEMROOT/System32/chcp.com" 65001 </dev/null &>/dev/null')
   end
