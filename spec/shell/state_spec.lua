@@ -89,12 +89,13 @@ describe("the state of a win_bash session", function()
     assert.same({}, bash:run("A=1; exit 5").notices)
     expect.fields({ stdout = "5 1\n", notices = {}, shellRestarted = true }, bash:run("echo $? $A"))
     assert.equal(1, #bash:run("sleep 99", { timeoutMs = 500 }).notices)
+    assert.equal(1, #bash:run("echo $(sleep 99) 4>log", { timeoutMs = 500 }).notices)
     local lost = bash:interrupt("A=2; B=1; f() { :; }; cd ..").notices[2]
     expect.contains(lost, "Lost: this call's changes to the directory, the variables A, B, the function f.")
     bash:run("trap : INT; exec 3>log; ulimit -n 200")
     expect.contains(
       bash:run("sleep 99 & exit").text,
-      "Lost: the trap INT; the open descriptor 3; ulimit settings; 1 background process that this call started."
+      "Lost: the trap INT; the open descriptor 3; ulimit settings; the background processes that this call started."
     )
     expect.contains(bash:run("kill -9 $$").text, "Lost: any change that this call made")
   end)

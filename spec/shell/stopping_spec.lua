@@ -192,6 +192,16 @@ describe("a stop", function()
 end)
 
 describe("a cancelled call", function()
+  it("does not repeat what an earlier one that was cancelled has said", function()
+    local bash = shell.open()
+    for value = 1, 3 do
+      bash:interrupt("A=" .. value)
+    end
+    local notices = bash:run(":").notices
+    assert.equal(4, #notices)
+    expect.contains(notices[4], "Lost: this call's changes to the variable A")
+  end)
+
   it("is told of by the next one that runs, with its last lines and a file that has all", function()
     local bash = shell.open()
     bash:interrupt("seq 1000; echo oops >&2; A=1")

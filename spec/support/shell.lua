@@ -68,8 +68,9 @@ end
 --- Runs a command until it has done its work, then cancels it: a timeout that does not depend on the machine's speed.
 function Driver:interrupt(command)
   local cancel = async.event()
-  local finish =
-    self:start(command .. ("\necho >'%s/interrupt-me'; sleep 99"):format(self.work), nil, { cancel = cancel })
+  -- Not `sleep`: an MSYS shell that is stopped in the middle of a fork cannot say what it had changed.
+  local ending = ("\necho >'%s/interrupt-me'; while :; do :; done"):format(self.work)
+  local finish = self:start(command .. ending, nil, { cancel = cancel })
   self:await("interrupt-me")
   fs.remove(self.work .. "/interrupt-me")
   cancel:fire()

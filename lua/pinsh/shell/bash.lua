@@ -38,7 +38,7 @@ local LINGER_POLL_MS = 250
 ---@field ended pinsh.Event fires when it is no longer stopping
 ---@field closed pinsh.Event
 ---@field exit_code? integer from "stopping" on
----@field ended_too integer how many other processes its stop ended
+---@field ended_others? boolean its stop ended other processes too
 ---@field saved_stamp? string of its newest whole checkpoint
 ---@field older_stamp? string of the one before
 ---@field unsaved? boolean the checkpoint of its last call failed
@@ -211,7 +211,7 @@ end
 ---@param options pinsh.BashOptions
 ---@return pinsh.Bash
 function bash.start(session, options)
-  local self = setmetatable({ session = session, captures = {}, ended_too = 0 }, Bash)
+  local self = setmetatable({ session = session, captures = {} }, Bash)
   self.state = options.display and "running" or "starting"
   self.settled, self.ended, self.closed = async.event(), async.event(), async.event()
   for index, name in ipairs(options.display and {} or stream.NAMES) do
@@ -336,7 +336,7 @@ function Bash:stop(code, exited)
   if exited or not idle then
     stop(child, self.session.program, function()
       local pids = child:list()
-      self.ended_too = math.max(self.ended_too, #pids - (exited and 0 or 1))
+      self.ended_others = self.ended_others or #pids > (exited and 0 or 1)
       return pids
     end)
   end

@@ -36,7 +36,7 @@ local UNSAVED = "The shell's state cannot be saved in %s, which may be full. A t
 ---@field private pwd? string $PWD at the last report
 ---@field private directory? string which directory `cwd` named at the last call
 ---@field private traced? boolean a command in this shell has named the DEBUG trap
----@field private had_ulimit? boolean
+---@field private did pinsh.UnsavedDeeds
 ---@field private restarting? boolean the next shell replaces another
 ---@field private why_clean? string completes "the last one ...", if no call has said yet that its state is gone
 local Keeper = {}
@@ -46,7 +46,7 @@ Keeper.__index = Keeper
 ---@param home string
 ---@return pinsh.Keeper
 function keeper.new(session, home)
-  return setmetatable({ session = session, home = home, cwd = home, status = 0, history = {} }, Keeper)
+  return setmetatable({ session = session, home = home, cwd = home, status = 0, history = {}, did = {} }, Keeper)
 end
 
 ---@private
@@ -88,7 +88,7 @@ function Keeper:release(at_exit, keep_changes)
   self.saved = self.session.config.restoreState and saved or nil
   self.cwd = self.saved and self.saved.cwd or self:fallback()
   if self.saved then
-    lost = losses.unsaved(at_exit or saved, self.had_ulimit)
+    lost = losses.unsaved(at_exit or saved, self.did)
     if stale then
       table.insert(lost, 1, "the changes of its last calls")
     end
@@ -135,9 +135,8 @@ function Keeper:ended_in_call(notices, interrupted)
   if changes then
     table.insert(lost, 1, changes)
   end
-  if shell.ended_too > 0 and not interrupted then
-    local plural = shell.ended_too > 1 and "es" or ""
-    table.insert(lost, ("%d background process%s that this call started"):format(shell.ended_too, plural))
+  if shell.ended_others and not interrupted then
+    table.insert(lost, "the background processes that this call started")
   end
   self:report(lost, notices)
   if shell.state == "lingering" then
@@ -249,7 +248,7 @@ function Keeper:ready(notices, cancel)
     table.insert(notices, IS_CLEAN:format(self.cwd, self.why_clean))
   end
   local restarted = self.restarting
-  self.restarting, self.why_clean, self.pwd, self.traced, self.had_ulimit = nil, nil, nil, nil, nil
+  self.restarting, self.why_clean, self.pwd, self.traced, self.did = nil, nil, nil, nil, {}
   return restarted, restarted and self.cwd ~= believed
 end
 
@@ -280,7 +279,8 @@ function Keeper:turn(input, notices)
     table.remove(self.history, 1)
   end
   self.traced = self.traced or command:find("DEBUG", 1, true) ~= nil
-  self.had_ulimit = self.had_ulimit or shape.sets_ulimit(command)
+  self.did.set_ulimit = self.did.set_ulimit or shape.sets_ulimit(command)
+  self.did.open_descriptor = self.did.open_descriptor or shape.opens_descriptor(command)
   local directory = stat and stat.dev .. ":" .. stat.ino
   local reenter = directory ~= self.directory
   self.directory = directory

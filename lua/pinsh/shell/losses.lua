@@ -82,18 +82,23 @@ local function trapped_signals(saved)
   return signals
 end
 
+---What the commands of a shell did, by their text.
+---@class pinsh.UnsavedDeeds
+---@field set_ulimit? boolean
+---@field open_descriptor? boolean otherwise, one that is open belongs to a `$(...)` or a redirection that was cut short
+
 ---What no checkpoint holds.
 ---@param last? pinsh.Checkpoint the newest of the shell that has gone
----@param had_ulimit? boolean
+---@param did pinsh.UnsavedDeeds
 ---@return string[]
-function losses.unsaved(last, had_ulimit)
+function losses.unsaved(last, did)
   local lost, descriptors = {}, {}
-  for descriptor in (last and last.descriptors or ""):gmatch("%d") do
+  for descriptor in (did.open_descriptor and last and last.descriptors or ""):gmatch("%d") do
     table.insert(descriptors, descriptor)
   end
   add(lost, last and listed("the trap", trapped_signals(last)))
   add(lost, listed("the open descriptor", descriptors))
-  add(lost, had_ulimit and "ulimit settings")
+  add(lost, did.set_ulimit and "ulimit settings")
   return lost
 end
 

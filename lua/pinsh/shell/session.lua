@@ -110,9 +110,11 @@ end
 ---@param outcome pinsh.Outcome
 function Session:carry_over(call, outcome)
   self.notices = { notice.unanswered(input.label(call.arguments.command), outcome, call.arguments.encoding) }
+  local left_out = { [notice.CANCELLED] = true }
   for _, line in ipairs(outcome.notices) do
-    if line ~= notice.CANCELLED and #self.notices < MOST_CARRIED then
+    if not left_out[line] and #self.notices < MOST_CARRIED then
       table.insert(self.notices, line)
+      left_out[line] = true
     end
   end
 end

@@ -55,4 +55,10 @@ function shape.sets_ulimit(command)
   return command:find("ulimit", 1, true) ~= nil and command:find("ulimit%s[%s%a-]*%f[%w][%du]") ~= nil
 end
 
+---@param command string
+---@return boolean
+function shape.opens_descriptor(command)
+  return command:find("exec", 1, true) ~= nil and command:find("%s[3-9][<>]") ~= nil
+end
+
 return shape
