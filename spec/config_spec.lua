@@ -40,6 +40,7 @@ describe("the config", function()
     ['{"shell":{"replacePwsh":"no"}}'] = 'shell.replacePwsh must be a boolean, not "no"',
     ['{"shell":{"TimeoutMs":1000}}'] = '"shell.TimeoutMs" is not a known field',
     ['{"timeoutMs":1000}'] = '"timeoutMs" is not a known field (known: $schema, doctor, shell)',
+    ['{"shell":{"startup":"a\\u0000"}}'] = "shell.startup has a NUL",
     ['{"shell":[]}'] = "shell must be an object",
     ['{"doctor":\n{"catalog":"C:\\corp"}}'] = [[in line 2. In JSON, write the separators of a path as / or \\.]],
     ['{"doctor":{"catalog":"C:\\users"}}'] = "as / or",

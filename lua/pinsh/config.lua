@@ -56,6 +56,7 @@ function config.check(value, source)
   local checked, problem = schema.check(config.schema, value == nil and {} or value, "the config")
   problem = problem or misread_path(checked.shell, "shell") or misread_path(checked.doctor, "doctor")
   problem = problem or env_config.problem(checked.shell.env or {})
+  problem = problem or (checked.shell.startup or ""):find("\0", 1, true) and "shell.startup has a NUL in it"
   if problem then
     errors.raise("INVALID_CONFIG", "%s%s", source and source .. ": " or "", problem)
   end
