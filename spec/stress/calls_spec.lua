@@ -70,7 +70,12 @@ describe("under stress, pinsh.exe #windows", function()
     stir(host, world, { calls = SOAK_CALLS or BATCH, sessions = 4 }, function(done)
       report_progress(host, done)
     end)
-    assert.same({ host.child:pid() }, host.child:list(true))
+    local tasks = program.run({ "tasklist", "/fo", "csv", "/nh" }).stdout
+    for _, pid in ipairs(host.child:list(true)) do
+      -- Wine starts its desktop as a child of the first program that needs one.
+      local name = tasks:match(('"([^"]+)","%d"'):format(pid))
+      assert(pid == host.child:pid() or name == "explorer.exe", name)
+    end
     assert.same({}, fs.list(world.temp))
   end)
 end)
