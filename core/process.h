@@ -55,8 +55,9 @@ size_t process_list(process *child, bool all, int *ids, size_t most);
 /* Nothing of the tree is running, spared or not. */
 bool process_all_ended(process *child);
 
-/* Whether a process of the tree is blocked on reading the terminal, and has read all that was typed. */
-typedef enum { PROCESS_BUSY, PROCESS_WANTS_INPUT, PROCESS_CANNOT_TELL } process_activity;
+/* Whether a process of the tree is blocked on reading the terminal, and has read all that was typed. One that is
+ * glancing has only just been active, and will soon go on by itself. */
+typedef enum { PROCESS_BUSY, PROCESS_GLANCING, PROCESS_WANTS_INPUT, PROCESS_CANNOT_TELL } process_activity;
 process_activity process_look(process *child);
 
 /* Ends the child and what is not spared, and waits a bounded time for them to be gone. on_exit follows from the loop.

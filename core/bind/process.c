@@ -175,7 +175,8 @@ static int child_wants_input(lua_State *L) {
   } else {
     lua_pushboolean(L, activity == PROCESS_WANTS_INPUT);
   }
-  return 1;
+  lua_pushboolean(L, activity == PROCESS_GLANCING);
+  return 2;
 }
 
 static int child_kill(lua_State *L) {

@@ -268,8 +268,11 @@ process_activity process_look(process *child) {
   struct termios modes;
   bool raw = tcgetattr(child->terminal, &modes) == 0 && !(modes.c_lflag & ICANON);
   child->was_raw |= raw;
-  if (seen.running || (seen.reading && seen.briefly && uv_now(child->input.loop) - child->active_at < GLANCE_MS)) {
+  if (seen.running) {
     return PROCESS_BUSY;
+  }
+  if (seen.reading && seen.briefly && uv_now(child->input.loop) - child->active_at < GLANCE_MS) {
+    return PROCESS_GLANCING;
   }
   if (!seen.reading) {
     return seen.hidden ? PROCESS_CANNOT_TELL : PROCESS_BUSY;

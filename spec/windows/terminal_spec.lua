@@ -18,12 +18,12 @@ end
 local function answer(bash, keys)
   await_waiting(bash)
   bash.child:write(keys)
-  assert.is_false(bash.child:wants_input())
+  assert.is_false((bash.child:wants_input()))
 end
 
 local function never_waits(bash)
   for _ = 1, 100 do
-    assert.is_false(bash.child:wants_input())
+    assert.is_false((bash.child:wants_input()))
     async.run(async.sleep, 3)
   end
 end
@@ -33,7 +33,7 @@ describe("a terminal on Windows #windows", function()
     local bash = terminal("[[ -t 0 && -t 1 && -t 2 ]] && for i in {1..300}; do echo 行$i; done; echo last >&2; exit 7")
     assert.equal(7, bash:exit_code())
     assert.matches("行300.*last", bash.output_at_exit)
-    assert.same({ true, false }, { bash.child:all_ended(), bash.child:wants_input() })
+    assert.same({ true, false }, { bash.child:all_ended(), (bash.child:wants_input()) })
   end)
 
   it("lists the child under its own id, without the helper", function()
@@ -132,6 +132,6 @@ describe("a hidden console on Windows #windows", function()
   end)
 
   it("is not looked for in a child that has none", function()
-    assert.is_nil(piped_bash.start({ own_console = false }).child:wants_input())
+    assert.is_nil((piped_bash.start({ own_console = false }).child:wants_input()))
   end)
 end)

@@ -119,7 +119,7 @@ local function wait_for_end(running, ms)
   if shell.state ~= "running" then
     return true
   end
-  return false, shell.child:wants_input()
+  return false, (shell.child:wants_input())
 end
 
 ---@async

@@ -112,10 +112,11 @@ function Job:wants_input()
   if not self.display or self.shell.state ~= "running" then
     return false
   end
-  local reading = self.shell.child:wants_input()
-  if reading then
+  local reading, glancing = self.shell.child:wants_input()
+  if reading or glancing then
     self.shell.child:drain()
-    return true
+    -- A REPL may have a timer running behind its prompt, as Node's has to save its history.
+    return reading or self.display:cursor_line():find("^>+ $") ~= nil
   elseif reading == false and platform.terminal.is_sure then
     return false
   end
