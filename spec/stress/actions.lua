@@ -43,8 +43,19 @@ function Model:value(id)
   return value
 end
 
+--- A full disk may cost the latest steps, if the answer says so. The next state that is shown tells how many.
+function Model:heed_losses(value)
+  self.unsaved = self.unsaved or value.text:find("state cannot be saved", 1, true)
+  local announced = self.world.disk_full and value.text:find("Lost: any change", 1, true)
+    or self.unsaved and value.text:find("the changes of its last calls", 1, true)
+  if announced or self.unsure then
+    local shown = math.tointeger(tonumber(value.stdout:match("^%w+ (%d+) ")))
+    self.n, self.unsure = math.min(shown or self.n, self.n), announced or not shown
+  end
+end
+
 function Model:expect(value, expected)
-  expected.cwd = ("%s/d%d"):format(self.world.work, self.n % 3)
+  expected.cwd = not self.unsure and ("%s/d%d"):format(self.world.work, self.n % 3) or nil
   for name, wanted in pairs(expected) do
     if wanted ~= value[name] then
       error(("%s: %s is %q, not %q, in:\n%s"):format(self.name, name, value[name], wanted, value.text:sub(-800)))
@@ -56,12 +67,11 @@ local function stepping(step, ending, exit_code)
   return function(model)
     local id = model:send(step .. "; " .. ending)
     return function()
-      local value, found = model:value(id), model:state()
+      local value = model:value(id)
       if value then
-        -- The notice may be that of an earlier, cancelled call, so the directory says whether this step was lost.
-        local announced = model.world.disk_full and value.text:find("Lost: any change", 1, true)
-        local lost = announced and exit_code ~= 0 and value.cwd:sub(-1) == tostring(model.n % 3)
-        model.n = model.n + (lost and 0 or 1)
+        model:heed_losses(value)
+        local found = model:state()
+        model.n = model.n + 1
         model:expect(value, { stdout = found, exitCode = exit_code })
       end
     end
@@ -76,7 +86,10 @@ local function spoiling(arguments, expected)
     local id = model:send(arguments())
     return function()
       local value = model:value(id)
-      return value and model:expect(value, expected)
+      if value then
+        model:heed_losses(value)
+        model:expect(value, expected)
+      end
     end
   end
 end
@@ -91,6 +104,7 @@ local function cancel(model)
     local result, problem = model.host:answer(id)
     if result then
       result.value.text = result.text
+      model:heed_losses(result.value)
       model:expect(result.value, { exitCode = 130 })
     elseif not (model.world.disk_full and problem.data.code == "TEMP_UNAVAILABLE") then
       assert.equal("CANCELLED", problem.data.code)
@@ -108,6 +122,7 @@ local function job(arguments, rest, finish)
       if value then
         local shown = finish(model, value)
         value.stdout = (value.stdout .. shown):gsub("tick\n", "")
+        model:heed_losses(value)
         model:expect(value, { stdout = model:state() .. "end\n" })
       end
     end
