@@ -5,6 +5,32 @@ local lock = require("pinsh.lock")
 local scratch = require("spec.support.scratch")
 local uv = require("luv")
 
+describe("listing a folder", function()
+  it("gives all of a large one, and nothing of what is no folder", function()
+    local files = {}
+    for index = 1, 600 do
+      files["测" .. index] = ""
+    end
+    local folder = scratch.folder(files)
+    assert.same({ 600, {}, {} }, { #fs.list(folder), fs.list(folder .. "/测1"), fs.list(folder .. "/gone") })
+  end)
+
+  it("holds on to nothing", function()
+    local function held()
+      local count = 0
+      for _ in pairs(debug.getregistry()) do
+        count = count + 1
+      end
+      return count
+    end
+    local folder, before = scratch.folder({ file = "" }), held()
+    for _ = 1, 1000 do
+      fs.list(folder)
+    end
+    assert.is_true(held() < before + 10)
+  end)
+end)
+
 describe("replacing a file", function()
   it("makes its folders, and leaves nothing else", function()
     local folder = scratch.folder() .. "/a/b"

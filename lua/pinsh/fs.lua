@@ -13,7 +13,7 @@ local MAX_PLAIN_PATH = 240
 
 local RENAME_WAIT_MS, RENAME_PAUSE_MS = 30000, 50
 
-local BLOCK_BYTES = 65536
+local BLOCK_BYTES, ENTRIES_PER_READ = 65536, 256
 local PERMISSIONS = tonumber("777", 8)
 
 ---A path as the system's calls need it. Wine has no limit on length, so it does not show the lack of this.
@@ -347,14 +347,19 @@ function fs.replace(name, content, mode)
   return true
 end
 
+---Not with scandir, whose request luv 1.44 never lets go of.
 ---@param folder string
----@return table<string, string> types by name: "link" for a link, and "unknown" where the file system does not say
+---@return table<string, string> types by name. A "directory" may be a link to one, and an "unknown" anything.
 function fs.entries(folder)
-  local types, scan = {}, uv.fs_scandir(reachable(folder))
-  if scan then
-    for name, kind in uv.fs_scandir_next, scan do
-      types[name] = kind or "unknown"
-    end
+  local types, opened = {}, uv.fs_opendir(reachable(folder), nil, ENTRIES_PER_READ)
+  if opened then
+    repeat
+      local batch = opened:readdir()
+      for _, entry in ipairs(batch or {}) do
+        types[entry.name] = entry.type or "unknown"
+      end
+    until not batch
+    opened:closedir()
   end
   return types
 end

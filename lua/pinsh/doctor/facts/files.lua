@@ -85,7 +85,7 @@ local function search_folder(search, folder, shown, state)
         table.insert(search.found, shown .. name)
       end
     end
-    if kind == "unknown" then
+    if kind == "unknown" or kind == "directory" then
       kind = (fs.lstat(folder .. "/" .. name) or {}).type
     end
     local below = kind == "directory" and glob.advance(state, name, NOT_SEARCHED[name])
