@@ -35,6 +35,16 @@ describe("with a temp disk that fills, win_bash #linux", function()
     expect.fields({ stdout = "kept 108893\n" }, run("echo $A ${#B}"))
   end)
 
+  it("gives an error rather than a job with an older state", function()
+    run('yes >"$TMPDIR/big"; B=$(seq 20000)')
+    local job = { tool = "win_bash", arguments = { command = "echo ${#B}", run_in_background = true, yieldMs = 60000 } }
+    local problem = select(2, host:request("call", job))
+    assert.equal("TEMP_UNAVAILABLE", problem.data.code)
+    expect.contains(problem.message, "a job needs the shell's state")
+    run('rm "$TMPDIR/big"')
+    assert.equal("108893\n", host:request("call", job).value.stdout)
+  end)
+
   it("gives an error rather than a shell without its state", function()
     run('B=$(seq 20000); (until [[ -e quit ]]; do yes >>"$TMPDIR/big" 2>&-; done; rm "$TMPDIR/big"; echo >freed) &')
     run("sleep 99", 300)

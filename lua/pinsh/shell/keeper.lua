@@ -24,6 +24,7 @@ local SURVIVORS = "Background processes of earlier calls still run, but `wait`, 
 local MOVED = "The shell's directory %s no longer exists, so the new shell starts in %s."
 local DIRECTORY_GONE = "The shell's directory %s no longer exists."
 local UNSAVED = "The shell's state cannot be saved in %s, which may be full. A timeout would lose its latest changes."
+local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which cannot be saved in %s. It may be full."
 
 ---@class pinsh.Keeper
 ---@field cwd string the session's directory
@@ -261,6 +262,8 @@ function Keeper:state(notices, cancel)
   self:prepare(notices, cancel)
   if not self.session.config.restoreState then
     return nil
+  elseif self.shell and self.shell.unsaved then
+    errors.raise("TEMP_UNAVAILABLE", NO_STATE_FOR_JOB, self.session.folder.path)
   end
   return self.shell and self.shell:read_checkpoint() or self.saved
 end
