@@ -14,7 +14,12 @@ describe("pinsh selftest", function()
     local result = program.run({ "pinsh", "selftest", "--seconds", "600" }, { cwd = world.work, timeout_ms = 660000 })
     assert.equal(0, result.code, result.stdout .. result.stderr)
     assert.matches("| pass +| The median time of a call[^\n]*| [%d.]+ ms\n", result.stdout)
-    local expected = { ["Wine keeps no labels"] = true, ["no git on PATH"] = true, ["no Git for Windows"] = true }
+    local expected = {
+      ["Wine keeps no labels"] = true,
+      ["Wine drops the event"] = true,
+      ["no git on PATH"] = true,
+      ["no Git for Windows"] = true,
+    }
     for reason in result.stdout:gmatch("| not run [^\n]*| ([^\n]*)") do
       assert.is_true(expected[reason], reason)
     end
