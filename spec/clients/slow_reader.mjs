@@ -20,16 +20,18 @@ function call(command, session) {
 }
 
 writeFileSync("ended", "");
-for (let index = 0; index < FLOODS; index++) call(`${flood}; printf . >>ended`, `session ${index}`);
+for (let index = 0; index < FLOODS; index++) {
+  call(flood, `session ${index}`);
+  call("printf . >>ended", `session ${index}`); // It runs only once the engine has made the answer before it.
+}
 while (readFileSync("ended").length < FLOODS) await sleep(20);
-await sleep(300);
 for (let index = 1; index <= LATE; index++) call(`echo ${index} >>late`, "session 0");
 await sleep(300);
 const ranWhileBehind = existsSync("late");
 
 let answers = 0;
 for await (const line of createInterface({ input: engine.stdout })) {
-  if (JSON.parse(line).result && ++answers === FLOODS + LATE) engine.stdin.end();
+  if (JSON.parse(line).result && ++answers === lastId) engine.stdin.end();
 }
 const order = readFileSync("late", "utf8").trim().replaceAll("\n", " ");
-console.log(JSON.stringify({ answers: answers - LATE, ranWhileBehind, order }));
+console.log(JSON.stringify({ answers: answers - LATE - FLOODS, ranWhileBehind, order }));
