@@ -5,91 +5,76 @@ local scratch = require("spec.support.scratch")
 local serve = require("spec.support.serve")
 local shell = require("spec.support.shell")
 local system = require("pinsh.core.system")
+local terminal = require("spec.support.terminal")
 local uv = require("luv")
 
--- Far longer than any exchange, so that one that waited it out would show as not waiting for input.
-local PATIENCE_MS = 60000
-
 describe("a terminal job", function()
-  local bash, job_id
+  local bash, job
   before_each(function()
     bash = shell.open()
   end)
 
   local function open(command, arguments)
-    arguments = arguments or {}
-    arguments.terminal, arguments.yieldMs = true, arguments.yieldMs or PATIENCE_MS
-    local result = bash:run(command, arguments)
-    job_id = assert(result.jobId, result.message)
-    return result
-  end
-
-  local function send(text, ...)
-    return bash:call("job_input", { job_id = job_id, text = text, keys = ... and { ... }, timeout_ms = PATIENCE_MS })
-  end
-
-  local function asks(result, part)
-    expect.fields({ status = "running", waitingForInput = true }, result)
-    expect.contains(result.stdout, part)
-    return result
-  end
-
-  local function ends(result, code, part)
-    expect.fields({ status = "completed", exitCode = code, waitingForInput = false }, result)
-    expect.contains(result.stdout, part or "")
+    job = terminal(bash, command, arguments)
+    return job
   end
 
   it("has a terminal and the session's state, and gives nothing back", function()
     bash:run("A=1; f() { echo f; }; mkdir d; cd d; export VISUAL=mine")
     local command =
       "[[ -t 0 && -t 1 && -t 2 ]] && echo $A $(f) ${PWD##*/} $TERM $VISUAL ${GIT_EDITOR-none}; A=2; exit 3"
-    ends(open(command), 3, "1 f d xterm-256color mine none\n")
+    open(command):ends(3, "1 f d xterm-256color mine none\n")
     assert.equal("1 dumb\n", bash:stdout("echo $A $TERM"))
   end)
 
   it("shows nothing before the command's own output", function()
-    assert.equal("first\n", open("echo first").stdout)
+    assert.equal("first\n", open("echo first").result.stdout)
   end)
 
   it("returns at each prompt, and a secret is not shown", function()
-    asks(open([[read -p 'Name? ' n; sleep .3; read -sp 'Password: ' p; echo "$n ${#p}"]]), "Name?")
-    asks(send("测 $(x)", "enter"), "Password:")
-    local last = send("hunter2\n")
-    ends(last, 0, "测 $(x) 7")
-    expect.lacks(last.text, "hunter2")
+    open([[read -p 'Name? ' n; sleep .3; read -sp 'Password: ' p; echo "$n ${#p}"]]):asks("Name?")
+    job:send("测 $(x)", "enter"):asks("Password:")
+    job:send("hunter2\n"):ends(0, "测 $(x) 7")
+    expect.lacks(job.result.text, "hunter2")
   end)
 
   it("is not taken to want input while it works", function()
-    expect.fields({ status = "running", waitingForInput = false }, open("printf working; sleep 99", { yieldMs = 500 }))
+    expect.fields(
+      { status = "running", waitingForInput = false },
+      open("printf working; sleep 99", { yieldMs = 500 }).result
+    )
   end)
 
   it("refuses input once it has ended, as a job on pipes does", function()
     open(":")
-    expect.refusal(send("x"), "JOB_NOT_INTERACTIVE", "has ended")
-    job_id = bash:run("sleep 99", { run_in_background = true }).jobId
-    expect.refusal(send("x"), "JOB_NOT_INTERACTIVE", "no terminal")
+    expect.refusal(job:send("x").result, "JOB_NOT_INTERACTIVE", "has ended")
+    job.id = bash:run("sleep 99", { run_in_background = true }).jobId
+    expect.refusal(job:send("x").result, "JOB_NOT_INTERACTIVE", "no terminal")
   end)
 
   it("drives Node's REPL", function()
-    asks(open("node"), ">")
-    asks(send("6 * 7", "enter"), "42")
-    ends(send("", "ctrl-d"), 0)
+    open("node"):asks(">")
+    job:send("6 * 7", "enter"):asks("42")
+    job:send("", "ctrl-d"):ends(0)
   end)
 
   -- On Windows that depends on how soon Node stops reading.
   it("is not taken to want input once its questions are over #linux", function()
     local script = [[const line = readline.createInterface(process.stdin, process.stdout);
       line.question("Go? ", () => { line.close(); setTimeout(() => console.log("finished"), 1200) })]]
-    asks(open(("node -e '%s'"):format(script)), "Go?")
-    ends(send("y", "enter"), 0, "finished")
+    open(("node -e '%s'"):format(script)):asks("Go?")
+    job:send("y", "enter"):ends(0, "finished")
   end)
 
   it("runs a server's handler at ctrl-c", function()
     local server = [[process.on("SIGINT", () => { console.log("closing"); process.exit(0) })
       http.createServer().listen(0, "127.0.0.1", () => console.log("listening"))]]
-    expect.fields({ waitingForInput = false }, open(("node -e '%s'"):format(server), { ["until"] = "listening" }))
+    expect.fields(
+      { waitingForInput = false },
+      open(("node -e '%s'"):format(server), { ["until"] = "listening" }).result
+    )
     -- MSYS reports a Windows program that got Ctrl-C as ended by it, whatever its own code.
-    ends(send("", "ctrl-c"), system.platform == "win32" and 130 or 0, "closing")
+    job:send("", "ctrl-c"):ends(system.platform == "win32" and 130 or 0, "closing")
   end)
 
   it("shows a menu as it stands, and takes arrow keys", function()
@@ -103,38 +88,40 @@ describe("a terminal job", function()
         at += name == "down" ? 1 : -1; process.stdout.write("\x1b[3A"); draw();
       });]]
     ))
-    asks(open("node menu.js"), "> apple\n  pear\n  plum")
-    expect.lacks(asks(send("", "down", "down", "up"), "  apple\n> pear\n  plum").text, "> plum")
-    ends(send("", "enter"), 0, "chose pear")
+    open("node menu.js"):asks("> apple\n  pear\n  plum")
+    expect.lacks(job:send("", "down", "down", "up"):asks("  apple\n> pear\n  plum").result.text, "> plum")
+    job:send("", "enter"):ends(0, "chose pear")
   end)
 
   it("never blocks on input that is not read", function()
     open("sleep 99", { yieldMs = 100 })
-    local typed = { job_id = job_id, text = ("line\n"):rep(100000), keys = { "enter", "tab" }, timeout_ms = 50 }
+    local typed = { job_id = job.id, text = ("line\n"):rep(100000), keys = { "enter", "tab" }, timeout_ms = 50 }
     expect.fields({ status = "running", waitingForInput = false }, bash:call("job_input", typed))
-    assert.equal("killed", bash:call("job_kill", { job_id = job_id }).status)
+    assert.equal("killed", bash:call("job_kill", { job_id = job.id }).status)
   end)
 
   -- Wine has none of these programs.
   describe("on Linux #linux", function()
     it("drives Python's REPL and pdb", function()
-      asks(open("python3 -q"), ">>>")
-      asks(send("import time; time.sleep(.3); 6 * 7", "enter"), "42\n>>>")
-      ends(send("", "ctrl-d"), 0)
+      open("python3 -q"):asks(">>>")
+      job:send("import time; time.sleep(.3); 6 * 7", "enter"):asks("42\n>>>")
+      job:send("", "ctrl-d"):ends(0)
       assert(fs.write(bash.work .. "/bug.py", "x = 41\nprint(x + 1)\n"))
-      asks(open("python3 -m pdb bug.py"), "(Pdb)")
-      asks(send("n", "enter"), "-> print(x + 1)")
-      asks(send("p x", "enter"), "41\n(Pdb)")
-      ends(send("q", "enter"), 0)
+      open("python3 -m pdb bug.py"):asks("(Pdb)")
+      job:send("n", "enter"):asks("-> print(x + 1)")
+      job:send("p x", "enter"):asks("41\n(Pdb)")
+      job:send("q", "enter"):ends(0)
     end)
 
     it("drives npm init", function()
-      asks(open("npm init --offline --no-update-notifier"), "package name:")
-      local result = asks(send("demo", "enter"), "version:")
+      open("npm init --offline --no-update-notifier"):asks("package name:")
+      job:send("demo", "enter"):asks("version:")
       for _ = 1, 15 do
-        result = result.status == "running" and send("", "enter") or result
+        if job.result.status == "running" then
+          job:send("", "enter")
+        end
       end
-      ends(result, 0)
+      job:ends(0)
       expect.contains(fs.read(bash.work .. "/package.json"), '"name": "demo"')
     end)
 
@@ -143,12 +130,12 @@ describe("a terminal job", function()
         [[git init -q . && git config user.name n && git config user.email n@example.com
         git config core.editor vi; seq 30 >f; git add f; git commit -qm one; sed -i 's/^2$/two/; s/^29$/last/' f]]
       )
-      asks(open("git add -p"), "+two")
-      expect.lacks(asks(send("y", "enter"), "+last").stdout, "+two")
-      ends(send("n", "enter"), 0)
-      asks(open("git commit"), "Please enter the commit message")
-      asks(send("iSpell two", "escape"), "Spell two")
-      ends(send(":wq", "enter"), 0, "1 file changed")
+      open("git add -p"):asks("+two")
+      expect.lacks(job:send("y", "enter"):asks("+last").result.stdout, "+two")
+      job:send("n", "enter"):ends(0)
+      open("git commit"):asks("Please enter the commit message")
+      job:send("iSpell two", "escape"):asks("Spell two")
+      job:send(":wq", "enter"):ends(0, "1 file changed")
       assert.equal("Spell two\n M f\n", bash:stdout("git log -1 --format=%s; git status --short"))
     end)
 
@@ -159,10 +146,9 @@ describe("a terminal job", function()
     end)
 
     it("stays bounded under a flood", function()
-      expect.fields({ status = "running", waitingForInput = false }, open("yes", { yieldMs = 300 }))
-      local last = send("", "ctrl-c")
-      ends(last, 130)
-      assert.is_true(#last.text <= 24000)
+      expect.fields({ status = "running", waitingForInput = false }, open("yes", { yieldMs = 300 }).result)
+      job:send("", "ctrl-c"):ends(130)
+      assert.is_true(#job.result.text <= 24000)
     end)
 
     it("is one of 16 at once, and all go when the engine is killed", function()
