@@ -85,11 +85,8 @@ local function search_folder(search, folder, shown, state)
         table.insert(search.found, shown .. name)
       end
     end
-    if kind == "unknown" or kind == "directory" then
-      kind = (fs.lstat(folder .. "/" .. name) or {}).type
-    end
-    local below = kind == "directory" and glob.advance(state, name, NOT_SEARCHED[name])
-    if below and below.open then
+    local below = (kind == "directory" or kind == "unknown") and glob.advance(state, name, NOT_SEARCHED[name])
+    if below and below.open and (fs.lstat(folder .. "/" .. name) or {}).type == "directory" then
       search_folder(search, folder .. "/" .. name, shown .. name .. "/", below)
     end
   end
