@@ -207,7 +207,7 @@ describe("a cancelled call", function()
     bash:interrupt("seq 1000; echo oops >&2; A=1")
     expect.refusal(bash:run(":", { workdir = "absent" }), "WORKDIR_NOT_FOUND")
     local notices = bash:run(":").notices
-    assert.matches("^An earlier call was cancelled: `seq 1000; echo oops >&2; A=1`.*\n999\n1000\n.*\noops", notices[1])
+    assert.matches("^An earlier call was cancelled: `seq 1000; echo oops >&2; A=1`.*\n999\n1000\n.*\noops$", notices[1])
     assert.matches("^1\n2\n.*\n1000\n$", fs.read(notices[1]:match("stdout %(all in (.-)%):")))
     expect.contains(notices[2], "the variable A")
     assert.same({}, bash:run(":").notices)
