@@ -1,8 +1,8 @@
 -- The machine that gives the most hints: every program that is not pinned is a Windows one.
-local syntax = require("pinsh.shell.msys.syntax")
+local strings = require("pinsh.strings")
 
-local PINNED = syntax.set("awk bash cat cut cygpath diff find grep head ls mkdir rm sed sort tail tar touch tr which")
-local PRESENT = syntax.set("/c /d /usr/bin/bash.exe ./src")
+local PINNED = strings.set("awk bash cat cut cygpath diff find grep head ls mkdir rm sed sort tail tar touch tr which")
+local PRESENT = strings.set("/c /d /usr/bin/bash.exe ./src")
 
 return function(variables)
   local function nothing() end

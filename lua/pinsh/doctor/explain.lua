@@ -7,6 +7,7 @@ local quote = require("pinsh.doctor.quote")
 local report = require("pinsh.doctor.report")
 local result = require("pinsh.doctor.check.result")
 local runner = require("pinsh.doctor.check.runner")
+local strings = require("pinsh.strings")
 local symptoms = require("pinsh.doctor.check.symptoms")
 local text = require("pinsh.doctor.text")
 
@@ -81,17 +82,6 @@ local function complains(line)
   return line:find(":%s") ~= nil or line:find("[.:!]$") ~= nil
 end
 
----@param word string
----@return boolean
-local function is_error_word(word)
-  for _, pattern in ipairs(ERROR_WORDS) do
-    if word:find(pattern) then
-      return true
-    end
-  end
-  return false
-end
-
 ---Whether an input that is no id names a file. "maybe" leaves it to the symptoms: with none, it does.
 ---@param run pinsh.DoctorContext
 ---@param input string
@@ -102,7 +92,7 @@ local function names_a_file(run, input)
     return "no"
   elseif fits and fs.lstat(containment.resolve(input, run.workspace)) then
     return "yes"
-  elseif one_word and is_error_word(input) then
+  elseif one_word and strings.has_any(input, ERROR_WORDS) then
     return "no"
   elseif one_word then
     return input:find("[/\\]") and "yes" or "maybe"

@@ -4,18 +4,9 @@ local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local imports = require("pinsh.payload.imports")
 local path = require("pinsh.path")
+local strings = require("pinsh.strings")
 
 local rules = {}
-
----@param text string
----@return string[]
-function rules.words(text)
-  local list = {}
-  for word in text:gmatch("%S+") do
-    table.insert(list, word)
-  end
-  return list
-end
 
 ---@class pinsh.Inventory
 ---@field required string[] a package is not built without them, and `pin` names those that it lacks
@@ -24,11 +15,11 @@ end
 ---Not whoami: with no etc/passwd it knows no name, and Windows has its own.
 ---@type pinsh.Inventory
 rules.INVENTORY = {
-  required = rules.words([[
+  required = strings.words([[
     awk base64 basename bash cat chmod cmp comm cp cut cygpath date diff dirname du env expr false find grep gzip head
     kill ln ls mkdir mktemp mv patch printf ps readlink realpath rm rmdir sed seq sh sha256sum sleep sort stat tail tar
     tee timeout touch tr true uname uniq wc which xargs]]),
-  optional = rules.words([[
+  optional = strings.words([[
     bunzip2 bzip2 cksum clear column cygwin-console-helper dd df diff3 dos2unix echo egrep expand fgrep fmt fold gawk
     getopt gunzip hostname iconv id install join locale md5sum mkfifo mount nl nohup nproc numfmt od paste printenv pwd
     sha1sum sha512sum shuf split start stty tac test tput truncate tty unix2dos unlink unxz unzip xz xzcat yes zcat]]),

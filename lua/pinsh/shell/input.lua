@@ -4,6 +4,7 @@ local fs = require("pinsh.fs")
 local home = require("pinsh.home")
 local path = require("pinsh.path")
 local platform = require("pinsh.shell.platform")
+local strings = require("pinsh.strings")
 local text = require("pinsh.core.text")
 
 local input = {}
@@ -29,7 +30,7 @@ end
 ---@return string label the beginning of its first line
 function input.label(command)
   local line = text.render((text.decode(command:sub(1, 8 * LABEL_CHARACTERS)))):match("%S[^\n]*") or ""
-  return line:sub(1, (utf8.offset(line, LABEL_CHARACTERS + 1) or 0) - 1)
+  return strings.first_characters(line, LABEL_CHARACTERS)
 end
 
 ---@param folder string as the caller wrote it

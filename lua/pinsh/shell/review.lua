@@ -2,6 +2,7 @@
 local checkpoint = require("pinsh.shell.checkpoint")
 local env = require("pinsh.env")
 local platform = require("pinsh.shell.platform")
+local strings = require("pinsh.strings")
 
 local review = {}
 
@@ -36,10 +37,7 @@ local COMPLAINTS = {
 }
 
 -- Programs that draw a screen until a key ends them.
-local FULL_SCREEN = {}
-for name in ("emacs htop nano nvim top vi vim watch"):gmatch("%S+") do
-  FULL_SCREEN[name] = true
-end
+local FULL_SCREEN = strings.set("emacs htop nano nvim top vi vim watch")
 
 ---@param streams pinsh.Stream[]
 ---@return string text the end of each
@@ -55,11 +53,8 @@ end
 ---@param output string
 ---@return boolean
 local function wanted_terminal(command, output)
-  output = output:lower()
-  for _, complaint in ipairs(COMPLAINTS) do
-    if output:find(complaint, 1, true) then
-      return true
-    end
+  if strings.has_any(output:lower(), COMPLAINTS, true) then
+    return true
   end
   for program in (";" .. command:sub(1, REVIEWED_BYTES)):gmatch("[;&|\n]%s*(%l+)%f[%s;\0]") do
     if FULL_SCREEN[program] then

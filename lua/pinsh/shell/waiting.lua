@@ -2,6 +2,7 @@
 local async = require("pinsh.async")
 local json = require("pinsh.json")
 local platform = require("pinsh.shell.platform")
+local strings = require("pinsh.strings")
 local uv = require("luv")
 
 local waiting = {}
@@ -20,8 +21,7 @@ local AFTER_TEXT_MS = 20
 ---@param waited pinsh.Waited with a text
 ---@return string
 function waiting.verdict(waited)
-  local text = assert(waited.text)
-  local quoted = json.encode(text:sub(1, (utf8.offset(text, QUOTED_CHARACTERS + 1) or 0) - 1))
+  local quoted = json.encode(strings.first_characters(assert(waited.text), QUOTED_CHARACTERS))
   return quoted .. (waited.seen and " was seen" or " was not seen")
 end
 

@@ -2,6 +2,7 @@
 local errors = require("pinsh.errors")
 local registry = require("pinsh.core.registry")
 local search_path = require("pinsh.search_path")
+local strings = require("pinsh.strings")
 
 ---@type table<string, pinsh.Fact>
 local members = {}
@@ -9,7 +10,7 @@ local git = { members = members }
 
 -- What a shell runs without looking for a file.
 local SHELL_WORDS =
-  " : . [ builtin case cd command echo eval exec exit false for function if printf source test true until while "
+  strings.set(": . [ builtin case cd command echo eval exec exit false for function if printf source test true until while")
 
 ---Splits off the first word as sh would.
 ---@param line string
@@ -68,7 +69,7 @@ function git.parse_helper(value, home, windows)
     end
     return nil
   end
-  return program and program ~= "" and not SHELL_WORDS:find(" " .. program .. " ", 1, true) and { program = program }
+  return program and program ~= "" and not SHELL_WORDS[program] and { program = program }
     or nil
 end
 

@@ -6,6 +6,7 @@ local fs = require("pinsh.fs")
 local glob = require("pinsh.glob")
 local home = require("pinsh.home")
 local path = require("pinsh.path")
+local strings = require("pinsh.strings")
 
 local readable = {}
 
@@ -32,7 +33,7 @@ local SECRET_PATHS = {
   "/id_ed25519[^/.]*$",
   "^/proc/",
 }
-local SECRET_ENDINGS = { "key", "ppk", "p12", "pfx", "jks", "keystore", "kdbx", "keyring", "kwl" }
+local SECRET_ENDINGS = strings.set("key ppk p12 pfx jks keystore kdbx keyring kwl")
 
 local REGISTRY_KEYS = {
   [[HKCU\Environment]],
@@ -64,17 +65,7 @@ local function is_secret(name)
   -- Windows ignores closing dots and spaces, and takes `name:stream` for a part of the file.
   local folder, file = name:lower():gsub("\\", "/"):match("^(.-)([^/]*)$")
   name = (folder:find("^/") and "" or "/") .. folder .. (file:match("^[^:]*[^:. ]") or "")
-  for _, pattern in ipairs(SECRET_PATHS) do
-    if name:find(pattern) then
-      return true
-    end
-  end
-  for _, ending in ipairs(SECRET_ENDINGS) do
-    if name:sub(-#ending - 1) == "." .. ending then
-      return true
-    end
-  end
-  return false
+  return strings.has_any(name, SECRET_PATHS) or SECRET_ENDINGS[name:match("%.(%w+)$")] == true
 end
 
 ---Whether a file is a hard link to a secret beside it, at the top of the workspace, in the home or in ~/.ssh.

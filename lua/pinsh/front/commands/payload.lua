@@ -7,6 +7,7 @@ local pin = require("pinsh.payload.pin")
 local pin_windows = require("pinsh.payload.pin_windows")
 local rules = require("pinsh.payload.rules")
 local source = require("pinsh.payload.source")
+local strings = require("pinsh.strings")
 local terminal = require("pinsh.front.terminal")
 
 ---@param options pinsh.EngineOptions
@@ -29,8 +30,8 @@ end
 ---@param args table
 local function pin_for_package(args)
   local inventory = {
-    required = args.required and rules.words(args.required) or rules.INVENTORY.required,
-    optional = args.optional and rules.words(args.optional) or rules.INVENTORY.optional,
+    required = args.required and strings.words(args.required) or rules.INVENTORY.required,
+    optional = args.optional and strings.words(args.optional) or rules.INVENTORY.optional,
   }
   local lacking = pin_windows(path.resolve(args.from), path.resolve(args.for_package), inventory)
   if lacking.required[1] then

@@ -1,6 +1,7 @@
 -- MSYS rewrites what looks like a POSIX path in the arguments and variables of a Windows program. This works out where
 -- it did so to something that is no path. The rules are those of its msys2_path_conv.cc.
 local scope = require("pinsh.shell.msys.scope")
+local strings = require("pinsh.strings")
 local syntax = require("pinsh.shell.msys.syntax")
 local wording = require("pinsh.shell.msys.wording")
 
@@ -14,14 +15,14 @@ local SEEN = "bash rewrote %s as a path in its own folder for a Windows program.
   .. "MSYS_NO_PATHCONV=1 before the command"
 
 -- Windows' own programs, whose switches begin with a slash.
-local SWITCH_TAKERS = syntax.set([[attrib cmd findstr fc forfiles icacls ipconfig msbuild msiexec net netsh reg robocopy
+local SWITCH_TAKERS = strings.set([[attrib cmd findstr fc forfiles icacls ipconfig msbuild msiexec net netsh reg robocopy
   sc schtasks setx shutdown takeown taskkill tasklist tree where whoami wmic xcopy]])
 
-local BUILTINS = syntax.set([=[. : [ [[ alias case cd declare echo eval exit for local popd printf pushd read return set
+local BUILTINS = strings.set([=[. : [ [[ alias case cd declare echo eval exit for local popd printf pushd read return set
   source test trap type]=])
 
 -- MSYS has exact rules for these, and no switch turns them off.
-local PATH_VARIABLES = syntax.set("HOME LD_LIBRARY_PATH ORIGINAL_PATH PATH SHELL TEMP TMP TMPDIR")
+local PATH_VARIABLES = strings.set("HOME LD_LIBRARY_PATH ORIGINAL_PATH PATH SHELL TEMP TMP TMPDIR")
 
 -- MSYS leaves a text alone that has any of these.
 local NO_PATH = { "^[~:]", "[`'*?%[%]]", "/~", "::", ":%.%.?/", "@@" }
@@ -43,10 +44,8 @@ end
 ---@param text string
 ---@return string? part the end of the text that MSYS takes for a path or a list of paths
 local function path_part(text)
-  for _, pattern in ipairs(NO_PATH) do
-    if text:find(pattern) then
-      return nil
-    end
+  if strings.has_any(text, NO_PATH) then
+    return nil
   end
   text = text:match("[%w\128-\255/\\:.-].*") or ""
   local is_option = text:find("^%-")

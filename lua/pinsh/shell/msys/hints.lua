@@ -3,6 +3,7 @@
 local conversion = require("pinsh.shell.msys.conversion")
 local machine = require("pinsh.shell.msys.machine")
 local missing = require("pinsh.shell.msys.missing")
+local strings = require("pinsh.strings")
 local syntax = require("pinsh.shell.msys.syntax")
 local wording = require("pinsh.shell.msys.wording")
 
@@ -92,7 +93,7 @@ end
 
 -- Bash has no variables of these names, or means something else by them.
 local POWERSHELL_VARIABLES =
-  syntax.set("_ args env error false lastexitcode matches null pid profile psitem psversiontable true")
+  strings.set("_ args env error false lastexitcode matches null pid profile psitem psversiontable true")
 
 ---@param name string
 ---@param facts pinsh.HintFacts
@@ -145,8 +146,8 @@ local function gnu_namesake(facts)
   end
 end
 
-local KILLERS = syntax.set("cmd killall pkill powershell pwsh taskkill")
-local HOST_PROGRAMS = syntax.set("bash claude codex node pinsh")
+local KILLERS = strings.set("cmd killall pkill powershell pwsh taskkill")
+local HOST_PROGRAMS = strings.set("bash claude codex node pinsh")
 
 ---@param command pinsh.SimpleCommand
 ---@return string? name of the processes that it ends

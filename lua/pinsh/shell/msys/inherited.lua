@@ -3,19 +3,14 @@ local env = require("pinsh.env")
 local fs = require("pinsh.fs")
 local saved_env = require("pinsh.saved_env")
 local search_path = require("pinsh.search_path")
+local strings = require("pinsh.strings")
 
 local inherited = {}
 
 -- Windows' own variables that do not hold a path.
-local DESCRIBES_SYSTEM = {}
-for name in
-  ([[COMPUTERNAME HOMEDRIVE HOMEPATH LOGONSERVER NUMBER_OF_PROCESSORS OS PATHEXT PROCESSOR_ARCHITECTURE
-     PROCESSOR_IDENTIFIER PROCESSOR_LEVEL PROCESSOR_REVISION SYSTEMDRIVE USERDNSDOMAIN USERDOMAIN USERNAME]]):gmatch(
-    "%S+"
-  )
-do
-  DESCRIBES_SYSTEM[name] = true
-end
+local DESCRIBES_SYSTEM = strings.set([[
+  COMPUTERNAME HOMEDRIVE HOMEPATH LOGONSERVER NUMBER_OF_PROCESSORS OS PATHEXT PROCESSOR_ARCHITECTURE
+  PROCESSOR_IDENTIFIER PROCESSOR_LEVEL PROCESSOR_REVISION SYSTEMDRIVE USERDNSDOMAIN USERDOMAIN USERNAME]])
 
 ---A host may have stripped a variable to keep a secret from commands, so only paths and Windows' own come back.
 ---@param name string in upper case

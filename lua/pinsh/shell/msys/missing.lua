@@ -1,15 +1,16 @@
 -- Why bash did not find a command, and how to run it.
 local machine = require("pinsh.shell.msys.machine")
 local scope = require("pinsh.shell.msys.scope")
+local strings = require("pinsh.strings")
 local syntax = require("pinsh.shell.msys.syntax")
 local wording = require("pinsh.shell.msys.wording")
 
 local missing = {}
 
-local CMD_BUILTINS = syntax.set("assoc cls copy del dir erase ftype md mklink move rd ren rename start ver vol")
+local CMD_BUILTINS = strings.set("assoc cls copy del dir erase ftype md mklink move rd ren rename start ver vol")
 
 -- Bash runs these when it is given the whole name.
-local RUNNABLE = syntax.set(".bat .cmd .com .exe")
+local RUNNABLE = strings.set(".bat .cmd .com .exe")
 
 ---@param on pinsh.ShellMachine
 ---@param file string

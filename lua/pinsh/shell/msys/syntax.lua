@@ -1,24 +1,16 @@
 -- A rough reading of a bash command, good enough to decide on a hint. Nothing that runs depends on it.
+local strings = require("pinsh.strings")
+
 local syntax = {}
 
 -- Mistakes sit in commands that are typed, not in the megabytes of a generated one.
 local READ_LIMIT = 16 * 1024
 local MAX_DEPTH = 16
 
----@param words string
----@return table<string, true>
-function syntax.set(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
-
 -- What stands in front of a program without being it.
-local LEADERS = syntax.set("! { command do elif else env exec if nice nohup then time timeout until while winpty xargs")
+local LEADERS = strings.set("! { command do elif else env exec if nice nohup then time timeout until while winpty xargs")
 
-local REMOTE_RUNNERS = syntax.set("adb docker docker-compose kubectl nerdctl oc plink podman ssh wsl")
+local REMOTE_RUNNERS = strings.set("adb docker docker-compose kubectl nerdctl oc plink podman ssh wsl")
 
 ---@class pinsh.Word
 ---@field raw string as it was written

@@ -1,0 +1,44 @@
+-- What Lua's string library lacks.
+local strings = {}
+
+---@param text string
+---@return string[] words those between its spaces and line breaks
+function strings.words(text)
+  local words = {}
+  for word in text:gmatch("%S+") do
+    table.insert(words, word)
+  end
+  return words
+end
+
+---@param text string
+---@return table<string, true> words as keys
+function strings.set(text)
+  local set = {}
+  for word in text:gmatch("%S+") do
+    set[word] = true
+  end
+  return set
+end
+
+---@param text string
+---@param patterns string[]
+---@param plain? boolean they are plain texts
+---@return boolean
+function strings.has_any(text, patterns, plain)
+  for _, pattern in ipairs(patterns) do
+    if text:find(pattern, 1, plain) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param text string valid UTF-8
+---@param count integer
+---@return string beginning of at most so many characters
+function strings.first_characters(text, count)
+  return text:sub(1, (utf8.offset(text, count + 1) or #text + 1) - 1)
+end
+
+return strings

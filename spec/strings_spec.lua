@@ -1,0 +1,21 @@
+local strings = require("pinsh.strings")
+
+describe("strings", function()
+  it("splits words at any run of spaces and line breaks", function()
+    assert.same({ "a", "b-c", "d" }, strings.words("\n  a b-c\n\td "))
+    assert.same({ a = true, ["["] = true }, strings.set(" a [ a"))
+    assert.same({}, strings.words(" "))
+  end)
+
+  it("looks for any of several patterns, or plain texts", function()
+    assert.is_true(strings.has_any("abc", { "^b", "c$" }))
+    assert.is_false(strings.has_any("abc", { "a.c" }, true))
+    assert.is_false(strings.has_any("abc", {}))
+  end)
+
+  it("cuts between characters", function()
+    for count, beginning in pairs({ [0] = "", "a", "a测", "a测é", "a测é", "a测é" }) do
+      assert.equal(beginning, strings.first_characters("a测é", count))
+    end
+  end)
+end)
