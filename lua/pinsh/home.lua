@@ -8,9 +8,10 @@ local uv = require("luv")
 local home = {}
 
 ---The home share, which Git for Windows prefers to the profile when it is connected. A service's is System32.
+---@param drive? string HOMEDRIVE
+---@param folder? string HOMEPATH
 ---@return string?
-local function home_share()
-  local drive, folder = env.get("HOMEDRIVE"), env.get("HOMEPATH")
+function home.share(drive, folder)
   local share = system.platform == "win32" and drive and folder and drive .. folder
   if share and fs.type(share) == "directory" and path.name(path.resolve(share)):lower() ~= "system32" then
     return share
@@ -20,7 +21,7 @@ end
 ---The user's home as Git and bash see it, spelled as the system gives it.
 ---@return string? folder nil for a user who has none
 function home.user()
-  return env.get("HOME") or home_share() or (uv.os_homedir())
+  return env.get("HOME") or home.share(env.get("HOMEDRIVE"), env.get("HOMEPATH")) or (uv.os_homedir())
 end
 
 ---Replaces a leading `~` with the user's home. `~name` stays as it is.

@@ -1,16 +1,16 @@
--- Finds the Git for Windows or MSYS2 that a payload is pinned from.
+-- Finds an installed Git for Windows or MSYS2, such as a payload is pinned from.
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local registry = require("pinsh.core.registry")
 local rules = require("pinsh.payload.rules")
+local search_path = require("pinsh.search_path")
 
 local installation = {}
 
 local WAY_ON = "Install it with `winget install Git.Git`, or name its folder: pinsh payload pin FOLDER"
 
--- Where installers put one when nothing points at it.
 local USUAL = {
   { "ProgramFiles", "/Git" },
   { "LOCALAPPDATA", "/Programs/Git" },
@@ -33,24 +33,36 @@ local function top_of(name)
   end
 end
 
----@return string[] places where one may be, in the order of preference
-local function places()
-  local list = {}
+---@return string[] tops those that Git's installer has noted in the registry
+function installation.registered()
+  local tops = {}
   for _, hive in ipairs({ "HKCU", "HKLM" }) do
     local installed = registry.get(hive, "Software\\GitForWindows", "InstallPath")
     if installed then
-      table.insert(list, tostring(installed.value))
+      table.insert(tops, tostring(installed.value))
     end
   end
-  for entry in (env.get("PATH") or ""):gsub('"', ""):gmatch("[^;]+") do
-    table.insert(list, entry .. "/git.exe")
-  end
+  return tops
+end
+
+---@return string[] tops where installers put one when nothing points at it; they need not exist
+function installation.usual()
+  local tops = {}
   for _, usual in ipairs(USUAL) do
     if env.get(usual[1]) then
-      table.insert(list, env.get(usual[1]) .. usual[2])
+      table.insert(tops, env.get(usual[1]) .. usual[2])
     end
   end
-  return list
+  return tops
+end
+
+---@return string[] places where one may be, in the order of preference
+local function places()
+  local list, usual = installation.registered(), installation.usual()
+  for _, folder in ipairs(search_path.folders(env.get("PATH"))) do
+    table.insert(list, folder .. "/git.exe")
+  end
+  return table.move(usual, 1, #usual, #list + 1, list)
 end
 
 ---@param top string

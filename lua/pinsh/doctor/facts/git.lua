@@ -1,6 +1,6 @@
 -- git's credential helpers, and the bash of Git for Windows.
 local errors = require("pinsh.errors")
-local registry = require("pinsh.core.registry")
+local installation = require("pinsh.payload.installation")
 local search_path = require("pinsh.search_path")
 local strings = require("pinsh.strings")
 
@@ -218,13 +218,6 @@ members.credential_helpers = {
   end,
 }
 
--- Where installers put Git when nothing points at it.
-local USUAL = {
-  { "ProgramFiles", "\\Git" },
-  { "LOCALAPPDATA", "\\Programs\\Git" },
-  { "USERPROFILE", "\\scoop\\apps\\git\\current" },
-}
-
 ---Folders that may be the top of an install, the one in use first.
 ---@param machine pinsh.Machine
 ---@return string[]
@@ -240,13 +233,10 @@ local function roots(machine)
     add(install.folder:match("^(.+)\\[^\\]+$"))
     add(install.folder:match("^(.+)\\[^\\]+64\\[^\\]+$"))
   end
-  for _, hive in ipairs({ "HKCU", "HKLM" }) do
-    local installed = registry.get(hive, "Software\\GitForWindows", "InstallPath")
-    add(installed and search_path.folder(tostring(installed.value)))
-  end
-  for _, usual in ipairs(USUAL) do
-    local base = search_path.folder(machine.env(usual[1]) or "")
-    add(base and base .. usual[2])
+  for _, tops in ipairs({ installation.registered(), installation.usual() }) do
+    for _, top in ipairs(tops) do
+      add(search_path.folder(top))
+    end
   end
   for _, bash in ipairs(machine.lookup("bash")) do
     add(not bash.folder:lower():find("\\usr\\bin$") and bash.folder:match("^(.+)\\[Bb][Ii][Nn]$"))

@@ -1,6 +1,7 @@
 -- The environment that a shell on Windows starts from: the host's, made whole from what Windows has saved.
 local env = require("pinsh.env")
 local fs = require("pinsh.fs")
+local home = require("pinsh.home")
 local saved_env = require("pinsh.saved_env")
 local search_path = require("pinsh.search_path")
 local strings = require("pinsh.strings")
@@ -83,18 +84,6 @@ local function whole_path(given, saved)
   return table.concat(entries, ";")
 end
 
----The folder that Git for Windows takes for HOME, and so where the user's .gitconfig and keys are.
----@param values table<string, string> by upper-case name
----@return string?
-local function home(values)
-  local share = values.HOMEDRIVE and values.HOMEPATH and values.HOMEDRIVE .. values.HOMEPATH
-  local system32 = (values.SYSTEMROOT or "") .. "\\system32"
-  if share and share:lower() ~= system32:lower() and fs.type(share) == "directory" then
-    return share
-  end
-  return values.USERPROFILE
-end
-
 ---@return table<string, string>
 function inherited.variables()
   local variables, values = env.with(), {}
@@ -109,7 +98,8 @@ function inherited.variables()
     end
   end
   if is_damaged("HOME", values.HOME) then
-    changes.HOME = home(values)
+    -- As Git for Windows chooses, so that the user's .gitconfig and keys are found.
+    changes.HOME = home.share(values.HOMEDRIVE, values.HOMEPATH) or values.USERPROFILE
   end
   return env.change(variables, changes)
 end
