@@ -1,9 +1,12 @@
 -- PATH as a list of folders, and where a command is found in one.
+local env = require("pinsh.env")
 local fs = require("pinsh.fs")
 local system = require("pinsh.core.system")
 
 local WINDOWS = system.platform == "win32"
+local LIST_SEPARATOR = require("pinsh.path").list_separator
 local DEFAULT_PATHEXT = ".COM;.EXE;.BAT;.CMD"
+local STARTABLE = { [""] = true, [".exe"] = true, [".com"] = true, [".cmd"] = true, [".bat"] = true }
 
 local search_path = {}
 
@@ -36,24 +39,10 @@ end
 ---@return string[] folders its absolute entries
 function search_path.folders(text)
   local folders = {}
-  for _, entry in ipairs(search_path.split(text or "", WINDOWS and ";" or ":")) do
+  for _, entry in ipairs(search_path.split(text or "", LIST_SEPARATOR)) do
     local folder = search_path.folder(entry)
     if folder then
       table.insert(folders, folder)
-    end
-  end
-  return folders
-end
-
----The folders that Windows makes of the two stored values. The machine's come first.
----@param machine pinsh.PathEntry[]
----@param user pinsh.PathEntry[]
----@return string[]
-function search_path.join(machine, user)
-  local folders = {}
-  for _, entries in ipairs({ machine, user }) do
-    for _, entry in ipairs(entries) do
-      table.move(entry.folders, 1, #entry.folders, #folders + 1, folders)
     end
   end
   return folders
@@ -131,6 +120,24 @@ function search_path.find(name, folders, pathext)
     end
   end
   return installs
+end
+
+---Every install of the command `name` on this process's own PATH.
+---@param name string
+---@return pinsh.Install[]
+function search_path.lookup(name)
+  return search_path.find(name, search_path.folders(env.get("PATH")), env.get("PATHEXT"))
+end
+
+---The first install that can be started with no shell. PowerShell would also take a script or a document.
+---@param installs pinsh.Install[]
+---@return string? path
+function search_path.startable(installs)
+  for _, install in ipairs(installs) do
+    if STARTABLE[install.extension] then
+      return install.path
+    end
+  end
 end
 
 return search_path

@@ -90,7 +90,7 @@ end
 ---@param words string
 ---@return string
 function context.command(run, words)
-  if not run.host or search_path.find("pinsh", search_path.folders(env.get("PATH")), env.get("PATHEXT"))[1] then
+  if not run.host or search_path.lookup("pinsh")[1] then
     return "pinsh doctor " .. words
   end
   local program = quote.on(run.platform, context.native(run.executable))

@@ -19,23 +19,16 @@ local programs = { members = members }
 members.lookup = {
   names = true,
   params = { "string" },
-  observe = function(machine, name)
-    return search_path.find(name, search_path.folders(machine.env("PATH")), machine.env("PATHEXT"))
+  observe = function(_, name)
+    return search_path.lookup(name)
   end,
 }
 
-local STARTABLE = { [""] = true, [".exe"] = true, [".com"] = true, [".cmd"] = true, [".bat"] = true }
-
----The install that can be started with no shell. PowerShell would also take a script or a document.
 members.which = {
   names = true,
   params = { "string" },
   observe = function(machine, name)
-    for _, install in ipairs(machine.lookup(name)) do
-      if STARTABLE[install.extension] then
-        return install.path
-      end
-    end
+    return search_path.startable(machine.lookup(name))
   end,
 }
 

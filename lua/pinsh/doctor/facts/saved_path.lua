@@ -37,12 +37,26 @@ local function entries_of(machine, hive, key)
   return entries
 end
 
+---The folders that Windows makes of the two stored values. The machine's come first.
+---@param machine pinsh.PathEntry[]
+---@param user pinsh.PathEntry[]
+---@return string[]
+local function joined(machine, user)
+  local folders = {}
+  for _, entries in ipairs({ machine, user }) do
+    for _, entry in ipairs(entries) do
+      table.move(entry.folders, 1, #entry.folders, #folders + 1, folders)
+    end
+  end
+  return folders
+end
+
 ---PATH as the registry holds it: what a new terminal gets, whatever this process inherited.
 members.stored_path = {
   names = true,
   observe = function(machine)
     local system, user = entries_of(machine, "HKLM", MACHINE_KEY), entries_of(machine, "HKCU", "Environment")
-    return { machine = system, user = user, folders = search_path.join(system, user) }
+    return { machine = system, user = user, folders = joined(system, user) }
   end,
 }
 
@@ -62,7 +76,7 @@ end
 ---@param user pinsh.PathEntry[]
 ---@return pinsh.Install[]
 function saved_path.simulate(machine, name, user)
-  local stored = search_path.join(machine.stored_path().machine, user)
+  local stored = joined(machine.stored_path().machine, user)
   local inherited = search_path.folders(machine.env("PATH"))
   local folders = {}
   for _, folder in ipairs(inherited) do

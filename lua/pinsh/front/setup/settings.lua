@@ -11,7 +11,6 @@ local uv = require("luv")
 
 local LARGEST = 64 << 20
 local CLIENT_MS = 120000
-local STARTABLE = { [path.program_suffix] = true, [".cmd"] = true, [".bat"] = true }
 
 ---Each takes a file's text and the key above its servers. It raises SETUP_UNSURE for a text that it cannot be sure of.
 ---@class pinsh.SettingsFormat
@@ -43,22 +42,12 @@ local function find_file(client)
   return path.resolve(client.files[1], folder)
 end
 
----@param name string
----@return string?
-local function find_program(name)
-  for _, install in ipairs(search_path.find(name, search_path.folders(env.get("PATH")), env.get("PATHEXT"))) do
-    if STARTABLE[install.extension] then
-      return install.path
-    end
-  end
-end
-
 ---@param client pinsh.Client
 ---@return pinsh.Settings
 function Settings.of(client)
   local format = require("pinsh.front.setup." .. client.format)
-  local settings = { client = client, file = find_file(client), program = find_program(client.name), format = format }
-  return setmetatable(settings, Settings)
+  local program = search_path.startable(search_path.lookup(client.name))
+  return setmetatable({ client = client, file = find_file(client), program = program, format = format }, Settings)
 end
 
 ---@return string text empty when there is no file
