@@ -74,7 +74,7 @@ end
 ---@return string
 local function check_mode(mode)
   for _, known in ipairs(sandbox_modes.ALL) do
-    if (mode or "danger-full-access") == known then
+    if (mode or sandbox_modes.FULL_ACCESS) == known then
       return known
     end
   end

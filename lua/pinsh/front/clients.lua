@@ -1,4 +1,6 @@
 -- The agent clients that pinsh knows, and all that differs between them. docs/clients.md gives the same in words.
+local sandbox_modes = require("pinsh.sandbox_modes")
+
 local clients = {}
 
 ---How a client takes a tool's result. Each limit lies a margin under the client's own.
@@ -42,7 +44,7 @@ clients.ALL = {
       local turn = meta["x-codex-turn-metadata"]
       local mode = type(turn) == "table" and turn.sandbox_mode or nil
       -- An external sandbox is around Codex itself, and so around pinsh too.
-      return mode == "external-sandbox" and "danger-full-access" or mode
+      return mode == "external-sandbox" and sandbox_modes.FULL_ACCESS or mode
     end,
     folder = { variable = "CODEX_HOME", default = "/.codex" },
     files = { "config.toml" },

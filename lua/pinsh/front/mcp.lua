@@ -8,6 +8,7 @@ local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local jsonrpc = require("pinsh.front.jsonrpc")
 local path = require("pinsh.path")
+local sandbox_modes = require("pinsh.sandbox_modes")
 local system = require("pinsh.core.system")
 local tools = require("pinsh.tools")
 
@@ -20,7 +21,6 @@ local REVISION_WITH_BATCHES = "2025-03-26"
 local META = "io.modelcontextprotocol/"
 local SERVER_INFO = { name = "pinsh", version = system.version }
 local CAPABILITIES = { tools = {} }
-local WIDTHS = { ["read-only"] = 1, ["workspace-write"] = 2, ["danger-full-access"] = 3 }
 -- Some clients give up on a call that has reported nothing for half a minute.
 local HEARTBEAT_MS = 10000
 
@@ -104,7 +104,7 @@ end
 ---A client that names its mode does so only with a call, and nothing may run before that.
 ---@param client pinsh.ClientHabits
 function Server:warm(client)
-  if self.warmed or client.sandbox_mode or self.sandbox_mode ~= "danger-full-access" then
+  if self.warmed or client.sandbox_mode or self.sandbox_mode ~= sandbox_modes.FULL_ACCESS then
     return
   end
   local warmed = async.event()
@@ -149,12 +149,7 @@ end
 ---@return string
 function Server:mode_of(context)
   local named = context.client.sandbox_mode and context.client.sandbox_mode(context.meta)
-  if type(named) ~= "string" then
-    return self.sandbox_mode
-  elseif not WIDTHS[named] then
-    return "unknown"
-  end
-  return WIDTHS[named] < (WIDTHS[self.sandbox_mode] or 0) and named or self.sandbox_mode
+  return type(named) == "string" and sandbox_modes.narrower(named, self.sandbox_mode) or self.sandbox_mode
 end
 
 ---@async

@@ -3,6 +3,7 @@ local async = require("pinsh.async")
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local sandbox_modes = require("pinsh.sandbox_modes")
 local uv = require("luv")
 
 local rig = { FAILED = "FAILED", NOT_RUN = "NOT_RUN", TOO_SLOW = "too slow", PATIENCE_MS = 20000 }
@@ -44,7 +45,7 @@ end
 ---@return string text
 function Rig:call(tool, arguments, session, cancel)
   local call = { arguments = arguments, session = session or "main", cwd = self.work, cancel = cancel or async.event() }
-  call.sandbox_mode = "danger-full-access"
+  call.sandbox_mode = sandbox_modes.FULL_ACCESS
   self.sessions[call.session] = true
   local _ <close> = self.stop:on(function()
     call.cancel:fire()

@@ -7,10 +7,11 @@ local jobs = require("pinsh.shell.jobs")
 local json = require("pinsh.json")
 local payload = require("pinsh.payload")
 local render = require("pinsh.shell.render")
+local sandbox_modes = require("pinsh.sandbox_modes")
 local session = require("pinsh.shell.session")
 
 -- MSYS2 dies before `main` under the restricted token of any other mode.
-local SERVED_MODE = "danger-full-access"
+local SERVED_MODE = sandbox_modes.FULL_ACCESS
 
 -- Errors that say all there is to do. Any other leaves the caller without this shell, so it names the way on.
 local CALLER_CAN_MEND = { INVALID_ARGS = true, WORKDIR_NOT_FOUND = true, CANCELLED = true }

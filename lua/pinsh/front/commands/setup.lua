@@ -7,6 +7,7 @@ local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local payload = require("pinsh.payload")
 local prompt = require("pinsh.front.prompt")
+local sandbox_modes = require("pinsh.sandbox_modes")
 local server = require("pinsh.front.setup.server")
 local terminal = require("pinsh.front.terminal")
 
@@ -107,7 +108,7 @@ local function register(settings, args, options)
   else
     say("pinsh is already registered with %s, in %s.", client.title, settings.file)
   end
-  if args.sandbox_mode == "danger-full-access" then
+  if args.sandbox_mode == sandbox_modes.FULL_ACCESS then
     say("A call through it works: bash %s answered.", server.try(argv))
   end
   advise(client)

@@ -6,6 +6,7 @@ local jobs = require("pinsh.front.rpc.jobs")
 local json = require("pinsh.json")
 local jsonrpc = require("pinsh.front.jsonrpc")
 local mount = require("pinsh.mount")
+local sandbox_modes = require("pinsh.sandbox_modes")
 local schema = require("pinsh.schema")
 local system = require("pinsh.core.system")
 local tools = require("pinsh.tools")
@@ -122,7 +123,7 @@ end
 ---@param default_mode? string
 ---@return pinsh.RpcServer
 function rpc.new(options, send, default_mode)
-  local server = setmetatable({ starting = {}, default_mode = default_mode or "danger-full-access" }, Server)
+  local server = setmetatable({ starting = {}, default_mode = default_mode or sandbox_modes.FULL_ACCESS }, Server)
   local checked_methods = {}
   for name, method in pairs(methods) do
     checked_methods[name] = function(params, request)

@@ -5,6 +5,7 @@ local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
+local sandbox_modes = require("pinsh.sandbox_modes")
 local source = require("pinsh.payload.source")
 local uv = require("luv")
 
@@ -65,7 +66,7 @@ function server.command(args, options, registered)
   end
   set_option(argv, "--config", args.config and path.resolve(args.config))
   set_option(argv, "--payload", payload_to_name(options))
-  set_option(argv, "--sandbox-mode", args.sandbox_mode ~= "danger-full-access" and args.sandbox_mode or nil)
+  set_option(argv, "--sandbox-mode", args.sandbox_mode ~= sandbox_modes.FULL_ACCESS and args.sandbox_mode or nil)
   return argv
 end
 
