@@ -197,11 +197,8 @@ end
 
 function Event:fire()
   self.fired = true
-  for listener in
-    function()
-      return (next(self.listeners))
-    end
-  do
+  while next(self.listeners) do -- a listener may stop or add others
+    local listener = next(self.listeners)
     self.listeners[listener] = nil
     listener()
   end

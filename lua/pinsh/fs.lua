@@ -6,7 +6,12 @@ local sha256 = require("pinsh.core.sha256")
 local system = require("pinsh.core.system")
 local uv = require("luv")
 
-local fs = { PRIVATE_FILE = tonumber("600", 8), PRIVATE_FOLDER = tonumber("700", 8) }
+local fs = {
+  PRIVATE_FILE = tonumber("600", 8),
+  PRIVATE_FOLDER = tonumber("700", 8),
+  SHARED_FILE = tonumber("644", 8),
+  SHARED_PROGRAM = tonumber("755", 8), -- and a folder
+}
 
 -- Windows refuses a longer path in its plain form. A shorter one stays plain, as error messages quote it.
 local MAX_PLAIN_PATH = 240
@@ -147,19 +152,20 @@ function fs.read(name, max_bytes)
   if not file then
     return nil, problem, code
   end
+  local _ <close> = fs.closer(file)
   local blocks, size = {}, 0
-  local block
   repeat
+    local block
     block, problem, code = fs.read_block(file, BLOCK_BYTES)
-    blocks[#blocks + 1], size = block, size + #(block or "")
-    if max_bytes and size > max_bytes then
-      block, problem, code = nil, ("EFBIG: over %d bytes"):format(max_bytes), "EFBIG"
+    if not block then
+      return nil, problem .. ": " .. name, code
     end
-  until not block or block == ""
-  uv.fs_close(file)
-  if not block then
-    return nil, problem .. ": " .. name, code
-  end
+    size = size + #block
+    if max_bytes and size > max_bytes then
+      return nil, ("EFBIG: over %d bytes: %s"):format(max_bytes, name), "EFBIG"
+    end
+    table.insert(blocks, block)
+  until block == ""
   return table.concat(blocks)
 end
 

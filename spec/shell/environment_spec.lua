@@ -33,7 +33,7 @@ describe("shell.env", function()
 
   it("leaves the pinned bash first on PATH", function()
     local function path_with(value)
-      return environment("/pinned/bash", {}, { changes = { PATH = value } }).PATH
+      return environment.build("/pinned/bash", {}, { changes = { PATH = value } }).PATH
     end
     assert.equal("/pinned" .. path.list_separator .. "/mine", path_with("/mine"))
     assert.same({ "/pinned", "/pinned" }, { path_with(""), path_with(NULL) })
@@ -50,7 +50,7 @@ describe("shell.env", function()
     it("reads only the * of " .. pattern .. " as a pattern", function()
       scratch.env({ ZZ = "1", ["ZZ.A"] = "1", ZZ_A = "1", ZZ_A_B = "1", ZZ_ZZ = "1" })
       local names = {}
-      for name in pairs(environment("/pinned/bash", {}, { changes = { [pattern] = NULL } })) do
+      for name in pairs(environment.build("/pinned/bash", {}, { changes = { [pattern] = NULL } })) do
         if name:find("^ZZ") then
           table.insert(names, name)
         end
@@ -83,7 +83,7 @@ describe("shell.env", function()
     scratch.env({ a_key = "1" })
     expect.fields(
       { a_key = "1", A = "1", a = "2" },
-      environment("", {}, { changes = { ["*_KEY"] = NULL, A = "1", a = "2" } })
+      environment.build("", {}, { changes = { ["*_KEY"] = NULL, A = "1", a = "2" } })
     )
   end)
 
@@ -110,7 +110,7 @@ describe("a shell's environment", function()
 
   it("leaves editors and prompts on for a terminal", function()
     scratch.env({ EDITOR = "nano", VISUAL = false, GIT_EDITOR = false, GIT_TERMINAL_PROMPT = false, PAGER = "less" })
-    local variables = environment("/pinned/bash", {}, { terminal = true })
+    local variables = environment.build("/pinned/bash", {}, { terminal = true })
     expect.fields({ TERM = "xterm-256color", EDITOR = "nano", PAGER = "cat" }, variables)
     assert.same({}, { variables.VISUAL, variables.GIT_EDITOR, variables.GIT_TERMINAL_PROMPT })
 

@@ -56,7 +56,7 @@ describe("the environment on Windows #windows", function()
     user.set("Environment", "JAVA_HOME", user.EXPAND_SZ, "%SystemDrive%\\jdk")
     user.set("Environment", "GOPATH", user.SZ, "C:\\go")
     user.set("Environment", "SERVICE_TOKEN", user.SZ, "secret")
-    local variables = environment("bash", {}, { changes = { ["GO*"] = require("pinsh.json").null } })
+    local variables = environment.build("bash", {}, { changes = { ["GO*"] = require("pinsh.json").null } })
     assert.same({ "C:\\jdk" }, { variables.JAVA_HOME, variables.GOPATH, variables.SERVICE_TOKEN })
   end)
 
@@ -91,7 +91,7 @@ describe("the environment on Windows #windows", function()
     local git = other_git()
     scratch.env({ PATH = backslashed(("%s/mingw64/bin;%s/usr/bin/;C:/windows/system32"):format(git, git)) })
     local folders = backslashed(("%s/cmd;%s/mingw64/bin;C:/windows/system32;"):format(git, git))
-    expect.contains(environment("bash", {}).PATH, ";" .. folders)
+    expect.contains(environment.build("bash", {}).PATH, ";" .. folders)
     for _, command in ipairs({ "theirs -m /", ("'%s/usr/bin/theirs' -m /"):format(git) }) do
       local advice = bash:run(command).text
       advice = assert(advice:match("Run it as: (.*)%.%.%."), advice)

@@ -8,8 +8,6 @@ local sha256 = require("pinsh.core.sha256")
 local source = require("pinsh.payload.source")
 local uv = require("luv")
 
-local SHARED_PROGRAM, SHARED_FILE = tonumber("755", 8), tonumber("644", 8)
-
 ---@async
 ---@param bash string
 ---@return string bytes
@@ -35,7 +33,7 @@ end
 ---@param twin? string a file with that content, to link to where the file system can
 ---@return boolean? ok, string? problem
 local function replace(file, content, mode, draft, twin)
-  local ok, problem = fs.make_folders(path.parent(file), SHARED_PROGRAM)
+  local ok, problem = fs.make_folders(path.parent(file), fs.SHARED_PROGRAM)
   if ok and not (twin and fs.link(twin, draft)) then
     ok, problem = fs.write(draft, content, { mode = mode })
   end
@@ -58,11 +56,11 @@ local function write_payload(folder, bytes)
   end
   local digest, draft = sha256.text(bytes), ("%s/draft-%d"):format(folder, uv.os_getpid())
   local listed = manifest.new({ [source.BASH] = digest, ["usr/bin/sh"] = digest })
-  local ok, problem = replace(folder .. "/" .. manifest.FILE, listed.text, SHARED_FILE, draft)
+  local ok, problem = replace(folder .. "/" .. manifest.FILE, listed.text, fs.SHARED_FILE, draft)
   local twin
   for _, name in ipairs(listed.names) do
     if ok then
-      ok, problem = replace(folder .. "/" .. name, bytes, SHARED_PROGRAM, draft, twin)
+      ok, problem = replace(folder .. "/" .. name, bytes, fs.SHARED_PROGRAM, draft, twin)
       twin = folder .. "/" .. name
     end
   end

@@ -6,7 +6,6 @@ local manifest = require("pinsh.payload.manifest")
 local path = require("pinsh.path")
 local rules = require("pinsh.payload.rules")
 
-local SHARED_PROGRAM, SHARED_FILE = tonumber("755", 8), tonumber("644", 8)
 local LOCK_WAIT_MS = 120000
 
 ---@generic T
@@ -37,8 +36,8 @@ local function write_tree(folder, origins)
   local digests = {}
   local function write(name, content)
     local file = folder .. "/" .. name
-    need(fs.make_folders(path.parent(file), SHARED_PROGRAM))
-    need(fs.write(file, content, { mode = name:find("^usr/[bl]i") and SHARED_PROGRAM or SHARED_FILE }))
+    need(fs.make_folders(path.parent(file), fs.SHARED_PROGRAM))
+    need(fs.write(file, content, { mode = name:find("^usr/[bl]i") and fs.SHARED_PROGRAM or fs.SHARED_FILE }))
     digests[name] = need(fs.digest(file))
   end
   for name, origin in pairs(origins) do
@@ -47,7 +46,7 @@ local function write_tree(folder, origins)
   for name, text in pairs(rules.WRITTEN) do
     write(name, text)
   end
-  need(fs.write(folder .. "/" .. manifest.FILE, manifest.new(digests).text, { mode = SHARED_FILE }))
+  need(fs.write(folder .. "/" .. manifest.FILE, manifest.new(digests).text, { mode = fs.SHARED_FILE }))
 end
 
 ---Swaps two folders' names, so that a failure leaves the earlier payload whole.
@@ -73,7 +72,7 @@ end
 return function(top, folder, inventory)
   local origins, lacking = rules.choose(top, inventory)
   check_replaceable(folder, origins)
-  need(fs.make_folders(path.parent(folder), SHARED_PROGRAM))
+  need(fs.make_folders(path.parent(folder), fs.SHARED_PROGRAM))
   local _ <close> = need(lock.take(folder .. ".pinsh-lock", { wait_ms = LOCK_WAIT_MS }))
   local work = folder .. ".pinsh-draft"
   fs.remove(work)

@@ -172,7 +172,7 @@ function Bash:launch(options)
     tmp = self.folder.tmp
   end
   local setup = platform.setup({ path = session.folder.path, tmp = tmp }, options.cwd, display ~= nil)
-  self.inherited = environment(session.program, setup.variables, {
+  self.inherited = environment.build(session.program, setup.variables, {
     changes = session.config.env,
     terminal = display ~= nil,
   })

@@ -9,6 +9,8 @@ local uv = require("luv")
 
 local inherited = system.platform == "win32" and require("pinsh.shell.msys.inherited").variables or env.with
 
+local environment = {}
+
 local ALWAYS = {
   MSYSTEM = "MSYS",
   PAGER = "cat",
@@ -80,7 +82,7 @@ end
 ---@param platform_variables table<string, string|false> those that depend on the system
 ---@param options? pinsh.EnvironmentOptions
 ---@return table<string, string>
-local function build(bash, platform_variables, options)
+function environment.build(bash, platform_variables, options)
   options = options or {}
   local variables = inherited()
   env_config.remove_matches(variables, options.changes or {})
@@ -100,18 +102,12 @@ local function build(bash, platform_variables, options)
   return variables
 end
 
----@overload fun(bash: string, variables: table, options?: pinsh.EnvironmentOptions): table<string, string>
-local environment = setmetatable({}, {
-  __call = function(_, ...)
-    return build(...)
-  end,
-})
-
 ---The variables that differ on a terminal. One that still has its `plain` value gets its `terminal` one, or is unset.
 ---@param changes? pinsh.EnvConfig the config's `shell.env`
 ---@return table<string, { plain: string, terminal?: string }>
 function environment.terminal_changes(changes)
-  local plain, terminal = build("", {}, { changes = changes }), build("", {}, { changes = changes, terminal = true })
+  local plain = environment.build("", {}, { changes = changes })
+  local terminal = environment.build("", {}, { changes = changes, terminal = true })
   local differences = {}
   for name in pairs(WITHOUT_TERMINAL) do
     if plain[name] ~= terminal[name] then

@@ -2,6 +2,7 @@
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local limits = require("pinsh.shell.limits")
+local page = require("pinsh.shell.page")
 local waiting = require("pinsh.shell.waiting")
 
 local MAX_TYPED_BYTES, MAX_KEYS = 1 << 20, 1000
@@ -99,12 +100,9 @@ end
 local function kill(self, call)
   local job = self.shell:job(call.session, call.arguments.job_id)
   job:kill()
-  local lines = {}
-  job.session.jobs:mention_ended(lines)
-  for index, line in ipairs(lines) do
-    lines[index] = "\n[win_bash: " .. line .. "]"
-  end
-  return { text = ("[%s: %s]%s"):format(job.id, job:summary(), table.concat(lines)), value = job:describe({}) }
+  local notices = {}
+  job.session.jobs:mention_ended(notices)
+  return { text = page.compose({ status = job.id .. ": " .. job:summary(), notices = notices }), value = job:describe({}) }
 end
 
 local TOOLS = {

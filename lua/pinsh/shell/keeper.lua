@@ -5,6 +5,7 @@ local checkpoint = require("pinsh.shell.checkpoint")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local losses = require("pinsh.shell.losses")
+local notice = require("pinsh.shell.notice")
 local path = require("pinsh.path")
 local platform = require("pinsh.shell.platform")
 local shape = require("pinsh.shell.shape")
@@ -170,7 +171,7 @@ function Keeper:settle(notices, cancel)
     return
   end
   if shell.state ~= "ready" and not shell.settled:wait(SAVE_PATIENCE_MS, cancel) and cancel.fired then
-    errors.raise("CANCELLED", "The call was cancelled before it ran.")
+    errors.raise("CANCELLED", notice.CANCELLED_EARLY)
   end
   if shell.state == "ready" then
     self.saved = not shell.saved_stamp and self.saved or nil

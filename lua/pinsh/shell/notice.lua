@@ -4,6 +4,7 @@ local notice = {}
 local LAST_LINES_BYTES = 600
 
 notice.CANCELLED = "The call was cancelled, and its processes were ended. The output so far is shown."
+notice.CANCELLED_EARLY = "The call was cancelled before it ran."
 notice.NOT_RUN = "The command was not run, as it was meant for another directory. Send it again if it suits this one."
 notice.TIMEOUT_IGNORED = "timeoutMs was ignored, as a job has no time limit. job_kill ends it."
 

@@ -79,7 +79,7 @@ function Session:take_turn(cancel)
   else
     return async.stopper(pass_on)
   end
-  return errors.raise("CANCELLED", "The call was cancelled before it ran.")
+  return errors.raise("CANCELLED", notice.CANCELLED_EARLY)
 end
 
 ---Ends what earlier calls have left running. Jobs go on.

@@ -2,6 +2,7 @@
 local bash = require("pinsh.shell.bash")
 local errors = require("pinsh.errors")
 local input = require("pinsh.shell.input")
+local notice = require("pinsh.shell.notice")
 
 local start = {}
 
@@ -39,7 +40,7 @@ local function attempt(session, options, cancel)
     shell:close()
     shell.folder:remove()
     if cancel.fired then
-      errors.raise("CANCELLED", "The call was cancelled before it ran.")
+      errors.raise("CANCELLED", notice.CANCELLED_EARLY)
     end
   end
   return shell

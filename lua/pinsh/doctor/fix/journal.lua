@@ -125,7 +125,10 @@ function journal.list(id)
   for _, name in ipairs(fs.list(journal.folder())) do
     if name:sub(1, #id + 1) == id .. "-" then
       local record, unreadable = load(journal.folder() .. "/" .. name)
-      records[#records + 1], problem = record, problem or unreadable
+      if record then
+        table.insert(records, record)
+      end
+      problem = problem or unreadable
     end
   end
   table.sort(records, function(a, b)

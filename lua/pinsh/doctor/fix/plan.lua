@@ -59,7 +59,9 @@ local function distinct(items, name_of)
   for _, item in ipairs(items) do
     local name = name_of(item)
     if not seen[name] then
-      kept[#kept + 1], names[#names + 1], seen[name] = item, name, true
+      seen[name] = true
+      table.insert(kept, item)
+      table.insert(names, name)
     end
   end
   return kept, names

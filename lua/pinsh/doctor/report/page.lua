@@ -113,7 +113,8 @@ function Page:groups(items, add)
   local order, members, ids = {}, {}, {}
   for index, item in ipairs(items) do
     if not members[item.group] then
-      order[#order + 1], members[item.group] = item.group, {}
+      members[item.group] = {}
+      table.insert(order, item.group)
     end
     table.insert(members[item.group], item)
     ids[index] = item.id
