@@ -1,3 +1,5 @@
+local writes = require("helpers.writes")
+
 local onedrive_note = {
   en = "It is inside OneDrive, whose syncing locks files; a folder outside it is safer.",
   zh = "它位于 OneDrive 中，同步会锁定文件；放在 OneDrive 之外更稳妥。",
@@ -16,13 +18,7 @@ return {
   run = function(probe)
     local mode, workspace = probe.sandbox_mode(), probe.workspace()
     if mode == "unknown" then
-      return {
-        verdict = "undiagnosed",
-        detail = {
-          en = "The host gave no sandbox policy, so a write would prove nothing.",
-          zh = "宿主没有提供沙箱策略，试写说明不了问题。",
-        },
-      }
+      return writes.NO_POLICY
     end
 
     local write = probe.inside_workspace()
@@ -65,10 +61,7 @@ return {
         notes,
       },
       evidence = write.reason,
-      fix = {
-        command = (probe.platform() == "windows" and "icacls " or "ls -ld ") .. probe.quote(workspace),
-        note = { en = "This only shows who may write there.", zh = "此命令只显示谁有写入权限。" },
-      },
+      fix = writes.show_rights(probe, workspace),
     }
   end,
 }

@@ -1,3 +1,5 @@
+local writes = require("helpers.writes")
+
 local denials = { EACCES = true, EPERM = true, EROFS = true }
 
 ---@type pinsh.Check
@@ -12,13 +14,7 @@ return {
   run = function(probe)
     local mode, home = probe.sandbox_mode(), probe.home()
     if mode == "unknown" then
-      return {
-        verdict = "undiagnosed",
-        detail = {
-          en = "The host gave no sandbox policy, so a write would prove nothing.",
-          zh = "宿主没有提供沙箱策略，试写说明不了问题。",
-        },
-      }
+      return writes.NO_POLICY
     end
 
     local write = probe.outside_workspace()
@@ -68,10 +64,7 @@ return {
       verdict = "warn",
       detail = write.wrote and leaks or locked,
       evidence = write.reason,
-      fix = {
-        command = (probe.platform() == "windows" and "icacls " or "ls -ld ") .. probe.quote(home),
-        note = { en = "This only shows who may write there.", zh = "此命令只显示谁有写入权限。" },
-      },
+      fix = writes.show_rights(probe, home),
     }
   end,
 }

@@ -1,3 +1,4 @@
+local commands = require("helpers.commands")
 local windows = require("helpers.windows")
 
 local SETX_LIMIT = 1024
@@ -97,12 +98,10 @@ return {
     zh = "从注册表读取系统和用户的 PATH，并与当前进程的比较。程序沿用启动时的 PATH，所以找不到之后安装的工具。",
   },
   run = function(probe)
-    local detail, commands, needs_admin = {}, {}, false
+    local detail, remedies, needs_admin = {}, {}, false
     local function add(fault, command, as_admin)
       table.insert(detail, fault)
-      if command ~= commands[#commands] then
-        table.insert(commands, command)
-      end
+      table.insert(remedies, command)
       needs_admin = needs_admin or as_admin == true
     end
 
@@ -139,7 +138,7 @@ return {
     return {
       verdict = "warn",
       detail = detail,
-      fix = { command = table.concat(commands, "; "), needsAdmin = needs_admin, note = note },
+      fix = { command = commands.join(remedies), needsAdmin = needs_admin, note = note },
     }
   end,
 }

@@ -1,3 +1,4 @@
+local commands = require("helpers.commands")
 local git = require("helpers.git")
 local npm = require("helpers.npm")
 local windows = require("helpers.windows")
@@ -180,14 +181,13 @@ end
 ---@param is_wrong fun(each: Route, index: integer): boolean
 ---@return string?
 local function commands_for(routes, is_wrong)
-  local commands, listed = {}, {}
+  local remedies = {}
   for index, each in ipairs(routes) do
-    if is_wrong(each, index) and not listed[each.undo] then
-      listed[each.undo] = true
-      table.insert(commands, each.undo)
+    if is_wrong(each, index) then
+      table.insert(remedies, each.undo)
     end
   end
-  return commands[1] and table.concat(commands, "; ")
+  return remedies[1] and commands.join(remedies)
 end
 
 ---@type pinsh.Check

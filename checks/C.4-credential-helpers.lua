@@ -1,3 +1,5 @@
+local git = require("helpers.git")
+
 ---The command that removes a helper from a place that the engine's fix leaves alone.
 ---@param probe pinsh.Probe
 ---@param helper pinsh.CredentialHelper
@@ -6,9 +8,7 @@ local function removal(probe, helper)
   if not helper.file then
     return "git config --show-origin --get-regexp credential"
   end
-  -- git names a repository's own files relative to its top folder.
-  local absolute = helper.file:find("^%a?:?[/\\]")
-  local place = absolute and "--file " .. probe.quote(helper.file) or "--" .. helper.scope
+  local place = git.file_option(probe, helper)
   local unset = ("--fixed-value --unset-all %s %s"):format(probe.quote(helper.key), probe.quote(helper.value))
   -- A redacted value would match nothing.
   local action = unset:find("***", 1, true) and "--edit" or unset

@@ -1,3 +1,4 @@
+local commands = require("helpers.commands")
 local git = require("helpers.git")
 local npm = require("helpers.npm")
 
@@ -185,14 +186,11 @@ return {
     "Invalid auth configuration found",
   },
   run = function(probe)
-    local verdict, detail, commands, listed = "ok", {}, {}, {}
+    local verdict, detail, remedies = "ok", {}, {}
     local function report(severity, fault, command)
       verdict = verdict == "fail" and verdict or severity
       table.insert(detail, fault)
-      if not listed[command] then
-        listed[command] = true
-        table.insert(commands, command)
-      end
+      table.insert(remedies, command)
     end
 
     local asked = probe.map({ "settings", "repository", "npm" }, function(subject)
@@ -212,7 +210,7 @@ return {
     judge_variables(probe, report)
 
     if verdict ~= "ok" then
-      local fix = { command = table.concat(commands, "; ") }
+      local fix = { command = commands.join(remedies) }
       return { verdict = verdict, detail = detail, evidence = complaint or nil, fix = fix }
     end
     for _, file in ipairs(config.files or {}) do

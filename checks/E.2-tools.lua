@@ -1,3 +1,4 @@
+local commands = require("helpers.commands")
 local windows = require("helpers.windows")
 
 -- `also` lists other names that count. A tool with no package is installed by its `command`.
@@ -69,7 +70,7 @@ return {
   },
   options = { tools = { "git", "node", "npm", "pnpm", "gh", "python", "bash" } },
   run = function(probe, options)
-    local missing, detail, commands, listed, needs_admin = {}, {}, {}, {}, false
+    local missing, detail, remedies, needs_admin = {}, {}, {}, false
     for _, name in ipairs(options.tools) do
       local tool = tool_named(name)
       if not first_install(probe.lookup, tool) then
@@ -90,12 +91,8 @@ return {
             saved and since or { en = "{1} is in {2}; see B.2.", zh = "{1} 位于 {2}，见 B.2。", name, folder }
           )
         end
-        local command = folder and windows.extend_path(probe, { folder }) or install_command(probe, tool)
+        table.insert(remedies, folder and windows.extend_path(probe, { folder }) or install_command(probe, tool))
         needs_admin = needs_admin or not (folder or tool.command)
-        if not listed[command] then
-          listed[command] = true
-          table.insert(commands, command)
-        end
       end
     end
     if #missing == 0 then
@@ -109,7 +106,7 @@ return {
       verdict = "warn",
       detail = detail,
       fix = {
-        command = table.concat(commands, "; "),
+        command = commands.join(remedies),
         needsAdmin = needs_admin,
         note = {
           en = "A program that is running sees a new PATH only after a restart.",

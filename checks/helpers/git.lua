@@ -41,6 +41,16 @@ function git.effective(probe, regexp)
   return effective, complaint
 end
 
+---The option of `git config` for the file that has a setting. An included file is reached only by its name, and git
+---names a repository's own files relative to its top folder.
+---@param probe pinsh.Probe
+---@param setting { scope: string, file: string? }
+---@return string
+function git.file_option(probe, setting)
+  local absolute = setting.file and setting.file:find("^%a?:?[/\\]")
+  return absolute and "--file " .. probe.quote(setting.file) or "--" .. setting.scope
+end
+
 ---The command that removes a setting, or shows where it comes from if no file has it.
 ---@param probe pinsh.Probe
 ---@param setting helpers.GitSetting
@@ -50,10 +60,7 @@ function git.removal(probe, setting)
   if setting.scope == "command" then
     return "git config --show-origin --get " .. key
   end
-  -- An included file is reached only by its name. git names a repository's own files relative to its top folder.
-  local absolute = setting.file and setting.file:find("^%a?:?[/\\]")
-  local place = absolute and "--file " .. probe.quote(setting.file) or "--" .. setting.scope
-  return ("git config %s --unset-all %s"):format(place, key)
+  return ("git config %s --unset-all %s"):format(git.file_option(probe, setting), key)
 end
 
 ---@param probe pinsh.Probe
