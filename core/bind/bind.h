@@ -4,6 +4,8 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 /* Makes `require` find these modules and the embedded Lua, and nothing on disk. */
 void bind_modules(lua_State *L);
@@ -13,6 +15,14 @@ void bind_class(lua_State *L, const char *name, const luaL_Reg *methods);
 
 /* Returns a libuv error to Lua as luv does: nil, a message and the error's name. */
 int bind_failure(lua_State *L, int error);
+
+/* Raises a libuv error, such as UV_ENOMEM. */
+int bind_raise(lua_State *L, int error);
+
+/* These set a field of the table on top of the stack. A NULL string leaves it out. */
+void bind_set_boolean(lua_State *L, const char *field, bool value);
+void bind_set_integer(lua_State *L, const char *field, uint64_t value);
+void bind_set_string(lua_State *L, const char *field, const char *value);
 
 /* For the process module: hands output to the capture at `index`, which may call back into Lua. */
 void bind_capture_feed(lua_State *L, int index, const char *data, size_t size);

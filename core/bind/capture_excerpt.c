@@ -2,15 +2,9 @@
 #include "bind/capture.h"
 #include "stream/survey.h"
 
-static void set_count(lua_State *L, const char *name, uint64_t value) {
-  lua_pushinteger(L, (lua_Integer)value);
-  lua_setfield(L, -2, name);
-}
-
 static void set_flag(lua_State *L, const char *name, bool value) {
   if (value) {
-    lua_pushboolean(L, true);
-    lua_setfield(L, -2, name);
+    bind_set_boolean(L, name, true);
   }
 }
 
@@ -18,17 +12,16 @@ static void push_entry(lua_State *L, const excerpt_page *page, const excerpt_ent
   lua_createtable(L, 0, 8);
   lua_pushlstring(L, entry->stored > 0 ? page->text.bytes + entry->at : "", entry->stored);
   lua_setfield(L, -2, "text");
-  set_count(L, "first", entry->first);
-  set_count(L, "last", entry->last);
-  set_count(L, "lines", entry->lines);
-  set_count(L, "times", entry->times);
-  set_count(L, "size", entry->size);
+  bind_set_integer(L, "first", entry->first);
+  bind_set_integer(L, "last", entry->last);
+  bind_set_integer(L, "lines", entry->lines);
+  bind_set_integer(L, "times", entry->times);
+  bind_set_integer(L, "size", entry->size);
   set_flag(L, "ended", entry->ended);
   set_flag(L, "headless", entry->headless);
   set_flag(L, "binary", entry->binary);
   if (entry->alarm != ALARM_NONE) {
-    lua_pushstring(L, entry->alarm == ALARM_STRONG ? "strong" : "weak");
-    lua_setfield(L, -2, "alarm");
+    bind_set_string(L, "alarm", entry->alarm == ALARM_STRONG ? "strong" : "weak");
   }
 }
 
@@ -44,10 +37,10 @@ static void add_page(lua_State *L, const excerpt_page *page) {
 static int push_excerpt(lua_State *L) {
   const excerpt *lines = lua_touserdata(L, 1);
   lua_newtable(L);
-  set_count(L, "size", lines->size);
-  set_count(L, "lines", lines->lines);
+  bind_set_integer(L, "size", lines->size);
+  bind_set_integer(L, "lines", lines->lines);
   if (lines->broken) {
-    set_count(L, "gap", excerpt_count(&lines->head));
+    bind_set_integer(L, "gap", excerpt_count(&lines->head));
   }
   lua_newtable(L);
   add_page(L, &lines->head);
@@ -78,7 +71,7 @@ int capture_excerpt(lua_State *L) {
   done = done && lua_pcall(L, 1, 1, 0) == LUA_OK;
   excerpt_free(&lines);
   if (!done) {
-    return luaL_error(L, "%s", uv_strerror(UV_ENOMEM));
+    return bind_raise(L, UV_ENOMEM);
   }
   set_flag(L, "lossy", lossy);
   return 1;

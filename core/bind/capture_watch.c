@@ -47,7 +47,7 @@ int capture_watch(lua_State *L) {
   bool opened = search_open(seeker, wanted, size, encoding);
   luaL_setmetatable(L, CLASS);
   if (!opened) {
-    return luaL_error(L, "%s", uv_strerror(UV_ENOMEM));
+    return bind_raise(L, UV_ENOMEM);
   }
   if (catch_up(L, seeker, &reader, from)) {
     search_close(seeker);

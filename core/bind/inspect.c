@@ -11,10 +11,8 @@ static int service(lua_State *L) {
     return bind_failure(L, error);
   }
   lua_createtable(L, 0, 2);
-  lua_pushstring(L, info.state);
-  lua_setfield(L, -2, "state");
-  lua_pushstring(L, info.start);
-  lua_setfield(L, -2, "start");
+  bind_set_string(L, "state", info.state);
+  bind_set_string(L, "start", info.start);
   return 1;
 }
 
@@ -25,11 +23,9 @@ static int port(lua_State *L) {
     return bind_failure(L, error);
   }
   lua_createtable(L, 0, 2);
-  lua_pushstring(L, owner.program);
+  bind_set_string(L, "path", owner.program);
   free(owner.program);
-  lua_setfield(L, -2, "path");
-  lua_pushinteger(L, (lua_Integer)owner.pid);
-  lua_setfield(L, -2, "pid");
+  bind_set_integer(L, "pid", owner.pid);
   return 1;
 }
 

@@ -82,3 +82,22 @@ int bind_failure(lua_State *L, int error) {
   lua_pushstring(L, described.name);
   return 3;
 }
+
+int bind_raise(lua_State *L, int error) {
+  return luaL_error(L, "%s", uv_strerror(error));
+}
+
+void bind_set_boolean(lua_State *L, const char *field, bool value) {
+  lua_pushboolean(L, value);
+  lua_setfield(L, -2, field);
+}
+
+void bind_set_integer(lua_State *L, const char *field, uint64_t value) {
+  lua_pushinteger(L, (lua_Integer)value);
+  lua_setfield(L, -2, field);
+}
+
+void bind_set_string(lua_State *L, const char *field, const char *value) {
+  lua_pushstring(L, value);
+  lua_setfield(L, -2, field);
+}

@@ -126,7 +126,7 @@ static int child_write(lua_State *L) {
   size_t size = 0;
   const char *data = luaL_checklstring(L, 2, &size);
   int status = process_write(open_child(L), data, size);
-  return status < 0 ? luaL_error(L, "%s", uv_strerror(status)) : 0;
+  return status < 0 ? bind_raise(L, status) : 0;
 }
 
 static int child_end_input(lua_State *L) {

@@ -26,7 +26,7 @@ static void push_text(lua_State *L, const char *data, size_t size) {
   char *out = luaL_buffinitsize(L, &text, TEXT_DECODED_MAX(used));
   ptrdiff_t written = used > 0 ? text_decode(TEXT_UTF16LE, data, used, out, &lossy) : 0;
   if (written < 0) {
-    luaL_error(L, "%s", uv_strerror((int)written));
+    bind_raise(L, (int)written);
   }
   luaL_pushresultsize(&text, (size_t)written);
 }
@@ -47,8 +47,7 @@ static int get(lua_State *L) {
   const char *data = lua_pushlstring(L, value.data, value.size);
   free(value.data);
   lua_setfield(L, -2, "data");
-  lua_pushinteger(L, value.type);
-  lua_setfield(L, -2, "type");
+  bind_set_integer(L, "type", value.type);
 
   uint32_t number = 0;
   if (value.type == REGISTRY_STRING || value.type == REGISTRY_EXPAND_STRING) {
@@ -56,8 +55,7 @@ static int get(lua_State *L) {
     lua_setfield(L, -2, "value");
   } else if (value.type == REGISTRY_DWORD && value.size == sizeof number) {
     memcpy(&number, data, sizeof number);
-    lua_pushinteger(L, number);
-    lua_setfield(L, -2, "value");
+    bind_set_integer(L, "value", number);
   }
   return 1;
 }

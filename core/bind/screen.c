@@ -18,21 +18,11 @@ static terminal *open_terminal(lua_State *L) {
 static void push_text(lua_State *L, screen *s) {
   if (s->scrolled.failed) {
     buffer_free(&s->scrolled);
-    luaL_error(L, "%s", uv_strerror(UV_ENOMEM));
+    bind_raise(L, UV_ENOMEM);
   }
   size_t size = s->scrolled.size;
   s->scrolled.size = 0;
   lua_pushlstring(L, s->scrolled.bytes, size);
-}
-
-static void set_integer(lua_State *L, const char *field, size_t value) {
-  lua_pushinteger(L, (lua_Integer)value);
-  lua_setfield(L, -2, field);
-}
-
-static void set_boolean(lua_State *L, const char *field, bool value) {
-  lua_pushboolean(L, value);
-  lua_setfield(L, -2, field);
 }
 
 static size_t check_side(lua_State *L, int index) {
@@ -47,7 +37,7 @@ static int new_screen(lua_State *L) {
   terminal *t = lua_newuserdatauv(L, sizeof *t, 0);
   *t = (terminal){0};
   luaL_setmetatable(L, CLASS);
-  return screen_open(&t->screen, columns, rows) ? 1 : luaL_error(L, "%s", uv_strerror(UV_ENOMEM));
+  return screen_open(&t->screen, columns, rows) ? 1 : bind_raise(L, UV_ENOMEM);
 }
 
 static int write_bytes(lua_State *L) {
@@ -106,11 +96,11 @@ static int read_spans(lua_State *L) {
     line_copy(row, first, last, &s->scrolled);
     push_text(L, s);
     lua_setfield(L, -2, "text");
-    set_integer(L, "style", number_of(look));
-    set_integer(L, "background", look.background);
-    set_boolean(L, "reverse", look.attributes & STYLE_REVERSE);
-    set_boolean(L, "dim", look.attributes & STYLE_DIM);
-    set_boolean(L, "underline", look.attributes & STYLE_UNDERLINE);
+    bind_set_integer(L, "style", number_of(look));
+    bind_set_integer(L, "background", look.background);
+    bind_set_boolean(L, "reverse", look.attributes & STYLE_REVERSE);
+    bind_set_boolean(L, "dim", look.attributes & STYLE_DIM);
+    bind_set_boolean(L, "underline", look.attributes & STYLE_UNDERLINE);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
   }
   return 1;
@@ -127,11 +117,11 @@ static int read_state(lua_State *L) {
   const terminal *t = open_terminal(L);
   const screen *s = &t->screen;
   lua_createtable(L, 0, 5);
-  set_integer(L, "row", s->cursor.row + 1);
-  set_integer(L, "column", s->cursor.column < s->columns ? s->cursor.column + 1 : s->columns);
-  set_boolean(L, "alternate", s->shown == &s->alternate);
-  set_boolean(L, "cursor_hidden", t->cursor_hidden);
-  set_boolean(L, "application_keys", t->application_keys);
+  bind_set_integer(L, "row", s->cursor.row + 1);
+  bind_set_integer(L, "column", s->cursor.column < s->columns ? s->cursor.column + 1 : s->columns);
+  bind_set_boolean(L, "alternate", s->shown == &s->alternate);
+  bind_set_boolean(L, "cursor_hidden", t->cursor_hidden);
+  bind_set_boolean(L, "application_keys", t->application_keys);
   return 1;
 }
 

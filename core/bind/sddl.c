@@ -13,25 +13,19 @@ static void set_span(lua_State *L, const char *name, sddl_span span) {
   lua_setfield(L, -2, name);
 }
 
-static void set_boolean(lua_State *L, const char *name, uint32_t bits) {
-  lua_pushboolean(L, bits != 0);
-  lua_setfield(L, -2, name);
-}
-
 /* The callbacks find the descriptor's table on top of the stack, and leave it there. */
 static void on_trustee(void *context, sddl_part part, const char *sid) {
   lua_State *L = context;
-  lua_pushstring(L, sid);
-  lua_setfield(L, -2, part_names[part]);
+  bind_set_string(L, part_names[part], sid);
 }
 
 static void on_acl(void *context, sddl_part part, uint32_t flags) {
   lua_State *L = context;
   lua_newtable(L);
-  set_boolean(L, "protected", flags & SDDL_ACL_PROTECTED);
-  set_boolean(L, "auto_inherited", flags & SDDL_ACL_AUTO_INHERITED);
-  set_boolean(L, "auto_inherit_required", flags & SDDL_ACL_AUTO_INHERIT_REQUIRED);
-  set_boolean(L, "null", flags & SDDL_ACL_NULL);
+  bind_set_boolean(L, "protected", flags & SDDL_ACL_PROTECTED);
+  bind_set_boolean(L, "auto_inherited", flags & SDDL_ACL_AUTO_INHERITED);
+  bind_set_boolean(L, "auto_inherit_required", flags & SDDL_ACL_AUTO_INHERIT_REQUIRED);
+  bind_set_boolean(L, "null", flags & SDDL_ACL_NULL);
   lua_newtable(L);
   lua_setfield(L, -2, "entries");
   lua_setfield(L, -2, part_names[part]);
@@ -39,19 +33,16 @@ static void on_acl(void *context, sddl_part part, uint32_t flags) {
 
 static void push_entry(lua_State *L, const sddl_entry *entry) {
   lua_createtable(L, 0, 5);
-  lua_pushstring(L, entry->type);
-  lua_setfield(L, -2, "type");
+  bind_set_string(L, "type", entry->type);
   lua_newtable(L);
   for (const sddl_word *flag = sddl_entry_flags; flag->name; flag++) {
     if (entry->flags & flag->bits) {
-      set_boolean(L, flag->name, flag->bits);
+      bind_set_boolean(L, flag->name, flag->bits);
     }
   }
   lua_setfield(L, -2, "flags");
-  lua_pushinteger(L, entry->mask);
-  lua_setfield(L, -2, "mask");
-  lua_pushstring(L, entry->sid);
-  lua_setfield(L, -2, "sid");
+  bind_set_integer(L, "mask", entry->mask);
+  bind_set_string(L, "sid", entry->sid);
   set_span(L, "object_type", entry->object_type);
   set_span(L, "inherited_object_type", entry->inherited_object_type);
   set_span(L, "condition", entry->condition);

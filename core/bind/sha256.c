@@ -27,7 +27,7 @@ static int digest_text(lua_State *L) {
   const char *text = luaL_checklstring(L, 1, &size);
   sha256 *hash = sha256_begin();
   if (!hash) {
-    return luaL_error(L, "%s", uv_strerror(UV_ENOMEM));
+    return bind_raise(L, UV_ENOMEM);
   }
   sha256_add(hash, text, size);
   return push_digest(L, hash);

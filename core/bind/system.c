@@ -80,11 +80,8 @@ int bind_system(lua_State *L) {
                                        {"on_fault", on_fault},     {NULL, NULL}};
   bind_class(L, READER, methods);
   luaL_newlib(L, functions);
-  lua_pushstring(L, system_platform);
-  lua_setfield(L, -2, "platform");
-  lua_pushstring(L, system_arch);
-  lua_setfield(L, -2, "arch");
-  lua_pushliteral(L, PINSH_VERSION);
-  lua_setfield(L, -2, "version");
+  bind_set_string(L, "platform", system_platform);
+  bind_set_string(L, "arch", system_arch);
+  bind_set_string(L, "version", PINSH_VERSION);
   return 1;
 }

@@ -4,8 +4,8 @@
 
 #include "bind/bind.h"
 #include "stream/ansi.h"
-#include "utf8.h"
 #include "stream/character.h"
+#include "utf8.h"
 
 int bind_check_encoding(lua_State *L, int index) {
   static const char *const NAMES[] = {"utf-8", "gbk", "shift_jis", "windows-1252", "utf-16le", NULL};
@@ -44,7 +44,7 @@ static int render(lua_State *L) {
   bool failed = shown.failed;
   lua_pushlstring(L, shown.bytes, shown.size);
   buffer_free(&shown);
-  return failed ? luaL_error(L, "%s", uv_strerror(UV_ENOMEM)) : 1;
+  return failed ? bind_raise(L, UV_ENOMEM) : 1;
 }
 
 static int width(lua_State *L) {

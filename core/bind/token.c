@@ -9,10 +9,8 @@ static int describe(lua_State *L) {
     return bind_failure(L, status);
   }
   lua_createtable(L, 0, 2);
-  lua_pushboolean(L, info.elevated);
-  lua_setfield(L, -2, "elevated");
-  lua_pushboolean(L, info.restricted);
-  lua_setfield(L, -2, "restricted");
+  bind_set_boolean(L, "elevated", info.elevated);
+  bind_set_boolean(L, "restricted", info.restricted);
   return 1;
 }
 
