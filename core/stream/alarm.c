@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "stream/bytes.h"
 #include "stream/escape.h"
 
 enum { LOWER_CASE_BIT = 0x20 };
@@ -127,10 +128,6 @@ static alarm_level level_at(const char *text, size_t size, size_t start) {
     }
   }
   return ALARM_NONE;
-}
-
-static bool starts_with(const char *text, size_t size, const char *prefix) {
-  return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static bool may_start_word(const char *text, size_t at) {

@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-enum { HEAD_SIZE = 16 * 1024 };
+#include "stream/bytes.h"
 
-static size_t least(uint64_t one, uint64_t other) {
-  return (size_t)(one < other ? one : other);
-}
+enum { HEAD_SIZE = 16 * 1024 };
 
 static void keep_head(record *stream, const char *data, size_t size) {
   buffer *head = &stream->head;

@@ -3,13 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "stream/bytes.h"
 #include "stream/character.h"
 
 enum { TAB_WIDTH = 8 };
-
-static size_t smaller(size_t a, size_t b) {
-  return a < b ? a : b;
-}
 
 bool screen_open(screen *s, size_t columns, size_t height) {
   *s = (screen){.columns = columns, .height = height, .bottom = height - 1, .wraps = true, .blanks_left = SIZE_MAX};
@@ -49,7 +46,7 @@ line *screen_line(const screen *s) {
 
 /* How many of the `wanted` blanks may be added. An endless screen has a budget, lest a few bytes become very many. */
 static size_t spend_blanks(screen *s, size_t wanted) {
-  size_t granted = smaller(wanted, s->blanks_left);
+  size_t granted = least(wanted, s->blanks_left);
   s->blanks_left -= granted;
   return granted;
 }
@@ -101,7 +98,7 @@ static void fill(cell *to, const char *text, size_t size, style look) {
 void screen_put_ascii(screen *s, const char *text, size_t size) {
   while (size > 0) {
     wrap_for(s, 1);
-    size_t count = smaller(size, s->columns - s->cursor.column);
+    size_t count = least(size, s->columns - s->cursor.column);
     cell *cells = advance(s, count);
     for (size_t at = 0; cells && at < count; at++) {
       fill(&cells[at], text + at, 1, s->pen);
@@ -128,18 +125,18 @@ void screen_put_character(screen *s, const char *text, size_t size) {
 /* Moving */
 
 void screen_move(screen *s, size_t row, size_t column) {
-  row = smaller(row, s->height - 1);
+  row = least(row, s->height - 1);
   if (row < s->cursor.row) {
     s->shown->rows[row]->revisited = s->clock;
   } else if (s->shown->rows[row]->length == 0) {
     row = s->cursor.row + spend_blanks(s, row - s->cursor.row);
   }
-  s->cursor = (position){row, smaller(column, s->columns - 1)};
+  s->cursor = (position){row, least(column, s->columns - 1)};
 }
 
 void screen_move_left(screen *s, size_t count) {
-  size_t column = smaller(s->cursor.column, s->columns - 1);
-  s->cursor.column = column - smaller(count, column);
+  size_t column = least(s->cursor.column, s->columns - 1);
+  s->cursor.column = column - least(count, column);
 }
 
 void screen_tab(screen *s, size_t count) {
@@ -151,18 +148,18 @@ void screen_tab(screen *s, size_t count) {
 void screen_tab_back(screen *s, size_t count) {
   if (s->cursor.column < s->columns) {
     size_t next_stop = (s->cursor.column + TAB_WIDTH - 1) / TAB_WIDTH;
-    s->cursor.column = (next_stop - smaller(count, next_stop)) * TAB_WIDTH;
+    s->cursor.column = (next_stop - least(count, next_stop)) * TAB_WIDTH;
   }
 }
 
 void screen_move_up(screen *s, size_t count) {
   size_t edge = s->cursor.row >= s->top ? s->top : 0;
-  screen_move(s, s->cursor.row - smaller(count, s->cursor.row - edge), s->cursor.column);
+  screen_move(s, s->cursor.row - least(count, s->cursor.row - edge), s->cursor.column);
 }
 
 void screen_move_down(screen *s, size_t count) {
   size_t edge = s->cursor.row <= s->bottom ? s->bottom : s->height - 1;
-  screen_move(s, smaller(s->cursor.row + count, edge), s->cursor.column);
+  screen_move(s, least(s->cursor.row + count, edge), s->cursor.column);
 }
 
 void screen_line_feed(screen *s) {
@@ -172,7 +169,7 @@ void screen_line_feed(screen *s) {
     s->cursor.row++;
     screen_line(s)->wrapped = false;
   }
-  s->cursor.column = smaller(s->cursor.column, s->columns - 1);
+  s->cursor.column = least(s->cursor.column, s->columns - 1);
 }
 
 void screen_reverse_line_feed(screen *s) {
@@ -197,7 +194,7 @@ void screen_restore_cursor(screen *s) {
 
 void screen_insert_rows(screen *s, size_t first, size_t count) {
   line **rows = s->shown->rows;
-  for (count = smaller(count, s->bottom + 1 - first); count > 0; count--) {
+  for (count = least(count, s->bottom + 1 - first); count > 0; count--) {
     line *reused = rows[s->bottom];
     memmove(rows + first + 1, rows + first, (s->bottom - first) * sizeof(line *));
     rows[first] = reused;
@@ -207,7 +204,7 @@ void screen_insert_rows(screen *s, size_t first, size_t count) {
 
 void screen_delete_rows(screen *s, size_t first, size_t count) {
   line **rows = s->shown->rows;
-  for (count = smaller(count, s->bottom + 1 - first); count > 0; count--) {
+  for (count = least(count, s->bottom + 1 - first); count > 0; count--) {
     line *reused = rows[first];
     memmove(rows + first, rows + first + 1, (s->bottom - first) * sizeof(line *));
     rows[s->bottom] = reused;

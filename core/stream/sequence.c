@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "stream/bytes.h"
+
 enum { PARAMETERS_MAX = 32, LARGEST_PARAMETER = 9999, LARGEST_COUNT = 1000 };
 
 /* A control sequence: ESC [, perhaps a prefix, numbers, and a final letter. */
@@ -37,10 +39,6 @@ static bool parse_control(const char *body, size_t size, control *c) {
 static size_t count_at(const control *c, size_t index) {
   size_t value = c->values[index] > 0 ? c->values[index] : 1;
   return value < LARGEST_COUNT ? value : LARGEST_COUNT;
-}
-
-static bool starts_with(const char *body, size_t size, const char *start) {
-  return size >= strlen(start) && memcmp(body, start, strlen(start)) == 0;
 }
 
 /* Queries */

@@ -5,6 +5,7 @@
 
 #include "stream/binary.h"
 #include "stream/boundary.h"
+#include "stream/bytes.h"
 #include "stream/transcript.h"
 
 /* Work is counted in bytes rendered. The loop serves no other session meanwhile, so there are limits to it. */
@@ -25,10 +26,6 @@ typedef struct {
   uint64_t at, work, binary;
   bool after_jump; /* `at` may be inside a character */
 } survey;
-
-static uint64_t least(uint64_t one, uint64_t other) {
-  return one < other ? one : other;
-}
 
 static const record *stream_of(const survey *state) {
   return state->request->reader.stream;

@@ -6,9 +6,10 @@
 /* After uv.h, which brings the Winsock types that it needs. */
 #include <iphlpapi.h>
 
+#include "win32/program.h"
 #include "win32/wide.h"
 
-enum { LARGEST_SERVICE_CONFIG = 8 << 10, LONGEST_PROGRAM = 4096 };
+enum { LARGEST_SERVICE_CONFIG = 8 << 10 };
 
 static int translate(DWORD error) {
   if (error == ERROR_SERVICE_DOES_NOT_EXIST || error == ERROR_INVALID_NAME) {
@@ -112,14 +113,12 @@ static int find_listener(ULONG family, u_short port, DWORD *pid) {
   return error;
 }
 
-static char *program_of(DWORD pid) {
+static char *program_with_id(DWORD pid) {
   HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, pid);
   if (!process) {
     return NULL;
   }
-  wchar_t name[LONGEST_PROGRAM];
-  DWORD length = LONGEST_PROGRAM;
-  char *program = QueryFullProcessImageNameW(process, 0, name, &length) ? wide_to_utf8(name) : NULL;
+  char *program = program_of(process);
   CloseHandle(process);
   return program;
 }
@@ -131,7 +130,7 @@ int inspect_port(unsigned short port, port_owner *owner) {
     error = find_listener(AF_INET6, port, &pid);
   }
   if (!error) {
-    *owner = (port_owner){.pid = pid, .program = program_of(pid)};
+    *owner = (port_owner){.pid = pid, .program = program_with_id(pid)};
   }
   return error;
 }

@@ -4,17 +4,7 @@
 
 #include "last_error.h"
 #include "ntdll.h"
-#include "wide.h"
-
-enum { PATH_ROOM = 32 * 1024 };
-
-static char *program_of(HANDLE process) {
-  DWORD size = PATH_ROOM;
-  wchar_t *path = malloc(size * sizeof *path);
-  char *program = path && QueryFullProcessImageNameW(process, 0, path, &size) ? wide_to_utf8(path) : NULL;
-  free(path);
-  return program;
-}
+#include "program.h"
 
 int suspension_start(int pid, suspension *started) {
   HANDLE process = OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_SUSPEND_RESUME, FALSE, (DWORD)pid);
