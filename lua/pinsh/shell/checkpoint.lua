@@ -34,7 +34,7 @@ local OWN_VARIABLES = strings.set([[
 ---@field version string of bash
 ---@field options string
 ---@field shopts string
----@field descriptors string those that were open, in a checkpoint taken at exit
+---@field descriptors string the paths of those that were open, each with a space, in a checkpoint taken at exit
 ---@field arguments string
 ---@field stack string
 ---@field umask string

@@ -48,7 +48,8 @@ Keeper.__index = Keeper
 ---@param home string
 ---@return pinsh.Keeper
 function keeper.new(session, home)
-  return setmetatable({ session = session, home = home, cwd = home, status = 0, history = {}, did = {} }, Keeper)
+  local did = { descriptors = {} }
+  return setmetatable({ session = session, home = home, cwd = home, status = 0, history = {}, did = did }, Keeper)
 end
 
 ---@private
@@ -90,7 +91,7 @@ function Keeper:release(at_exit, keep_changes)
   self.saved = self.session.config.restoreState and saved or nil
   self.cwd = self.saved and self.saved.cwd or self:fallback()
   if self.saved then
-    lost = losses.unsaved(at_exit or saved, self.did)
+    lost = losses.unsaved(self.saved, at_exit, self.did)
     if stale then
       table.insert(lost, 1, "the changes of its last calls")
     end
@@ -250,7 +251,7 @@ function Keeper:ready(notices, cancel)
     table.insert(notices, IS_CLEAN:format(self.cwd, self.why_clean))
   end
   local restarted = self.restarting
-  self.restarting, self.why_clean, self.pwd, self.traced, self.did = nil, nil, nil, nil, {}
+  self.restarting, self.why_clean, self.pwd, self.traced, self.did = nil, nil, nil, nil, { descriptors = {} }
   return restarted, restarted and self.cwd ~= believed
 end
 
@@ -284,7 +285,7 @@ function Keeper:turn(input, notices)
   end
   self.traced = self.traced or command:find("DEBUG", 1, true) ~= nil
   self.did.set_ulimit = self.did.set_ulimit or shape.sets_ulimit(command)
-  self.did.open_descriptor = self.did.open_descriptor or shape.opens_descriptor(command)
+  shape.follow_descriptors(command, self.did.descriptors)
   local directory = stat and stat.dev .. ":" .. stat.ino
   local reenter = directory ~= self.directory
   self.directory = directory

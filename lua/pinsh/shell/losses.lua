@@ -70,34 +70,57 @@ function losses.changes(before, after)
   return changed[1] and "this call's changes to " .. table.concat(changed, ", ")
 end
 
----@param saved pinsh.Checkpoint
+---@param traps string as bash lists them
 ---@return string[] signals but not EXIT, whose trap has had its turn
-local function trapped_signals(saved)
-  local signals = {}
-  for signal in saved.traps:gmatch("[^']' (%u[%u%d+-]*)\n") do
-    if signal ~= "EXIT" and signal ~= "SIGVTALRM" then
-      table.insert(signals, (signal:gsub("^SIG", "")))
+local function trapped_signals(traps)
+  local signals, seen = {}, { EXIT = true, VTALRM = true }
+  for printed in traps:gmatch("[^']' (%u[%u%d+-]*)\n") do
+    local signal = printed:gsub("^SIG", "")
+    if not seen[signal] then
+      seen[signal] = true
+      table.insert(signals, signal)
     end
   end
   return signals
 end
 
+---Of the descriptors that commands have named, those that were open. Any other is bash's own, or belongs to a `$(...)`
+---or a redirection that was cut short.
+---@param at_exit pinsh.Checkpoint
+---@param named table<string, true>
+---@return string[]
+local function open_descriptors(at_exit, named)
+  local numbers, open = {}, {}
+  for _, item in ipairs(next(named) and checkpoint.variables(at_exit) or {}) do
+    numbers[item.name] = item.text:match('="(%d+)"')
+  end
+  for name in pairs(named) do
+    local number = numbers[name] or name
+    if at_exit.descriptors:find(("/%s "):format(number), 1, true) then
+      table.insert(open, number == name and name or "$" .. name)
+    end
+  end
+  return open
+end
+
 ---What the commands of a shell did, by their text.
 ---@class pinsh.UnsavedDeeds
 ---@field set_ulimit? boolean
----@field open_descriptor? boolean otherwise, one that is open belongs to a `$(...)` or a redirection that was cut short
+---@field descriptors table<string, true> opened and not closed: a number, or the name of the variable that has one
 
 ---What no checkpoint holds.
----@param last? pinsh.Checkpoint the newest of the shell that has gone
+---@param saved pinsh.Checkpoint the state that the next shell gets
+---@param at_exit? pinsh.Checkpoint unknown if the shell had no chance to save it, or still runs as a job
 ---@param did pinsh.UnsavedDeeds
 ---@return string[]
-function losses.unsaved(last, did)
-  local lost, descriptors = {}, {}
-  for descriptor in (did.open_descriptor and last and last.descriptors or ""):gmatch("%d") do
-    table.insert(descriptors, descriptor)
+function losses.unsaved(saved, at_exit, did)
+  local lost = {}
+  add(lost, listed("the trap", trapped_signals(saved.traps .. (at_exit and at_exit.traps or ""))))
+  if at_exit then
+    add(lost, listed("the open descriptor", open_descriptors(at_exit, did.descriptors)))
+  elseif next(did.descriptors) then
+    add(lost, "any open descriptor")
   end
-  add(lost, last and listed("the trap", trapped_signals(last)))
-  add(lost, listed("the open descriptor", descriptors))
   add(lost, did.set_ulimit and "ulimit settings")
   return lost
 end

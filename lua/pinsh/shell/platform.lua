@@ -32,10 +32,11 @@ local function unchanged(text)
 end
 
 -- TERM alone ends the shell, unless that has a trap on it. And a `wait` that VTALRM breaks, with 154, misses the TERM.
--- Printing a trap to a closed stream fails only if there is one.
+-- Printing a trap to a closed stream fails only if there is one. POSIX mode prints a `-` for none, and so needs a fork.
 local ON_STOP = [=[{ __pinsh_status=$?; \builtin set +ex; } 2>/dev/null
 ((__pinsh_status == 154)) && \builtin kill -TERM $$
-{ \builtin trap -p TERM; } >&- 2>&- || { \builtin trap - TERM && \builtin kill -TERM $$; }]=]
+if [[ -o posix ]]; then [[ $(\builtin trap -p TERM) == "trap -- - "* ]]; else { \builtin trap -p TERM; } >&- 2>&-; fi ||
+  { \builtin trap - TERM && \builtin kill -TERM $$; }]=]
 
 ---@type pinsh.ShellPlatform
 return {

@@ -77,8 +77,13 @@ function restore.script(saved, inherited, options)
     end
   end
   table.insert(lines, table.concat(unset, " "))
+  local posix_mode -- comes after the functions, as it makes a name such as `my-task` fatal
   for _, item in ipairs(checkpoint.variables(saved)) do
-    table.insert(lines, variable_line(item))
+    if item.name == "POSIXLY_CORRECT" then
+      posix_mode = "\\builtin " .. item.text
+    else
+      table.insert(lines, variable_line(item))
+    end
   end
   add_terminal_changes(lines, options.terminal_changes or {})
   for _, command in ipairs(options.history or {}) do
@@ -88,6 +93,7 @@ function restore.script(saved, inherited, options)
   table.insert(lines, function_lines(saved))
 
   -- From here on, any builtin may have become one of the user's functions.
+  table.insert(lines, posix_mode or "")
   table.insert(lines, "\\builtin shopt -u extglob")
   table.insert(lines, "\\builtin set " .. saved.arguments)
   for option in saved.options:gmatch("[^:]+") do

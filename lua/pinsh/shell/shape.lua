@@ -55,10 +55,21 @@ function shape.sets_ulimit(command)
   return command:find("ulimit", 1, true) ~= nil and command:find("ulimit%s[%s%a-]*%f[%w][%du]") ~= nil
 end
 
+---Notes the descriptors that a command opens or closes for good: `exec 200>lock`, `{log}>&-`, or a coprocess's.
 ---@param command string
----@return boolean
-function shape.opens_descriptor(command)
-  return command:find("exec", 1, true) ~= nil and command:find("%s[3-9][<>]") ~= nil
+---@param open table<string, true> changed in place: by number, or by the name of the variable that has the number
+function shape.follow_descriptors(command, open)
+  if command:find("exec", 1, true) then
+    for word, target in command:gmatch("%s([%w_{}]+)[<>]+(&?%-?)") do
+      local name = word:match("^[3-9]$") or word:match("^%d%d+$") or word:match("^{([%a_][%w_]*)}$")
+      if name then
+        open[name] = target ~= "&-" or nil
+      end
+    end
+  end
+  if command:find("coproc", 1, true) then
+    open[command:match("coproc%s+([%a_][%w_]*)%s*[{(]") or "COPROC"] = true
+  end
 end
 
 return shape

@@ -6,8 +6,12 @@ __pinsh=("$?" "" exit)
 # A child that is asked to end just after its fork runs the trap too.
 [[ ${BASHPID-$$} == "$$" ]] || \builtin return "${__pinsh[0]}"
 @WAY_BACK@
-for __pinsh_descriptor in 3 4 5 6 7 8 9; do
-  [[ -e /dev/fd/$__pinsh_descriptor ]] && __pinsh[4]+=" $__pinsh_descriptor"
+# Lists the open descriptors, also under `set -f`. The one that lists them is closed again by the time of its test.
+__pinsh[3]=$-
+\builtin set +f
+for __pinsh_descriptor in /dev/fd/*; do
+  [[ -e $__pinsh_descriptor ]] && __pinsh[4]+="$__pinsh_descriptor "
 done
+[[ ${__pinsh[3]} != *f* ]] || \builtin set -f
 @SAVE@
 \builtin return "${__pinsh[0]}"

@@ -7,7 +7,7 @@
     \builtin printf '%q ' -- "$@" && \builtin printf '\0' &&
     { \builtin dirs -l -p || ((1)); } && \builtin printf '\0' &&
     \builtin umask && \builtin printf '\0' &&
-    \builtin trap -p && \builtin printf '\0' &&
+    \builtin trap && \builtin printf '\0' &&
     \builtin declare -p && \builtin printf '\0' &&
     \builtin declare -f && \builtin printf '\0' &&
     \builtin alias -p && \builtin printf '\0%s\0' "${__pinsh[2]}"

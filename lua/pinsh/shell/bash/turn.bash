@@ -10,6 +10,7 @@
 { \builtin trap -p EXIT && \builtin printf '\0'; } 1<>@TRAP@ && \builtin mapfile -d '' -n 1 -O 3 __pinsh <@TRAP@ &&
   [[ ${__pinsh[3]} != *__pinsh_exit* ]] && {
   \builtin eval "__pinsh_trap=(${__pinsh[3]})"
+  [[ ${__pinsh_trap[2]-} != - ]] || __pinsh_trap[2]= # how POSIX mode prints none
   \builtin trap -- @ON_EXIT@$'\n'"${__pinsh_trap[2]-}" EXIT
   \builtin unset -v __pinsh_trap
 }
