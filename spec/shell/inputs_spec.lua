@@ -183,6 +183,9 @@ describe("win_bash, given input that breaks other agent shells,", function()
     "command(){ :; }",
     "exec(){ :; }; read(){ :; }",
     "unset OPTERR",
+    "readonly OPTERR",
+    "declare -i OPTERR",
+    "declare -l OPTERR",
     "exec 30<&- <.",
   }) do
     it("works in the call after " .. sabotage, function()

@@ -15,6 +15,9 @@
   \builtin unset -v __pinsh_trap
 }
 
+# OPTERR will carry the command, which an attribute such as -r, -i or -l would spoil. The next shell has a plain one.
+[[ ${OPTERR+${OPTERR@a}} != *[!x]* ]] || \builtin exit
+
 @SAVE@
 \builtin printf '\36%s%s\0' "${__pinsh[2]}" "$?" >&31 || \builtin exit
 
