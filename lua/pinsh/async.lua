@@ -197,10 +197,11 @@ end
 
 function Event:fire()
   self.fired = true
-  while next(self.listeners) do -- a listener may stop or add others
-    local listener = next(self.listeners)
+  local listener = next(self.listeners)
+  while listener do
     self.listeners[listener] = nil
     listener()
+    listener = next(self.listeners) -- afresh, as a listener may stop or add others
   end
 end
 

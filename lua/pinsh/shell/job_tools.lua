@@ -102,7 +102,10 @@ local function kill(self, call)
   job:kill()
   local notices = {}
   job.session.jobs:mention_ended(notices)
-  return { text = page.compose({ status = job.id .. ": " .. job:summary(), notices = notices }), value = job:describe({}) }
+  return {
+    text = page.compose({ status = job.id .. ": " .. job:summary(), notices = notices }),
+    value = job:describe({}),
+  }
 end
 
 local TOOLS = {

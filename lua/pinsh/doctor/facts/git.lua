@@ -9,8 +9,9 @@ local members = {}
 local git = { members = members }
 
 -- What a shell runs without looking for a file.
-local SHELL_WORDS =
-  strings.set(": . [ builtin case cd command echo eval exec exit false for function if printf source test true until while")
+local SHELL_WORDS = strings.set(
+  ": . [ builtin case cd command echo eval exec exit false for function if printf source test true until while"
+)
 
 ---Splits off the first word as sh would.
 ---@param line string
@@ -69,8 +70,7 @@ function git.parse_helper(value, home, windows)
     end
     return nil
   end
-  return program and program ~= "" and not SHELL_WORDS[program] and { program = program }
-    or nil
+  return program and program ~= "" and not SHELL_WORDS[program] and { program = program } or nil
 end
 
 ---@param url string

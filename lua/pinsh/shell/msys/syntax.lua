@@ -8,7 +8,8 @@ local READ_LIMIT = 16 * 1024
 local MAX_DEPTH = 16
 
 -- What stands in front of a program without being it.
-local LEADERS = strings.set("! { command do elif else env exec if nice nohup then time timeout until while winpty xargs")
+local LEADERS =
+  strings.set("! { command do elif else env exec if nice nohup then time timeout until while winpty xargs")
 
 local REMOTE_RUNNERS = strings.set("adb docker docker-compose kubectl nerdctl oc plink podman ssh wsl")
 
