@@ -10,6 +10,7 @@ local uv = require("luv")
 describe("the published engine", function()
   local PROGRAM = "/bin/pinsh" .. path.program_suffix
   local CHECK = "/share/pinsh/checks/A.1-workspace-writable.lua"
+  local HELPER = "/share/pinsh/checks/helpers/writes.lua"
   local world, package
 
   local function publish()
@@ -19,7 +20,10 @@ describe("the published engine", function()
 
   before_each(function()
     world = scratch.world()
-    package = scratch.folder({ ["package" .. CHECK] = fs.read(program.root .. CHECK) }) .. "/package"
+    package = scratch.folder({
+      ["package" .. CHECK] = fs.read(program.root .. CHECK),
+      ["package" .. HELPER] = fs.read(program.root .. HELPER),
+    }) .. "/package"
     assert(fs.make_folders(package .. "/bin"))
     assert(uv.fs_copyfile(program.pinsh, package .. PROGRAM))
   end)
@@ -39,10 +43,7 @@ describe("the published engine", function()
   end)
 
   it("has the checks' helpers", function()
-    local helper = "/share/pinsh/checks/helpers/git.lua"
-    assert(fs.make_folders(path.parent(package .. helper)))
-    assert(fs.write(package .. helper, "return {}"))
-    assert.equal("return {}", fs.read(publish().argv[1]:sub(1, -#PROGRAM - 1) .. helper))
+    assert.equal(fs.read(package .. HELPER), fs.read(publish().argv[1]:sub(1, -#PROGRAM - 1) .. HELPER))
   end)
 
   it("is removed 30 days after its last use, but not while it serves", function()
