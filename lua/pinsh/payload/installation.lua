@@ -49,8 +49,9 @@ end
 function installation.usual()
   local tops = {}
   for _, usual in ipairs(USUAL) do
-    if env.get(usual[1]) then
-      table.insert(tops, env.get(usual[1]) .. usual[2])
+    local base = env.get(usual[1])
+    if base then
+      table.insert(tops, base:gsub("[/\\ ]+$", "") .. usual[2])
     end
   end
   return tops
