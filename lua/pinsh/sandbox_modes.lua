@@ -8,18 +8,19 @@ sandbox_modes.CHOSEN = { "read-only", "workspace-write", sandbox_modes.FULL_ACCE
 sandbox_modes.ALL = { table.unpack(sandbox_modes.CHOSEN) }
 table.insert(sandbox_modes.ALL, "unknown")
 
+local WIDTHS = {}
+for width, mode in ipairs(sandbox_modes.CHOSEN) do
+  WIDTHS[mode] = width
+end
+
 ---@param one string
 ---@param other string
 ---@return string mode "unknown" unless both are modes that a host can choose
 function sandbox_modes.narrower(one, other)
-  local widths = {}
-  for width, mode in ipairs(sandbox_modes.CHOSEN) do
-    widths[mode] = width
-  end
-  if not (widths[one] and widths[other]) then
+  if not (WIDTHS[one] and WIDTHS[other]) then
     return "unknown"
   end
-  return widths[one] < widths[other] and one or other
+  return WIDTHS[one] < WIDTHS[other] and one or other
 end
 
 return sandbox_modes

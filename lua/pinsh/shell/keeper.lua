@@ -38,7 +38,7 @@ local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which 
 ---@field private pwd? string $PWD at the last report
 ---@field private directory? string which directory `cwd` named at the last call
 ---@field private traced? boolean a command in this shell has named the DEBUG trap
----@field private did pinsh.UnsavedDeeds
+---@field private did pinsh.UnsavedDeeds of the present shell
 ---@field private restarting? boolean the next shell replaces another
 ---@field private why_clean? string completes "the last one ...", if no call has said yet that its state is gone
 local Keeper = {}
@@ -48,8 +48,7 @@ Keeper.__index = Keeper
 ---@param home string
 ---@return pinsh.Keeper
 function keeper.new(session, home)
-  local did = { descriptors = {} }
-  return setmetatable({ session = session, home = home, cwd = home, status = 0, history = {}, did = did }, Keeper)
+  return setmetatable({ session = session, home = home, cwd = home, status = 0, history = {} }, Keeper)
 end
 
 ---@private

@@ -92,7 +92,9 @@ end
 local function open_descriptors(at_exit, named)
   local numbers, open = {}, {}
   for _, item in ipairs(next(named) and checkpoint.variables(at_exit) or {}) do
-    numbers[item.name] = item.text:match('="(%d+)"')
+    if named[item.name] then
+      numbers[item.name] = item.text:match('="(%d+)"')
+    end
   end
   for name in pairs(named) do
     local number = numbers[name] or name
