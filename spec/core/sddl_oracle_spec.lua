@@ -3,14 +3,7 @@
 -- ALIASES are the ones that it knows.
 local program = require("spec.support.program")
 local sddl = require("pinsh.core.sddl")
-
-local function words(text)
-  local list = {}
-  for word in text:gmatch("%S+") do
-    list[#list + 1] = word
-  end
-  return list
-end
+local words = require("pinsh.strings").words
 
 local ALIASES = words("WD CO CG OW NU IU SU AN ED PS AU RC SY LS NS AC BA BU BG PU AO SO PO BO RE RU RD NO LW ME HI SI")
 local RIGHTS = words("GA GX GW GR SD RC WD WO CC DC LC SW RP WP DT LO CR FA FR FW FX KA KR KW KX NW NR NX")

@@ -26,17 +26,10 @@ local spills = require("pinsh.shell.spills")
 local stream = require("pinsh.shell.stream")
 local syntax = require("pinsh.shell.msys.syntax")
 local wire = require("pinsh.doctor.check.wire")
+local words = require("pinsh.strings").words
 local written_machine = require("spec.support.written_machine")
 
 local parsers = {}
-
-local function words(list)
-  local found = {}
-  for word in list:gmatch("%S+") do
-    table.insert(found, word)
-  end
-  return found
-end
 
 --- A `start` for a check that needs nothing set up.
 local function always(check)

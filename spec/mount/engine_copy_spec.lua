@@ -43,7 +43,7 @@ describe("the published engine", function()
   end)
 
   it("has the checks' helpers", function()
-    assert.equal(fs.read(package .. HELPER), fs.read(publish().argv[1]:sub(1, -#PROGRAM - 1) .. HELPER))
+    assert.equal(assert(fs.read(package .. HELPER)), fs.read(publish().argv[1]:sub(1, -#PROGRAM - 1) .. HELPER))
   end)
 
   it("is removed 30 days after its last use, but not while it serves", function()
