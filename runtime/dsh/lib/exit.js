@@ -1,5 +1,5 @@
-// A host that exits without unloading its rows, as on a second Ctrl-C, sends its children SIGKILL. The engine's processes
-// would end with it, but unasked and with their temp files left. So on Linux the engine gets its turn first.
+// A host that exits without unloading its rows, as on a second Ctrl-C, sends its children SIGKILL. The engine's
+// processes would end with it, but unasked and with their temp files left. So on Linux the engine gets its turn first.
 import { readFileSync } from "node:fs";
 
 /** @import { Subprocess } from "./host.js" */

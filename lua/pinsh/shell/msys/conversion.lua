@@ -15,13 +15,12 @@ local SEEN = "bash rewrote %s as a path in its own folder for a Windows program.
   .. "MSYS_NO_PATHCONV=1 before the command"
 
 -- Windows' own programs, whose switches begin with a slash.
-local SWITCH_TAKERS =
-  strings.set([[attrib cmd findstr fc forfiles icacls ipconfig msbuild msiexec net netsh reg robocopy
-  sc schtasks setx shutdown takeown taskkill tasklist tree where whoami wmic xcopy]])
+local SWITCH_TAKERS = strings.set([[
+  attrib cmd findstr fc forfiles icacls ipconfig msbuild msiexec net netsh reg robocopy sc schtasks setx shutdown
+  takeown taskkill tasklist tree where whoami wmic xcopy]])
 
-local BUILTINS =
-  strings.set([=[. : [ [[ alias case cd declare echo eval exit for local popd printf pushd read return set
-  source test trap type]=])
+local BUILTINS = strings.set([=[
+  . : [ [[ alias case cd declare echo eval exit for local popd printf pushd read return set source test trap type]=])
 
 -- MSYS has exact rules for these, and no switch turns them off.
 local PATH_VARIABLES = strings.set("HOME LD_LIBRARY_PATH ORIGINAL_PATH PATH SHELL TEMP TMP TMPDIR")
