@@ -1,4 +1,4 @@
-/* The embedding API: one thread that runs front/embedded on a Lua state, and a queue of messages into it. */
+/* The embedding API: one thread that runs front/serve/embedded on a Lua state, and a queue of messages into it. */
 #include <lauxlib.h>
 #include <luv/luv.h>
 #include <stdio.h>
@@ -118,7 +118,7 @@ static int open_front(lua_State *L) {
   const opening *request = lua_touserdata(L, 1);
   pinsh_engine *engine = request->engine;
   lua_getglobal(L, "require");
-  lua_pushliteral(L, "pinsh.front.embedded");
+  lua_pushliteral(L, "pinsh.front.serve.embedded");
   lua_call(L, 1, 1);
   lua_pushstring(L, request->config_json);
   lua_pushstring(L, request->install_root);

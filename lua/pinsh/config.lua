@@ -1,6 +1,6 @@
 -- The config file: {"shell": {...}, "doctor": {...}}. Each tool owns the schema of its section.
 local document = require("pinsh.document")
-local env_config = require("pinsh.shell.env_config")
+local env_config = require("pinsh.shell.bash.env_config")
 local errors = require("pinsh.errors")
 local schema = require("pinsh.schema")
 

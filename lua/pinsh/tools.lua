@@ -10,10 +10,10 @@ local tools = {}
 local MODULES = {
   win_bash = "pinsh.shell",
   dsh_env_doctor = "pinsh.doctor",
-  job_output = "pinsh.shell.job_tools",
-  job_input = "pinsh.shell.job_tools",
-  job_list = "pinsh.shell.job_tools",
-  job_kill = "pinsh.shell.job_tools",
+  job_output = "pinsh.shell.jobs.tools",
+  job_input = "pinsh.shell.jobs.tools",
+  job_list = "pinsh.shell.jobs.tools",
+  job_kill = "pinsh.shell.jobs.tools",
 }
 
 tools.NAMES = { "win_bash", "dsh_env_doctor" }

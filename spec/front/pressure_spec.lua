@@ -1,7 +1,7 @@
 -- Both stdio fronts and the library, under more than a polite client sends.
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
-local jsonrpc = require("pinsh.front.jsonrpc")
+local jsonrpc = require("pinsh.front.transport.jsonrpc")
 local peer = require("spec.support.peer")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")

@@ -1,30 +1,30 @@
 -- The parsers that are written in Lua, or reached through it. Each has `samples` of good input, `words` that mean
 -- something to it, and `start`, which gives a function that raises if one input breaks a promise.
 -- A slow one has a `cost`.
-local checkpoint = require("pinsh.shell.checkpoint")
+local checkpoint = require("pinsh.shell.state.checkpoint")
 local config = require("pinsh.config")
-local displays = require("pinsh.shell.display")
+local displays = require("pinsh.shell.jobs.display")
 local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local git = require("pinsh.doctor.facts.git")
 local glob = require("pinsh.glob")
-local hints = require("pinsh.shell.msys.hints")
+local hints = require("pinsh.shell.rules.hints")
 local imports = require("pinsh.payload.imports")
 local json = require("pinsh.json")
-local jsonrpc = require("pinsh.front.jsonrpc")
+local jsonrpc = require("pinsh.front.transport.jsonrpc")
 local manifest = require("pinsh.payload.manifest")
 local npm = require("pinsh.doctor.facts.npm")
 local recording = require("pinsh.doctor.probe.recording")
 local redact = require("pinsh.doctor.probe.redact")
-local render = require("pinsh.shell.render")
-local restore = require("pinsh.shell.restore")
+local render = require("pinsh.shell.output.result")
+local restore = require("pinsh.shell.state.restore")
 local same = require("luassert").same
 local scratch = require("spec.support.scratch")
 local semver = require("pinsh.doctor.facts.semver")
-local spills = require("pinsh.shell.spills")
-local stream = require("pinsh.shell.stream")
-local syntax = require("pinsh.shell.msys.syntax")
+local spills = require("pinsh.shell.output.spills")
+local stream = require("pinsh.shell.output.stream")
+local syntax = require("pinsh.shell.syntax")
 local wire = require("pinsh.doctor.check.wire")
 local words = require("pinsh.strings").words
 local written_machine = require("spec.support.written_machine")
@@ -313,7 +313,7 @@ parsers["a client's JSON settings"] = {
     '{"servers":{"pinsh":{"command":"old", /* d */ "args":[]},"z":{}}}',
   },
   words = words([[{ } [ ] , : " // /* */ "servers": "pinsh": null]]),
-  start = edits_safely(require("pinsh.front.setup.jsonc")),
+  start = edits_safely(require("pinsh.front.cli.setup.jsonc")),
 }
 
 parsers["a client's TOML settings"] = {
@@ -322,7 +322,7 @@ parsers["a client's TOML settings"] = {
     '[servers."pinsh"] # d\ncommand = "old"\n[servers.pinsh.env]\nA = "b"\n[[z]]\nt = { k = 1 }',
   },
   words = words([=[[ ] [[ ]] { } , = . " ' """ # [servers.pinsh] servers pinsh]=]),
-  start = edits_safely(require("pinsh.front.setup.toml")),
+  start = edits_safely(require("pinsh.front.cli.setup.toml")),
 }
 
 local OUTPUT_WORDS = { "error: ", "\r", "\27[2A", "\27[H", "\27[2J", "\27[7m", "\27[?1049h", "\27[?1049l", "\27[?25l" }

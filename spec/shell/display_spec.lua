@@ -1,8 +1,8 @@
 local config = require("pinsh.config")
-local displays = require("pinsh.shell.display")
+local displays = require("pinsh.shell.jobs.display")
 local fs = require("pinsh.fs")
 local scratch = require("spec.support.scratch")
-local spills = require("pinsh.shell.spills")
+local spills = require("pinsh.shell.output.spills")
 
 local Reader = {}
 Reader.__index = Reader

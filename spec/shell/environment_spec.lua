@@ -1,5 +1,5 @@
 local config = require("pinsh.config")
-local environment = require("pinsh.shell.environment")
+local environment = require("pinsh.shell.bash.environment")
 local errors = require("pinsh.errors")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")

@@ -1,10 +1,10 @@
 -- The rules alone, on written output. spec/windows/hints_spec.lua tries each hint's advice in MSYS bash.
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
-local hints = require("pinsh.shell.msys.hints")
+local hints = require("pinsh.shell.rules.hints")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
-local syntax = require("pinsh.shell.msys.syntax")
+local syntax = require("pinsh.shell.syntax")
 local written_machine = require("spec.support.written_machine")
 
 --- A row has the command, and may have `stdout`, `stderr`, `exit_code` and exported `variables`.

@@ -1,5 +1,5 @@
 local async = require("pinsh.async")
-local checkpoint = require("pinsh.shell.checkpoint")
+local checkpoint = require("pinsh.shell.state.checkpoint")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local program = require("spec.support.program")

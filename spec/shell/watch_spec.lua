@@ -1,8 +1,8 @@
 local async = require("pinsh.async")
 local config = require("pinsh.config")
 local scratch = require("spec.support.scratch")
-local spills = require("pinsh.shell.spills")
-local stream = require("pinsh.shell.stream")
+local spills = require("pinsh.shell.output.spills")
+local stream = require("pinsh.shell.output.stream")
 
 local function open(settings)
   local shell, folder = config.check({ shell = settings }).shell, { path = scratch.folder() }

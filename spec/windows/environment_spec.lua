@@ -1,4 +1,4 @@
-local environment = require("pinsh.shell.environment")
+local environment = require("pinsh.shell.bash.environment")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local program = require("spec.support.program")

@@ -1,5 +1,5 @@
 -- Each trap for real, and then the command that its hint gives.
-local conversion = require("pinsh.shell.msys.conversion")
+local conversion = require("pinsh.shell.rules.conversion")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")

@@ -1,4 +1,4 @@
-local ask_to_end = require("pinsh.shell.msys.stop")
+local ask_to_end = require("pinsh.shell.platform.windows.stop")
 local async = require("pinsh.async")
 local fs = require("pinsh.fs")
 local piped_bash = require("spec.windows.piped_bash")

@@ -2,11 +2,11 @@
 local async = require("pinsh.async")
 local definition = require("pinsh.shell.definition")
 local errors = require("pinsh.errors")
-local folder = require("pinsh.shell.folder")
+local folder = require("pinsh.shell.bash.folder")
 local jobs = require("pinsh.shell.jobs")
 local json = require("pinsh.json")
 local payload = require("pinsh.payload")
-local render = require("pinsh.shell.render")
+local render = require("pinsh.shell.output.result")
 local sandbox_modes = require("pinsh.sandbox_modes")
 local session = require("pinsh.shell.session")
 

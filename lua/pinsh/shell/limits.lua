@@ -1,5 +1,5 @@
 -- How long a call may take, from its arguments, the config and what its host will wait for.
-local notice = require("pinsh.shell.notice")
+local notice = require("pinsh.shell.notices")
 
 local limits = { WAIT_MS = 30000, TERMINAL_WAIT_MS = 10000 }
 

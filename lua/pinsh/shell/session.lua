@@ -1,14 +1,14 @@
 -- One agent's shell: its calls in order, its jobs and its files.
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
-local folder = require("pinsh.shell.folder")
-local foreground = require("pinsh.shell.foreground")
+local folder = require("pinsh.shell.bash.folder")
+local foreground = require("pinsh.shell.call")
 local fs = require("pinsh.fs")
-local input = require("pinsh.shell.input")
+local input = require("pinsh.shell.request")
 local jobs = require("pinsh.shell.jobs")
-local keeper = require("pinsh.shell.keeper")
-local notice = require("pinsh.shell.notice")
-local spills = require("pinsh.shell.spills")
+local keeper = require("pinsh.shell.supervisor")
+local notice = require("pinsh.shell.notices")
+local spills = require("pinsh.shell.output.spills")
 local survivors = require("pinsh.shell.survivors")
 
 local session = {}

@@ -1,5 +1,5 @@
 -- The processes that outlive their shell, and the output that earlier commands write when no call is reading.
-local stream = require("pinsh.shell.stream")
+local stream = require("pinsh.shell.output.stream")
 
 local survivors = {}
 

@@ -1,0 +1,381 @@
+-- A bash process, with its own folder, pipes, wrapper and checkpoint. Calls, jobs and terminals all run in one.
+-- docs/architecture.md draws its states.
+local async = require("pinsh.async")
+local checkpoint = require("pinsh.shell.state.checkpoint")
+local core = require("pinsh.core.process")
+local env = require("pinsh.env")
+local environment = require("pinsh.shell.bash.environment")
+local errors = require("pinsh.errors")
+local path = require("pinsh.path")
+local platform = require("pinsh.shell.platform")
+local protocol = require("pinsh.shell.bash.protocol")
+local restore = require("pinsh.shell.state.restore")
+local stop = require("pinsh.shell.bash.stop")
+local stream = require("pinsh.shell.output.stream")
+local uv = require("luv")
+
+local bash = { KILLED = 137 }
+
+local LINGER_POLL_MS = 250
+
+---@alias pinsh.BashState "starting"|"saving"|"ready"|"running"|"stopping"|"lingering"|"closed"
+
+---One command's run, or a shell's start.
+---@class pinsh.Exchange
+---@field streams pinsh.Stream[] none on a terminal
+---@field done pinsh.Event at the shell's report or its end; never at the end of a pipe, which a child may hold open
+---@field status? integer if the shell has reported, and lives on
+---@field pwd? string then its $PWD, or "" if that is too long for a frame
+
+---@class pinsh.Bash
+---@field state pinsh.BashState
+---@field folder pinsh.Folder
+---@field inherited table<string, string> its environment
+---@field child pinsh.core.Process
+---@field relay? pinsh.Relay
+---@field exchange pinsh.Exchange the latest
+---@field settled pinsh.Event fires when it is no longer starting or saving
+---@field ended pinsh.Event fires when it is no longer stopping
+---@field closed pinsh.Event
+---@field exit_code? integer from "stopping" on
+---@field ended_others? boolean its stop ended other processes too
+---@field saved_stamp? string of its newest whole checkpoint
+---@field older_stamp? string of the one before
+---@field unsaved? boolean the checkpoint of its last call failed
+---@field package session pinsh.Session
+---@field package captures pinsh.core.Capture[]
+---@field package frames_left integer of the report and the checkpoint, before it is ready
+local Bash = {}
+Bash.__index = Bash
+
+---@class pinsh.BashOptions
+---@field cwd string
+---@field saved? pinsh.Checkpoint the state to start with
+---@field history? string[]
+---@field startup? string the deployer's bash, for a clean shell
+---@field own_tmp? boolean a temp folder of its own instead of the session's
+---@field display? pinsh.Display with `input`: run that on a terminal, and exit
+---@field input? pinsh.ShellInput
+
+---@package
+---@param has_workdir? boolean
+---@return string stamp whose checkpoint will not overwrite the newest whole one
+function Bash:new_stamp(has_workdir)
+  local file = self.saved_stamp and self.saved_stamp:sub(-1) == "0" and 1 or 0
+  return protocol.stamp(assert(uv.random(6)), file, has_workdir)
+end
+
+---@package
+---@param spills? pinsh.Spills
+---@return pinsh.Exchange
+function Bash:begin_exchange(spills)
+  self.exchange = { streams = {}, done = async.event() }
+  for index, capture in ipairs(self.captures) do
+    self.exchange.streams[index] = stream.new(stream.NAMES[index], capture, spills)
+  end
+  return self.exchange
+end
+
+---Waits for the frame that says whether the checkpoint with this stamp was written.
+---@package
+---@param stamp string
+function Bash:expect_checkpoint(stamp)
+  self.captures[1]:expect(protocol.MARKER .. stamp, function(status)
+    if self.state == "stopping" then
+      return
+    end
+    self.unsaved = status ~= "0"
+    if not self.unsaved then
+      self.saved_stamp, self.older_stamp = stamp, self.saved_stamp
+    end
+    self:after_frames()
+  end)
+end
+
+---Goes on from the loop: inside a frame's callback, the next call would take the rest of that read for its own output.
+---@package
+function Bash:after_frames()
+  self.frames_left = self.frames_left - 1
+  if self.frames_left == 0 then
+    self.state = "ready"
+    local settled = self.settled
+    async.after(0, function()
+      settled:fire()
+    end)
+  end
+end
+
+---Ends the exchange when both streams have had the frame with this stamp.
+---@package
+---@param stamp string
+---@param saves boolean a checkpoint follows
+function Bash:expect_report(stamp, saves)
+  local exchange, open, status, pwd = self.exchange, #self.captures, nil, nil
+  self.settled, self.frames_left = async.event(), saves and 2 or 1
+  for index, output in ipairs(exchange.streams) do
+    output.capture:expect(protocol.MARKER .. stamp, function(trailer)
+      output:finish()
+      if index == 1 then
+        status, pwd = trailer:match("^(%d+) (.*)$")
+        if saves then
+          self:expect_checkpoint(stamp)
+        end
+      end
+      open = open - 1
+      if open == 0 and self.state ~= "stopping" then
+        exchange.status, exchange.pwd, self.state = math.tointeger(tonumber(status)) or 1, pwd, "saving"
+        self:after_frames()
+        async.after(0, function()
+          exchange.done:fire()
+        end)
+      end
+    end)
+  end
+end
+
+---The first lines of the shell's input, or on a terminal all of them.
+---@package
+---@param options pinsh.BashOptions
+---@param setup string
+---@return string
+function Bash:first_lines(options, setup)
+  local folder, terminal = self.folder, options.display ~= nil
+  local parts = { setup = setup, startup = options.startup }
+  parts.restore = options.saved
+    and restore.script(options.saved, self.inherited, {
+      history = options.history,
+      terminal_changes = terminal and environment.terminal_changes(self.session.config.env) or nil,
+    })
+  if terminal then
+    parts.finish = protocol.BEGIN_TERMINAL
+    return protocol.start(folder, parts) .. "\n" .. protocol.job(folder, assert(options.input), { terminal = true })
+  end
+  local stamp = self:new_stamp()
+  parts.finish = protocol.report_start(stamp)
+  self:expect_report(stamp, not options.input)
+  if options.input then
+    return protocol.start(folder, parts) .. "\n"
+  end
+  protocol.install(folder)
+  return protocol.start(folder, parts) .. "; " .. protocol.take_turns(folder, stamp)
+end
+
+---Writes all the files, and only then starts the process.
+---@package
+---@async
+---@param options pinsh.BashOptions
+function Bash:launch(options)
+  local session, display = self.session, options.display
+  local tmp = session.folder.tmp
+  if options.own_tmp then
+    self.folder:repair()
+    tmp = self.folder.tmp
+  end
+  local setup = platform.setup({ path = session.folder.path, tmp = tmp }, options.cwd, display ~= nil)
+  self.inherited = environment.build(session.program, setup.variables, {
+    changes = session.config.env,
+    terminal = display ~= nil,
+  })
+  local lines = self:first_lines(options, setup.lines)
+  local argv, variables = { session.program, "--norc", "--noprofile", "-s" }, env.lines(self.inherited)
+  if display then
+    argv[4], argv[5] = "-c", 'eval "$PINSH_START"'
+    table.insert(variables, "PINSH_START=" .. lines)
+  end
+  local child, problem = core.start({
+    argv = argv,
+    env = variables,
+    cwd = setup.cwd,
+    own_console = true,
+    swept = true,
+    blocking_input = not options.input,
+    columns = display and display.columns,
+    rows = display and display.rows,
+    helper = session.root .. "/bin/pinsh" .. path.program_suffix,
+    stdout = display and display.sink or self.captures[1],
+    stderr = display and display.sink or self.captures[2],
+    on_exit = function(code)
+      async.spawn(self.stop, self, code, true)
+    end,
+  })
+  self.child = child
+    or errors.raise("SHELL_UNAVAILABLE", "Cannot start %s in %s (%s).", session.program, options.cwd, problem)
+  if not display then
+    self.child:write(lines)
+  end
+end
+
+---Starts a bash. With `input` it is for that one command, and otherwise for a session's calls.
+---@async
+---@param session pinsh.Session
+---@param options pinsh.BashOptions
+---@return pinsh.Bash
+function bash.start(session, options)
+  local self = setmetatable({ session = session, captures = {} }, Bash)
+  self.state = options.display and "running" or "starting"
+  self.settled, self.ended, self.closed = async.event(), async.event(), async.event()
+  for index, name in ipairs(options.display and {} or stream.NAMES) do
+    self.captures[index] = stream.capture(session.config, name, function()
+      local output = self.exchange.streams[index]
+      if output.capture == self.captures[index] then
+        output:save()
+      end
+    end)
+  end
+  self:begin_exchange()
+  self.folder = session.folder:new_child()
+  self.relay = not options.display and platform.relay(self.folder, options.input and { 1, 2 } or { 31, 32 }) or nil
+  local ok, problem = errors.try(self.launch, self, options)
+  if not ok then
+    self.folder:remove()
+    error(problem)
+  end
+  return self
+end
+
+---Runs a call in a session's shell that is ready.
+---@param turn pinsh.Turn
+---@param spills? pinsh.Spills
+---@return pinsh.Exchange
+function Bash:call(turn, spills)
+  local stamp = self:new_stamp(turn.workdir ~= nil)
+  turn.relay = self.relay
+  local block = protocol.call(self.folder, turn, stamp)
+  if self.session.config.restoreState then
+    self.child:spare()
+  end
+  self.state = "running"
+  self:begin_exchange(spills)
+  self:expect_report(stamp, true)
+  self.child:write(block)
+  return self.exchange
+end
+
+---Runs the one command of a job's shell that is ready.
+---@param input pinsh.ShellInput
+---@param spills pinsh.Spills
+function Bash:run_job(input, spills)
+  local lines = protocol.job(self.folder, input, { relay = self.relay })
+  self.state = "running"
+  self:begin_exchange(spills)
+  self.child:write(lines)
+  self.child:end_input()
+end
+
+---@return pinsh.Checkpoint? saved the newest that is whole
+---@return boolean? stale it is older than the last call that the shell finished
+function Bash:read_checkpoint()
+  local newest = self.saved_stamp and checkpoint.read(self.folder, self.saved_stamp)
+  if newest then
+    return newest, self.unsaved
+  end
+  return self.older_stamp and checkpoint.read(self.folder, self.older_stamp), self.saved_stamp ~= nil
+end
+
+---Gives what has arrived outside any exchange.
+---@return pinsh.Stream[]
+function Bash:take_late_output()
+  if self.state == "ready" or self.state == "lingering" then
+    self.child:drain()
+  end
+  local late = {}
+  for index, capture in ipairs(self.captures) do
+    if capture:sizes() > 0 then
+      table.insert(late, stream.new(stream.NAMES[index], capture))
+      late[#late]:finish()
+    end
+  end
+  return late
+end
+
+---Kills whatever is left, and lets go of the pipes.
+function Bash:close()
+  if self.state ~= "closed" then
+    self.state = "closed"
+    self.child:drain()
+    self.child:close()
+    self.closed:fire()
+  end
+end
+
+---Holds the pipes open until the last process has ended.
+---@package
+function Bash:linger()
+  self.state = "lingering"
+  self.child:end_input()
+  local function close_if_empty()
+    if self.child:all_ended() then
+      self:close()
+    end
+  end
+  local stop_looking = async.after(LINGER_POLL_MS, close_if_empty, LINGER_POLL_MS)
+  self.closed:on(function()
+    stop_looking()
+  end)
+  close_if_empty()
+end
+
+---Ends the shell and what its running command started. Processes of earlier calls live on.
+---@async
+---@param code integer the exit code, unless it has one
+---@param exited? boolean the shell itself has ended already
+function Bash:stop(code, exited)
+  if self.exit_code then
+    self.ended:wait()
+    return
+  end
+  local child, idle = self.child, self.state == "ready" or self.state == "saving"
+  self.unsaved = self.unsaved or self.state == "saving"
+  self.state, self.exit_code = "stopping", code
+  if idle and self.session.config.restoreState then
+    child:spare()
+  end
+  if exited and self.relay then
+    self.relay:flush(child)
+  end
+  if exited or not idle then
+    stop(child, self.session.program, function()
+      local pids = child:list()
+      self.ended_others = self.ended_others or #pids > (exited and 0 or 1)
+      return pids
+    end)
+  end
+  child:kill()
+  child:drain()
+  for _, output in ipairs(self.exchange.streams) do
+    output:finish()
+  end
+  self:linger()
+  self.exchange.done:fire()
+  self.settled:fire()
+  self.ended:fire()
+end
+
+---Ends the processes of earlier calls, while the shell may go on with its command.
+---@async
+function Bash:stop_survivors()
+  local function survivors()
+    local pids, own = {}, {}
+    if self.state == "closed" then
+      return pids
+    end
+    for _, pid in ipairs(self.child:list()) do
+      own[pid] = true
+    end
+    for _, pid in ipairs(self.child:list(true)) do
+      if not own[pid] then
+        table.insert(pids, pid)
+      end
+    end
+    return pids
+  end
+  stop(self.child, self.session.program, survivors)
+  if self.state == "lingering" then
+    self:close()
+  end
+  for _, pid in ipairs(survivors()) do
+    uv.kill(pid, "sigkill")
+  end
+end
+
+return bash

@@ -1,0 +1,147 @@
+-- job_output, job_input, job_list and job_kill.
+local errors = require("pinsh.errors")
+local json = require("pinsh.json")
+local layout = require("pinsh.shell.output.layout")
+local limits = require("pinsh.shell.limits")
+local waiting = require("pinsh.shell.jobs.waiting")
+
+local MAX_TYPED_BYTES, MAX_KEYS = 1 << 20, 1000
+
+local KEYS = { "enter", "tab", "escape", "backspace", "up", "down", "left", "right", "ctrl-c", "ctrl-d" }
+local STRING = { type = "string" }
+local UNTIL = { type = "string", description = "Wait for this text." }
+
+---@param default integer
+---@return pinsh.Schema
+local function longest_wait(default)
+  return { type = "integer", minimum = 0, description = ("Longest wait; default %d."):format(default) }
+end
+
+---@param properties table<string, pinsh.Schema>
+---@return pinsh.Schema
+local function parameters(properties)
+  return {
+    type = "object",
+    properties = properties,
+    required = properties.job_id and { "job_id" },
+    additionalProperties = false,
+  }
+end
+
+---@class pinsh.JobTool: pinsh.Tool
+---@field shell pinsh.Shell
+
+---Waits for a job, if `default_ms` is given, and answers with its new output.
+---@async
+---@param job pinsh.Job
+---@param call pinsh.Call
+---@param default_ms? integer
+---@return pinsh.Result
+local function answer(job, call, default_ms)
+  local session, notices, waited = job.session, {}, {}
+  job.cursor = call.read_from or job.cursor
+  if default_ms then
+    waited = waiting.for_job(job, call, limits.granted(session.config, call, "timeout_ms", default_ms, notices))
+  end
+  if not call.cancel.fired then
+    session.jobs:mention_ended(notices, job)
+  end
+  return job:answer(call, waited, notices)
+end
+
+---@async
+---@param self pinsh.JobTool
+---@param call pinsh.Call
+---@return pinsh.Result
+local function output(self, call)
+  local arguments = call.arguments
+  local waits = arguments.wait or arguments["until"] or arguments.timeout_ms
+  return answer(self.shell:job(call.session, arguments.job_id), call, waits and limits.WAIT_MS or nil)
+end
+
+---@async
+---@param self pinsh.JobTool
+---@param call pinsh.Call
+---@return pinsh.Result
+local function input(self, call)
+  local text, keys = call.arguments.text or "", call.arguments.keys or {}
+  local job = self.shell:job(call.session, call.arguments.job_id)
+  if not job.display then
+    errors.raise("JOB_NOT_INTERACTIVE", "%s has no terminal. Start it with `terminal: true` to type into it.", job.id)
+  elseif job.shell.state ~= "running" then
+    job.ended:wait()
+    job.end_told = true
+    errors.raise("JOB_NOT_INTERACTIVE", "%s has ended (%s). job_output has its last output.", job.id, job:summary())
+  elseif #text > MAX_TYPED_BYTES or #keys > MAX_KEYS then
+    errors.raise("INVALID_ARGS", "One call types at most %d MiB and %d keys.", MAX_TYPED_BYTES >> 20, MAX_KEYS)
+  end
+  job:type(text, keys)
+  return answer(job, call, limits.TERMINAL_WAIT_MS)
+end
+
+---@param self pinsh.JobTool
+---@param call pinsh.Call
+---@return pinsh.Result
+local function list(self, call)
+  local lines, listed = {}, json.array()
+  for index, job in ipairs(self.shell:jobs(call.session)) do
+    local waits = job:wants_input()
+    job.end_told = job.ended.fired
+    lines[index] = ("%s (%s%s): %s"):format(job.id, job:summary(), waits and ", waiting for input" or "", job.label)
+    listed[index] = job:describe({ waitingForInput = job.display and waits })
+  end
+  return { text = lines[1] and table.concat(lines, "\n") or "(no jobs)", value = { jobs = listed } }
+end
+
+---@async
+---@param self pinsh.JobTool
+---@param call pinsh.Call
+---@return pinsh.Result
+local function kill(self, call)
+  local job = self.shell:job(call.session, call.arguments.job_id)
+  job:kill()
+  local notices = {}
+  job.session.jobs:mention_ended(notices)
+  return {
+    text = layout.compose({ status = job.id .. ": " .. job:summary(), notices = notices }),
+    value = job:describe({}),
+  }
+end
+
+local TOOLS = {
+  job_output = {
+    description = "Read a win_bash job's new output and status. A wait ends when the job ends or wants input.",
+    inputSchema = parameters({
+      job_id = STRING,
+      wait = { type = "boolean" },
+      ["until"] = UNTIL,
+      timeout_ms = longest_wait(limits.WAIT_MS),
+    }),
+    call = output,
+  },
+  job_input = {
+    description = "Type text, then keys, into a terminal job. Returns its new output when it ends or wants more.",
+    inputSchema = parameters({
+      job_id = STRING,
+      text = STRING,
+      keys = { type = "array", items = { type = "string", enum = KEYS } },
+      ["until"] = UNTIL,
+      timeout_ms = longest_wait(limits.TERMINAL_WAIT_MS),
+    }),
+    call = input,
+  },
+  job_list = { description = "List win_bash's jobs.", inputSchema = parameters({}), call = list },
+  job_kill = {
+    description = "End a win_bash job and its processes. Its output stays readable.",
+    inputSchema = parameters({ job_id = STRING }),
+    call = kill,
+  },
+}
+
+---@param engine pinsh.Engine
+---@param name string
+---@return pinsh.Tool
+return function(engine, name)
+  local tool = { name = name, shell = engine:mount("win_bash"), outputSchema = { type = "object" } }
+  return setmetatable(tool, { __index = TOOLS[name] })
+end

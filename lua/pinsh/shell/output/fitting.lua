@@ -1,0 +1,170 @@
+-- Shares a result's budget between its streams, a terminal's screen and the notices, when they may not all fit.
+local budget = require("pinsh.shell.output.budget")
+local layout = require("pinsh.shell.output.layout")
+local marks = require("pinsh.shell.output.shorten.marks")
+local omission = require("pinsh.shell.output.omission")
+local shorten = require("pinsh.shell.output.shorten")
+
+local NOTICE_SHARE, SCREEN_SHARE = 1 / 2, 2 / 3 -- the most that each takes from streams that need it
+local SHORTEST_NOTICE = 80
+local LEAST_ROOM = { bytes = 200, lines = 4 }
+
+---One stream's place in the text.
+---@class pinsh.Part
+---@field stream pinsh.Stream
+---@field view pinsh.View
+---@field size integer raw bytes that are new to the reader
+---@field allowed pinsh.StreamBudget
+---@field excerpt pinsh.core.Excerpt
+---@field binary? "all"|"some"
+---@field text string
+---@field notice? string says that the text is not all
+
+---@param what pinsh.Rendering
+---@param whole pinsh.Budget
+---@param stream pinsh.Stream
+---@param view pinsh.View
+---@return pinsh.Part
+local function read_part(what, whole, stream, view)
+  local from = what.from and what.from[view.name] or 0
+  local part = { stream = stream, view = view, size = view.stop - from, allowed = whole[view.name], text = "" }
+  part.excerpt = stream:excerpt(what.encoding, from, view.stop, part.allowed)
+  part.binary = shorten.merge_binary(part.excerpt)
+  return part
+end
+
+---Gives a part its text and its notice, both within `room`.
+---@param part pinsh.Part
+---@param room pinsh.Room
+---@return pinsh.Room left
+local function fill(part, room)
+  local exact = shorten.exact(part.excerpt, budget.least(room, part.allowed))
+  if exact then
+    part.text, part.notice = exact, nil
+    return budget.without(room, exact)
+  end
+  local found = part.stream:whereabouts()
+  if part.binary == "all" then
+    part.text, part.notice = "", omission.binary(part.view, part.size, found)
+    return budget.without(room, layout.notice(part.notice))
+  end
+  part.notice = omission.truncated(part.view.name, part.size, found)
+  room = budget.without(room, layout.notice(part.notice))
+  local own = budget.least(room, part.allowed)
+  own = { bytes = math.max(own.bytes, LEAST_ROOM.bytes), lines = math.max(own.lines, LEAST_ROOM.lines) }
+  part.text = shorten.to_fit(part.excerpt, own, part.allowed)
+  return budget.without(room, part.text)
+end
+
+---The smaller stream may take half, and then each what the other leaves.
+---@param parts pinsh.Part[]
+---@param room pinsh.Room
+local function share(parts, room)
+  local small, large = parts[1], parts[2]
+  if not large then
+    return small and fill(small, room)
+  elseif math.min(small.excerpt.size, small.allowed.bytes) > math.min(large.excerpt.size, large.allowed.bytes) then
+    small, large = large, small
+  end
+  local half = budget.part(room, 1 / 2)
+  local spare = fill(small, half)
+  local left =
+    fill(large, { bytes = room.bytes - half.bytes + spare.bytes, lines = room.lines - half.lines + spare.lines })
+  if small.notice and not small.binary then
+    local used = { bytes = half.bytes - spare.bytes, lines = half.lines - spare.lines }
+    fill(small, { bytes = left.bytes + used.bytes, lines = left.lines + used.lines })
+  end
+end
+
+---Clips the longest notices until all of them are within `room`.
+---@param notices string[]
+---@param room pinsh.Room
+---@return string[]
+local function clip_notices(notices, room)
+  local clipped, most = notices, room.bytes
+  while not budget.holds(room, layout.compose({ notices = clipped })) and most > SHORTEST_NOTICE do
+    clipped, most = {}, most * 3 // 4
+    for index, notice in ipairs(notices) do
+      clipped[index] = #notice > most + SHORTEST_NOTICE // 2 and marks.clipped(notice, most) or notice
+    end
+  end
+  return clipped
+end
+
+---@param screen string
+---@param room pinsh.Room
+---@return string text its last rows
+local function clip_screen(screen, room)
+  local shown, most = screen, room.bytes
+  while not budget.holds(room, shown) and most > 0 do
+    most = most * 7 // 8
+    local ending = marks.end_of(screen, most)
+    shown = "[... the top of the screen is cut ...]\n" .. (ending:match("\n(.+)") or ending)
+  end
+  return shown
+end
+
+---@param parts pinsh.Part[]
+---@param draft pinsh.TextPage
+---@param whole pinsh.Budget
+---@return boolean fits
+local function fill_exactly(parts, draft, whole)
+  local trial = { screen = draft.screen, status = draft.status, notices = draft.notices }
+  for _, part in ipairs(parts) do
+    local exact = shorten.exact(part.excerpt, part.allowed)
+    if not exact then
+      return false
+    end
+    part.text, trial[part.view.name] = exact, exact
+  end
+  return budget.holds(whole, layout.compose(trial))
+end
+
+---Takes the room of all but the streams out of the budget, and clips what would leave them too little.
+---@param parts pinsh.Part[]
+---@param draft pinsh.TextPage
+---@param whole pinsh.Budget
+---@return pinsh.Room left
+local function reserve(parts, draft, whole)
+  local room = budget.without(whole, layout.compose({ stderr = " ", status = draft.status, notices = {} }))
+  draft.notices = clip_notices(draft.notices, (parts[1] or draft.screen) and budget.part(room, NOTICE_SHARE) or room)
+  room = budget.without(room, layout.compose({ notices = draft.notices }))
+  if draft.screen then
+    draft.screen = clip_screen(draft.screen, parts[1] and budget.part(room, SCREEN_SHARE) or room)
+    room = budget.without(room, draft.screen)
+  end
+  return room
+end
+
+---Puts the streams on a page that has all else.
+---@param draft pinsh.TextPage
+---@param what pinsh.Rendering
+---@param views pinsh.View[]
+---@param whole pinsh.Budget
+---@return table<string, true> incomplete the streams of which the page does not tell everything
+return function(draft, what, views, whole)
+  local parts, incomplete = {}, {}
+  for index, view in ipairs(views) do
+    if view.text ~= "" or view.dropped > 0 then
+      local part = read_part(what, whole, what.streams[index], view)
+      table.insert(parts, part)
+      if part.excerpt.lossy and not part.binary then
+        table.insert(draft.notices, omission.lossy(view.name, what.encoding, part.stream:whereabouts()))
+        incomplete[view.name] = true
+      end
+    end
+  end
+  if not fill_exactly(parts, draft, whole) then
+    share(parts, reserve(parts, draft, whole))
+  end
+  -- Stdout's notice goes at the very end, where a host's own cut spares it.
+  for index = #parts, 1, -1 do
+    local part = parts[index]
+    draft[part.view.name] = part.text
+    if part.notice then
+      table.insert(draft.notices, part.notice)
+      incomplete[part.view.name], draft.has_output = true, true
+    end
+  end
+  return incomplete
+end

@@ -1,0 +1,27 @@
+-- Where the shell differs between systems. posix/ and windows/ each implement this interface.
+local system = require("pinsh.core.system")
+
+---@class pinsh.ShellPlatform
+---@field pwd string the builtin that prints the shell's directory as the system's own programs take it
+---@field advice string more lines for the tool's description
+---@field folder fun(name: string): string a folder as bash would write it, in the system's form
+---@field definitions fun(printed: string): string functions or aliases as bash prints them, as it can read them back
+---@field setup fun(folder: { path: string, tmp: string }, cwd: string, terminal: boolean): pinsh.ShellSetup
+---@field relay fun(folder: pinsh.Folder, descriptors: integer[]): pinsh.Relay? for a shell that will need one
+---@field review fun(command: string, cwd: string, variable?: (fun(name: string): string?), bash: string): pinsh.Review
+---@field ask_to_end async fun(child: pinsh.core.Process, bash: string, pids: integer[], list: (fun(): integer[]))
+---@field on_stop string the shell's trap on VTALRM: the user's traps run, and the next command does not
+---@field no_time_limit string for the `read` that waits for a call: a limit of years, where one is needed
+---@field terminal { lag_ms: integer, is_sure: boolean } how late output may be; whether each wait for input shows
+
+---@class pinsh.ShellSetup
+---@field cwd string where the process starts
+---@field variables table<string, string|false> changes to its environment
+---@field lines string the first that it runs
+
+---@alias pinsh.Review fun(notices: string[], streams: pinsh.Stream[], exit_code: integer, cwd: string) adds notices
+
+if system.platform == "win32" then
+  return require("pinsh.shell.platform.windows")
+end
+return require("pinsh.shell.platform.posix")

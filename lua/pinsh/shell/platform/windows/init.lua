@@ -1,0 +1,123 @@
+-- The shell on Windows, where bash runs on the MSYS2 runtime. The interface is in ../init.lua.
+local env = require("pinsh.env")
+local hints = require("pinsh.shell.rules.hints")
+local inherited = require("pinsh.shell.platform.windows.inherited")
+local machine = require("pinsh.shell.rules.machine")
+local nul = require("pinsh.shell.rules.nul")
+local path = require("pinsh.path")
+local quote = require("pinsh.shell.quote")
+local relay = require("pinsh.shell.platform.windows.relay")
+local syntax = require("pinsh.shell.syntax")
+local text = require("pinsh.core.text")
+local uv = require("luv")
+
+-- Windows starts no process in a folder with a longer path. MSYS can change to one afterwards.
+local MAX_START_FOLDER = 250
+local REVIEWED_BYTES = 4096
+
+local starting_variables = {}
+
+local ADVICE = [[
+
+- Write paths as C:/x or /c/x, or quote their backslashes. Double the slash of a Windows switch: `cmd //c dir`.
+- Never end processes by name (`taskkill //IM node.exe`): that ends your host too.]]
+
+---TMP stays the user's own: the first process of any MSYS installation, such as a hook of the user's Git, mounts it
+---as /tmp for all the others.
+---@param folder pinsh.Folder
+---@param cwd string
+---@param terminal? boolean whose console starts with the right code page
+---@return pinsh.ShellSetup
+local function setup(folder, cwd, terminal)
+  starting_variables = inherited.variables()
+  local temp_root, too_long = path.resolve(assert(uv.os_tmpdir())), #cwd > MAX_START_FOLDER
+  local lines = {
+    -- Here and not in the environment, where MSYS would turn them from C:/x to a form that only bash knows.
+    ("export TMPDIR=${TMPDIR-%s}"):format(quote(folder.tmp)),
+    ("[[ $TMP -ef %s ]] && TMP=%s; [[ $TEMP -ef $TMP ]] && TEMP=$TMP"):format(quote(temp_root), quote(temp_root)),
+  }
+  if terminal then
+    -- The first process of an MSYS that is older than its Windows prints a warning.
+    table.insert(lines, [[printf '\e[H\e[J']])
+  else
+    -- Only a process that is attached to a console can set its code page.
+    table.insert(lines, '"$SYSTEMROOT/System32/chcp.com" 65001 </dev/null &>/dev/null')
+  end
+  if too_long then
+    table.insert(lines, ("cd -- %s || exit; unset OLDPWD"):format(quote(cwd)))
+  end
+  return {
+    cwd = too_long and temp_root or cwd,
+    variables = {
+      PWD = false,
+      TMPDIR = false,
+      TMP = temp_root,
+      TEMP = env.get("TEMP") or temp_root,
+      -- GNU tar would take the C: of an archive's path for the name of another computer.
+      TAR_OPTIONS = env.get("TAR_OPTIONS") or "--force-local",
+    },
+    lines = table.concat(lines, "\n") .. "\n:\n",
+  }
+end
+
+---MSYS bash drops each CR from the code that it reads. One in a definition was written as $'\r', and is printed raw
+---between single quotes.
+---@param printed string
+---@return string
+local function definitions(printed)
+  return (printed:gsub("\r", [['$'\r'']]))
+end
+
+---@param stream? pinsh.Stream
+---@return string
+local function tail(stream)
+  return stream and text.decode((stream.capture:read(0, REVIEWED_BYTES))) or ""
+end
+
+---@param name string
+---@return string?
+local function starting_value(name)
+  return env.find(starting_variables, name)
+end
+
+---@param command string
+---@param start_cwd string
+---@param variable? fun(name: string): string?
+---@param bash string
+---@return pinsh.Review
+local function review(command, start_cwd, variable, bash)
+  local commands = syntax.commands(command)
+  local remove_nul = nul.watch(commands, start_cwd)
+  return function(notices, streams, exit_code, cwd)
+    local root = path.resolve("../../..", bash)
+    local found = hints.find({
+      command = command,
+      commands = commands,
+      stdout = tail(streams[1]),
+      stderr = tail(streams[2]),
+      exit_code = exit_code,
+      machine = machine.new({ root = root, cwd = start_cwd, end_cwd = cwd, variable = variable or starting_value }),
+    })
+    table.move(found, 1, #found, #notices + 1, notices)
+    local removed = remove_nul and remove_nul(cwd)
+    if removed then
+      table.insert(notices, removed)
+    end
+  end
+end
+
+---@type pinsh.ShellPlatform
+return {
+  pwd = "pwd -W",
+  advice = ADVICE,
+  folder = machine.windows_path,
+  definitions = definitions,
+  setup = setup,
+  relay = relay.new,
+  review = review,
+  ask_to_end = require("pinsh.shell.platform.windows.stop"),
+  on_stop = "{ \\builtin set +ex; } 2>/dev/null; \\builtin kill -TERM $$; \\builtin exit 143",
+  -- With a limit MSYS polls, and only then does it take a signal, which a background process may send.
+  no_time_limit = '${TMOUT:+"-t99999999"} ${!:+"-t99999999"}',
+  terminal = { lag_ms = 30, is_sure = false },
+}

@@ -1,0 +1,104 @@
+-- Hints on a command that has ended: the system's own, and that it wanted a terminal.
+local checkpoint = require("pinsh.shell.state.checkpoint")
+local env = require("pinsh.env")
+local platform = require("pinsh.shell.platform")
+local strings = require("pinsh.strings")
+
+local review = {}
+
+local REVIEWED_BYTES = 4096
+
+local WANTED_TERMINAL =
+  "This command seems to need a terminal. Run it with `terminal: true`, and answer it with job_input."
+
+-- What programs say, in lower case, when they have none.
+local COMPLAINTS = {
+  "not a terminal",
+  "not to a terminal",
+  "not from a terminal",
+  "not a tty",
+  "not an interactive terminal",
+  "no tty",
+  "/dev/tty",
+  "no-terminal-in-win_bash",
+  "terminal is required",
+  "requires a terminal",
+  "must have a tty",
+  "must be run from a terminal",
+  "must be connected to a terminal",
+  "error opening terminal",
+  "failed tty get",
+  "inappropriate ioctl for device",
+  "raw mode is not supported",
+  "terminal prompts disabled",
+  "force closed the prompt",
+  "eof when reading a line",
+  "bdbquit",
+}
+
+-- Programs that draw a screen until a key ends them.
+local FULL_SCREEN = strings.set("emacs htop nano nvim top vi vim watch")
+
+---@param streams pinsh.Stream[]
+---@return string text the end of each
+function review.ends(streams)
+  local ends = {}
+  for index, output in ipairs(streams) do
+    ends[index] = output:view(nil, math.max(output.capture:sizes() - REVIEWED_BYTES, 0), REVIEWED_BYTES).rendered
+  end
+  return table.concat(ends, "\n")
+end
+
+---@param command string
+---@param output string
+---@return boolean
+local function wanted_terminal(command, output)
+  if strings.has_any(output:lower(), COMPLAINTS, true) then
+    return true
+  end
+  for program in (";" .. command:sub(1, REVIEWED_BYTES)):gmatch("[;&|\n]%s*(%l+)%f[%s;\0]") do
+    if FULL_SCREEN[program] then
+      return true
+    end
+  end
+  return false
+end
+
+---@class pinsh.Ending
+---@field streams pinsh.Stream[]
+---@field exit_code integer
+---@field cwd string
+---@field read_console? boolean it was stopped while it waited for a key
+
+---Call it before the command runs.
+---@param session pinsh.Session
+---@param shell pinsh.Bash
+---@param input pinsh.ShellInput with the folder that it runs in as `workdir`
+---@param state fun(): pinsh.Checkpoint? the shell's, from before the command
+---@return async fun(notices: string[], ending: pinsh.Ending) review for when it has ended
+function review.prepare(session, shell, input, state)
+  local function variable(name)
+    local saved = state()
+    if saved then
+      return checkpoint.exported(saved, name)
+    end
+    return env.find(shell.inherited, name)
+  end
+  local system_review = platform.review(input.command, assert(input.workdir), variable, session.program)
+  return function(notices, ending)
+    system_review(notices, ending.streams, ending.exit_code, ending.cwd)
+    if ending.exit_code == 0 or not ending.streams[1] then
+      return
+    end
+    local output = review.ends(ending.streams)
+    if session.offers_jobs and (ending.read_console or wanted_terminal(input.command, output)) then
+      table.insert(notices, WANTED_TERMINAL)
+    end
+    local diagnosis = session.diagnose(output)
+    if diagnosis then
+      table.insert(notices, diagnosis)
+    end
+  end
+end
+
+return review

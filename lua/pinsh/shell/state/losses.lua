@@ -1,0 +1,130 @@
+-- What a session loses with a shell, in words. Only what was really there is named.
+local checkpoint = require("pinsh.shell.state.checkpoint")
+
+local losses = {}
+
+local MOST_NAMES = 5
+
+---@param singular string
+---@param names string[]
+---@return string?
+local function listed(singular, names)
+  if not names[1] then
+    return nil
+  end
+  table.sort(names)
+  local more = #names > MOST_NAMES and (" and %d more"):format(#names - MOST_NAMES) or ""
+  local shown = table.concat(names, ", ", 1, math.min(#names, MOST_NAMES))
+  return ("%s%s %s%s"):format(singular, names[2] and "s" or "", shown, more)
+end
+
+---@param before pinsh.Item[]
+---@param after pinsh.Item[]
+---@return string[]
+local function differing_names(before, after)
+  local texts, names = {}, {}
+  for _, item in ipairs(before) do
+    texts[item.name] = item.text
+  end
+  for _, item in ipairs(after) do
+    if texts[item.name] ~= item.text and item.name ~= "OLDPWD" then
+      table.insert(names, item.name)
+    end
+    texts[item.name] = nil
+  end
+  for name in pairs(texts) do
+    table.insert(names, name)
+  end
+  return names
+end
+
+---@param options string
+---@return string
+local function lasting(options)
+  return (options:gsub("errexit", ""):gsub("nounset", ""):gsub("xtrace", ""):gsub("verbose", ""):gsub(":", ""))
+end
+
+---@param list string[]
+---@param entry? string|false
+local function add(list, entry)
+  if entry then
+    table.insert(list, entry)
+  end
+end
+
+---What a call had changed when it was stopped.
+---@param before pinsh.Checkpoint
+---@param after? pinsh.Checkpoint unknown if the shell had no chance to save it
+---@return string?
+function losses.changes(before, after)
+  if not after then
+    return "any change that this call made to the shell's state"
+  end
+  local changed = {}
+  add(changed, before.cwd ~= after.cwd and "the directory")
+  add(changed, listed("the variable", differing_names(checkpoint.variables(before), checkpoint.variables(after))))
+  add(changed, listed("the function", differing_names(checkpoint.functions(before), checkpoint.functions(after))))
+  add(changed, before.aliases ~= after.aliases and "aliases")
+  local same_options = lasting(before.options) == lasting(after.options) and before.shopts == after.shopts
+  add(changed, not (same_options and before.umask == after.umask) and "options")
+  return changed[1] and "this call's changes to " .. table.concat(changed, ", ")
+end
+
+---@param traps string as bash lists them
+---@return string[] signals but not EXIT, whose trap has had its turn
+local function trapped_signals(traps)
+  local signals, seen = {}, { EXIT = true, VTALRM = true }
+  for printed in traps:gmatch("[^']' (%u[%u%d+-]*)\n") do
+    local signal = printed:gsub("^SIG", "")
+    if not seen[signal] then
+      seen[signal] = true
+      table.insert(signals, signal)
+    end
+  end
+  return signals
+end
+
+---Of the descriptors that commands have named, those that were open. Any other is bash's own, or belongs to a `$(...)`
+---or a redirection that was cut short.
+---@param at_exit pinsh.Checkpoint
+---@param named table<string, true>
+---@return string[]
+local function open_descriptors(at_exit, named)
+  local numbers, open = {}, {}
+  for _, item in ipairs(next(named) and checkpoint.variables(at_exit) or {}) do
+    if named[item.name] then
+      numbers[item.name] = item.text:match('="(%d+)"')
+    end
+  end
+  for name in pairs(named) do
+    local number = numbers[name] or name
+    if at_exit.descriptors:find(("/%s "):format(number), 1, true) then
+      table.insert(open, number == name and name or "$" .. name)
+    end
+  end
+  return open
+end
+
+---What the commands of a shell did, by their text.
+---@class pinsh.UnsavedDeeds
+---@field set_ulimit? boolean
+---@field descriptors table<string, true> opened and not closed: a number, or the name of the variable that has one
+
+---What no checkpoint holds.
+---@param saved pinsh.Checkpoint the state that the next shell gets
+---@param at_exit? pinsh.Checkpoint unknown if the shell had no chance to save it, or still runs as a job
+---@param did pinsh.UnsavedDeeds
+---@return string[]
+function losses.unsaved(saved, at_exit, did)
+  local lost = {}
+  add(lost, listed("the trap", trapped_signals(saved.traps .. (at_exit and at_exit.traps or ""))))
+  if at_exit then
+    add(lost, listed("the open descriptor", open_descriptors(at_exit, did.descriptors)))
+  elseif next(did.descriptors) then
+    add(lost, "any open descriptor")
+  end
+  add(lost, did.set_ulimit and "ulimit settings")
+  return lost
+end
+
+return losses
