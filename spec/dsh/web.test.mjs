@@ -12,7 +12,7 @@ test("the web profile, with the default config and tools that come from a preset
   const preset = join(deployment.state, ".agent-presets/liangshen");
   await mkdir(preset, { recursive: true });
   await writeFile(join(preset, "agent.cordis.yml"), JSON.stringify(PRESET));
-  // The user's own patch file, as docs/hosts.md has it.
+  // The user's own patch file, as docs/dsh.md has it.
   await writeFile(join(deployment.state, "profiles/web/cordis.patch.yml"), "- id: dsh-win-bash\n  disabled: false\n");
   const host = await deployment.start(...POWERSHELL.filter(({ id }) => id.endsWith("-sandbox")));
 
