@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pinsh VERSION 0.1.0 LANGUAGES C DESCRIPTION "A persistent, pinned bash and an environment doctor for coding agents")
+project(pinsh VERSION 0.2.0 LANGUAGES C DESCRIPTION "A persistent, pinned bash and an environment doctor for coding agents")
 
 option(PINSH_SPECS "Build pinsh-lua, the interpreter that runs the specs" ON)
 option(PINSH_SANITIZE "Build with the address and undefined behaviour sanitizers" OFF)

@@ -39,7 +39,7 @@ PINSH_API int pinsh_send(pinsh_engine *engine, const char *json, size_t size);
  * first; no message arrives after it returns. */
 PINSH_API void pinsh_close(pinsh_engine *engine);
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 PINSH_API const char *pinsh_version(void);
 
 #ifdef __cplusplus
