@@ -1,8 +1,7 @@
--- pinsh setup on its own, and with stand-ins for a client that misbehaves. The clients lane runs the real ones.
+-- pinsh setup on its own. The clients lane runs it with the real clients.
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
-local path = require("pinsh.path")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 
@@ -154,33 +153,5 @@ describe("pinsh setup", function()
     local run = setup("codex", "--yes", "--payload", world.work .. "/pinned")
     assert.matches("^Pinned .*answered", run.stdout)
     expect.contains(saved("codex"), ('"--payload", "%s/pinned"'):format(world.work))
-  end)
-
-  describe("with a client's own command", function()
-    local function install(name, sh, cmd)
-      local windows = path.program_suffix ~= ""
-      local text = windows and "@echo off\r\n" .. cmd:gsub("\n", "\r\n") or "#!/bin/sh\n" .. sh
-      assert(fs.write(bin .. "/" .. name .. (windows and ".cmd" or ""), text, { mode = tonumber("700", 8) }))
-    end
-
-    it("passes it each word as it is", function()
-      install("claude", [[printf '"%s" ' "$@" >words]], "echo %* >words\n")
-      assert(fs.write(world.work .. "/a & b.json", "{}"))
-      after("claude", "{}", "--config", "a & b.json")
-      local words = '"mcp" "add" "--scope" "user" "pinsh" "--" "%s" "mcp" "--config" "%s/a & b.json"'
-      expect.contains(fs.read(world.work .. "/words"), words:format(program.pinsh, world.work))
-    end)
-
-    it("undoes it when it loses a comment, and edits the file instead", function()
-      install("claude", 'echo {} >"$HOME/.claude.json"', 'echo {} >"%USERPROFILE%/.claude.json"\n')
-      assert.matches('^// mine\n{.*"PINSH"', after("claude", "// mine\n{}"))
-      assert.same({ ".claude.json" }, fs.list(world.home))
-    end)
-
-    it("stops when it refuses", function()
-      install("claude", "echo not allowed here; exit 1", "echo not allowed here\nexit /b 1\n")
-      expect.contains(setup("claude", "--yes").stderr, "`claude mcp add` failed: not allowed here")
-      assert.same({}, fs.list(world.home))
-    end)
   end)
 end)

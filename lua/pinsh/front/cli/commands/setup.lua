@@ -1,7 +1,7 @@
 -- pinsh setup [CLIENT]: registers pinsh with an agent client, for this user.
 local Settings = require("pinsh.front.cli.setup.settings")
 local async = require("pinsh.async")
-local clients = require("pinsh.front.mcp.clients")
+local clients = require("pinsh.front.cli.setup.clients")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
@@ -29,7 +29,7 @@ local function client_names()
 end
 
 ---@param name string
----@return pinsh.Client
+---@return pinsh.SetupClient
 local function client_named(name)
   for _, client in ipairs(clients.ALL) do
     if client.name == name:lower() then
@@ -78,9 +78,9 @@ local function agrees(args)
   return answer == "allowed-once"
 end
 
----@param client pinsh.Client
+---@param client pinsh.SetupClient
 local function advise(client)
-  say("\n" .. (client.sandbox_mode and OBEYS_MODE or OUTSIDE_SANDBOX), client.title, client.title)
+  say("\n" .. (client.names_its_mode and OBEYS_MODE or OUTSIDE_SANDBOX), client.title, client.title)
   say("Nothing about approval was changed, and %s's own shell is still on.", client.title)
   if client.approve then
     say("  To let pinsh's tools run without asking: %s.", client.approve)

@@ -5,12 +5,10 @@ local fs = require("pinsh.fs")
 local home = require("pinsh.home")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
-local process = require("pinsh.process")
 local search_path = require("pinsh.search_path")
 local uv = require("luv")
 
 local LARGEST = 64 << 20
-local CLIENT_MS = 120000
 
 ---Each takes a file's text and the key above its servers. It raises SETUP_UNSURE for a text that it cannot be sure of.
 ---@class pinsh.SettingsFormat
@@ -20,14 +18,14 @@ local CLIENT_MS = 120000
 ---@field contents fun(text: string, servers: string): string[] every comment, and every setting outside the entry
 
 ---@class pinsh.Settings
----@field client pinsh.Client
+---@field client pinsh.SetupClient
 ---@field file string
 ---@field program? string the client's own, if it is on PATH
 ---@field private format pinsh.SettingsFormat
 local Settings = {}
 Settings.__index = Settings
 
----@param client pinsh.Client
+---@param client pinsh.SetupClient
 ---@return string
 local function find_file(client)
   local chosen = env.get(client.folder.variable)
@@ -42,7 +40,7 @@ local function find_file(client)
   return path.resolve(client.files[1], folder)
 end
 
----@param client pinsh.Client
+---@param client pinsh.SetupClient
 ---@return pinsh.Settings
 function Settings.of(client)
   local format = require("pinsh.front.cli.setup." .. client.format)
@@ -179,58 +177,8 @@ function Settings:plan(argv)
   return after ~= before and after or nil
 end
 
----The arguments with which the client's own program makes this change, if it has any.
----@param argv? string[]
----@return string[]?
-function Settings:own_command(argv)
-  local client = self.client
-  if not self.program then
-    return nil
-  elseif not argv then
-    return client.remove
-  elseif self:registered() then
-    return nil -- `mcp add` would drop what the user has added to the entry
-  end
-  local command = { table.unpack(client.add) }
-  for index, word in ipairs(argv) do
-    table.insert(command, word)
-    if index == 1 and client.dashes_after_program then
-      table.insert(command, "--")
-    end
-  end
-  return command
-end
-
----Runs the client's own command, and puts the file back if that lost anything. Meanwhile a copy lies beside the file.
----@private
----@async
----@param command string[]
-function Settings:run_own(command)
-  local before, copy = self:read(), self.file .. ".before-pinsh"
-  if before ~= "" and not fs.write(copy, before, { exclusive = true, durable = true }) then
-    errors.raise("SETUP_UNSURE", "%s cannot be made; if it is there, an earlier set-up was cut short", copy)
-  end
-  local launch = { argv = { self.program, table.unpack(command) }, env = env.with(), timeout_ms = CLIENT_MS }
-  local ran, problem = process.run(process.allowing_batch_file(launch))
-  if self:loses(before, fs.read(self.file) or "") then
-    self:write(before)
-  end
-  fs.remove(copy)
-  if not (ran and ran.code == 0) then
-    problem = problem or ran and (ran.stopped or (ran.stderr .. ran.stdout):match("^%s*(.-)%s*$"))
-    errors.raise("SETUP_UNSURE", "`%s %s %s` failed: %s", self.client.name, command[1], command[2], problem)
-  end
-end
-
----Makes the change with the client's own command where it can, and edits what that leaves to do.
----@async
 ---@param argv? string[] nil to remove the entry
 function Settings:change(argv)
-  local command = self:own_command(argv)
-  if command then
-    self:run_own(command)
-    self.file = find_file(self.client) -- it may have made the file under another of its names
-  end
   local text = self:plan(argv)
   if text then
     self:write(text)
