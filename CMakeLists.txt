@@ -34,6 +34,9 @@ include(core/cmake/embedding.cmake)
 add_library(pinsh_settings INTERFACE)
 # Not -I: process.h and others are also the names of system headers.
 target_compile_options(pinsh_settings INTERFACE "-iquote${PROJECT_SOURCE_DIR}/core" -Wall -Wextra -Wshadow)
+if(WIN32)
+  target_compile_options(pinsh_settings INTERFACE "-iquote${PROJECT_SOURCE_DIR}/core/os" "-iquote${PROJECT_SOURCE_DIR}/core/text")
+endif()
 # MSYS2's compiler is always the newest, and its new warnings must not stop a user's build.
 if(NOT CMAKE_HOST_WIN32)
   target_compile_options(pinsh_settings INTERFACE -Werror)
@@ -42,7 +45,8 @@ target_include_directories(pinsh_settings INTERFACE core/include)
 target_compile_definitions(pinsh_settings INTERFACE PINSH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pinsh_settings INTERFACE pinsh_headers)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c core/stream/*.c core/bind/*.c core/${platform}/*.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*.c core/bind/*.c core/excerpt/*.c core/capture/*.c core/terminal/*.c
+     core/text/*.c core/${platform}/*.c)
 list(FILTER sources EXCLUDE REGEX "/core/(main|engine)\\.c$")
 add_library(pinsh_core OBJECT ${sources})
 target_link_libraries(pinsh_core PUBLIC pinsh_settings)

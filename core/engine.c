@@ -7,7 +7,7 @@
 
 #include "pinsh.h"
 #include "state.h"
-#include "system.h"
+#include "os/system.h"
 
 enum { END_BYTES = 200 };
 

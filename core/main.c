@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "check_vm.h"
-#include "console_helper.h"
+#include "os/console_helper.h"
 #include "state.h"
 
 int main(int argc, char **argv) {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "bind/bind.h"
-#include "system.h"
+#include "os/system.h"
 
 static const char FAULT_HANDLER[] = "pinsh.fault_handler";
 

@@ -5,11 +5,11 @@
 set -euo pipefail
 source .ci/lib.sh
 
-renderer=$(echo core/stream/{ansi,buffer,character,escape,line,screen,sequence,style,terminal}.c)
+renderer=$(echo core/text/{buffer,character,escape}.c core/terminal/{ansi,line,screen,sequence,style,terminal}.c)
 declare -A sources=(
   [ansi]=$renderer
   [terminal]=$renderer
-  [frame]="core/stream/frame.c core/stream/tail.c core/stream/boundary.c core/stream/escape.c"
+  [frame]="core/capture/frame.c core/capture/tail.c core/text/boundary.c core/text/escape.c"
   [sddl]="core/sddl.c core/sddl_words.c"
   [lua]=""
 )

@@ -3,8 +3,8 @@
 #define PINSH_BIND_CAPTURE_H
 
 #include "bind/bind.h"
-#include "stream/frame.h"
-#include "stream/record.h"
+#include "capture/frame.h"
+#include "capture/record.h"
 
 /* The userdata's values. WATCHES maps each open search to its callback. */
 enum { ON_FRAME = 1, ON_FULL, ON_SPILL, WATCHES, VALUES = WATCHES };

@@ -1,6 +1,6 @@
 /* An excerpt of a capture, as Lua tables. */
 #include "bind/capture.h"
-#include "stream/survey.h"
+#include "excerpt/survey.h"
 
 static void set_flag(lua_State *L, const char *name, bool value) {
   if (value) {

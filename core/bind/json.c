@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "bind/bind.h"
-#include "text.h"
-#include "utf8.h"
+#include "os/text.h"
+#include "text/utf8.h"
 
 /* The stack's slots: the arguments, and then the userdata that holds the text once it has outgrown `first_room`. */
 enum { VALUE = 1, PRETTY, ARRAY_METATABLE, FLOAT_TEXT, TEXT };

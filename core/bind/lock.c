@@ -1,4 +1,4 @@
-#include "lock.h"
+#include "os/lock.h"
 
 #include "bind/bind.h"
 

@@ -2,7 +2,7 @@
 
 #include "bind/bind.h"
 #include "embedded.h"
-#include "failure.h"
+#include "os/failure.h"
 
 int luaopen_cjson(lua_State *L);
 

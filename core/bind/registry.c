@@ -1,11 +1,11 @@
-#include "registry.h"
+#include "os/registry.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
 #include "bind/bind.h"
-#include "text.h"
+#include "os/text.h"
 
 static int outcome(lua_State *L, int error) {
   if (error) {

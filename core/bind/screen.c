@@ -2,7 +2,7 @@
 #include <uv.h>
 
 #include "bind/bind.h"
-#include "stream/terminal.h"
+#include "terminal/terminal.h"
 
 static const char CLASS[] = "pinsh.core.Screen";
 

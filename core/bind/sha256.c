@@ -1,11 +1,11 @@
-#include "sha256.h"
+#include "os/sha256.h"
 
 #include <stdbool.h>
 #include <string.h>
 #include <uv.h>
 
 #include "bind/bind.h"
-#include "failure.h"
+#include "os/failure.h"
 
 enum { BLOCK_SIZE = 32 * 1024 };
 

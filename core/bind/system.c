@@ -1,4 +1,4 @@
-#include "system.h"
+#include "os/system.h"
 
 #include <luv/luv.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
-#include "text.h"
+#include "os/text.h"
 
 #include <uv.h>
 
 #include "bind/bind.h"
-#include "stream/ansi.h"
-#include "stream/character.h"
-#include "utf8.h"
+#include "terminal/ansi.h"
+#include "text/character.h"
+#include "text/utf8.h"
 
 int bind_check_encoding(lua_State *L, int index) {
   static const char *const NAMES[] = {"utf-8", "gbk", "shift_jis", "windows-1252", "utf-16le", NULL};

@@ -1,4 +1,4 @@
-#include "failure.h"
+#include "os/failure.h"
 
 failure failure_describe(int error) {
   failure described;

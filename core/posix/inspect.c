@@ -1,4 +1,4 @@
-#include "inspect.h"
+#include "os/inspect.h"
 
 #include <uv.h>
 

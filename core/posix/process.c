@@ -1,5 +1,5 @@
 /* A pidfd tells when the child ends, so SIGCHLD and the host's other children are left alone. */
-#include "process.h"
+#include "os/process.h"
 
 #include <errno.h>
 #include <fcntl.h>

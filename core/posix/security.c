@@ -1,4 +1,4 @@
-#include "security.h"
+#include "os/security.h"
 
 #include <errno.h>
 #include <string.h>

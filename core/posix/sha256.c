@@ -1,7 +1,7 @@
 #include <nettle/sha2.h>
 #include <stdlib.h>
 
-#include "sha256.h"
+#include "os/sha256.h"
 
 struct sha256 {
   struct sha256_ctx nettle;

@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "process.h"
+#include "os/process.h"
 
 typedef struct {
   const process_options *options;

@@ -1,11 +1,11 @@
-#include "text.h"
+#include "os/text.h"
 
 #include <errno.h>
 #include <iconv.h>
 #include <stdint.h>
 #include <string.h>
 
-#include "utf8.h"
+#include "text/utf8.h"
 
 static const char REPLACEMENT[3] = "\xEF\xBF\xBD";
 

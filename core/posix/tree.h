@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "process.h"
+#include "os/process.h"
 
 /* All zeros is a tree that was never started. */
 typedef struct {

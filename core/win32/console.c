@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <wchar.h>
 
-#include "console_helper.h"
+#include "os/console_helper.h"
 #include "last_error.h"
 #include "launch.h"
 

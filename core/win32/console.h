@@ -5,7 +5,7 @@
 #define PINSH_CONSOLE_H
 
 #include "board.h"
-#include "process.h"
+#include "os/process.h"
 
 typedef struct {
   board *shared; /* NULL until the helper is started */

@@ -1,4 +1,4 @@
-#include "console_helper.h"
+#include "os/console_helper.h"
 
 #include <stdbool.h>
 #include <stdio.h>

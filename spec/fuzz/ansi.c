@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "stream/ansi.h"
+#include "terminal/ansi.h"
 
 static size_t count_lines(const char *text, size_t size) {
   size_t count = 0;

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-#include "stream/frame.h"
-#include "stream/tail.h"
+#include "capture/frame.h"
+#include "capture/tail.h"
 
 enum { HEADER = 3 };
 static const char MARKER[] = "\x1e"

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-#include "stream/ansi.h"
-#include "stream/terminal.h"
+#include "terminal/ansi.h"
+#include "terminal/terminal.h"
 
 enum { HEADER = 3, SMALLEST_SIDE = 2, SIDES = 20 };
 

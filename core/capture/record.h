@@ -1,0 +1,37 @@
+/* All that is kept of one stream: its beginning and end in memory, its spill, and its outline. */
+#ifndef PINSH_RECORD_H
+#define PINSH_RECORD_H
+
+#include "text/buffer.h"
+#include "capture/outline.h"
+#include "capture/spill.h"
+#include "capture/tail.h"
+
+/* Zeros with a `kept.limit` are an empty record. */
+typedef struct {
+  buffer head; /* filled only once the tail lets go of it, for when there is no spill to read */
+  tail kept;
+  spill saved;
+  outline shape;
+} record;
+
+/* A record with the means to read it back. */
+typedef struct {
+  const record *stream;
+  uv_file file; /* its spill, open for reading; or negative */
+} record_reader;
+
+void record_add(record *stream, const char *data, size_t size);
+
+/* The offset from which the stream is all in memory. */
+uint64_t record_tail_start(const record *stream);
+
+/* Copies up to `size` bytes from `offset` on, and returns how many: 0 if the byte there was not kept. */
+size_t record_read(const record_reader *reader, uint64_t offset, char *out, size_t size);
+
+/* The number of the line that has the byte at `offset`, from 1. That byte must have been kept. */
+uint64_t record_line_at(const record_reader *reader, uint64_t offset);
+
+void record_free(record *stream);
+
+#endif
