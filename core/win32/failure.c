@@ -1,4 +1,4 @@
-#include "failure.h"
+#include "os/failure.h"
 
 #include <stdio.h>
 

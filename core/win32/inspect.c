@@ -1,4 +1,4 @@
-#include "inspect.h"
+#include "os/inspect.h"
 
 #include <stdlib.h>
 #include <uv.h>

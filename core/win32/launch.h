@@ -2,7 +2,7 @@
 #ifndef PINSH_LAUNCH_H
 #define PINSH_LAUNCH_H
 
-#include "process.h"
+#include "os/process.h"
 
 enum { LAUNCH_STDIN, LAUNCH_STDOUT, LAUNCH_STDERR, LAUNCH_STREAMS };
 

@@ -1,4 +1,4 @@
-#include "lock.h"
+#include "os/lock.h"
 
 int lock_try(uv_file file, bool shared) {
   OVERLAPPED start = {0};

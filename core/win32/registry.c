@@ -1,4 +1,4 @@
-#include "registry.h"
+#include "os/registry.h"
 
 #include <stdlib.h>
 #include <uv.h>

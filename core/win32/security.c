@@ -1,4 +1,4 @@
-#include "security.h"
+#include "os/security.h"
 
 #include "last_error.h"
 #include "wide.h"

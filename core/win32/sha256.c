@@ -1,4 +1,4 @@
-#include "sha256.h"
+#include "os/sha256.h"
 
 #include <windows.h>
 #include <bcrypt.h>

@@ -1,4 +1,4 @@
-#include "suspension.h"
+#include "os/suspension.h"
 
 #include <stdlib.h>
 

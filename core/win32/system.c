@@ -1,4 +1,4 @@
-#include "system.h"
+#include "os/system.h"
 
 #include <fcntl.h>
 #include <io.h>

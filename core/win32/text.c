@@ -1,10 +1,10 @@
-#include "text.h"
+#include "os/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
-#include "utf8.h"
+#include "text/utf8.h"
 
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 

@@ -1,4 +1,4 @@
-#include "token.h"
+#include "os/token.h"
 
 #include <uv.h>
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "failure.h"
+#include "os/failure.h"
 #include "win32/last_error.h"
 
 int main(int argc, char **argv) {
