@@ -76,6 +76,19 @@ function fs.real_path(name)
   return real and path.slashed(real), problem, code
 end
 
+---Whether two paths lead to one place. Text cannot tell: a folder may be spelled with a link, in another letter case, or
+---by a short name such as RUNNER~1.
+---@param first string
+---@param second string
+---@return boolean
+function fs.same_place(first, second)
+  if first == second then
+    return true
+  end
+  local real = fs.real_path(first)
+  return real ~= nil and real == fs.real_path(second)
+end
+
 ---@param name string
 ---@return string? target as the link spells it
 ---@return string? problem, string? code
