@@ -7,7 +7,7 @@ install_agents() {
 
 # with_agents NODE_ARGUMENT...: runs Node beside the clients, with loopback as the only network and an empty environment.
 with_agents() {
-  need_packages iproute2 g++ git
+  need_packages iproute2 g++ git tmux
   need_conda agents-node nodejs=24
   local path=$cache/agents-node/bin:/usr/sbin:/usr/bin:/sbin:/bin
   PATH=$path once "$cache/agents" "$(<"$top/spec/agents/package.json")" install_agents

@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# pinsh in four real agent clients, against a scripted model. Arguments are Node's test options.
+# pinsh in six real agent clients, against a scripted model. Arguments are Node's test options and test files.
 set -euo pipefail
 source .ci/lib.sh
 source .ci/agents.sh
 
+[[ $* == *.test.mjs* ]] || set -- "$@" spec/agents/*.test.mjs
+
 build
-with_agents --test --test-reporter=spec "$@" spec/agents/clients.test.mjs | count_node_tests
+with_agents --test --test-reporter=spec --test-concurrency=2 "$@" | count_node_tests

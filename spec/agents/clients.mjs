@@ -4,6 +4,12 @@ const QUIET = {
   telemetry: { enabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
 };
+const CLAUDE_OFF = [
+  "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+  "DISABLE_TELEMETRY",
+  "DISABLE_ERROR_REPORTING",
+  "DISABLE_AUTOUPDATER",
+];
 const OPENCODE_OFF = [
   "AUTOUPDATE",
   "MODELS_FETCH",
@@ -47,6 +53,38 @@ daemon_updates = false
     ],
     pinsh: (name, args) => ({ namespace: "mcp__pinsh", name, args }),
     ownShell: (cmd) => ({ name: "exec_command", args: { cmd, yield_time_ms: 30000 } }),
+  },
+  claude: {
+    program: "@anthropic-ai/claude-code-linux-x64/claude",
+    file: ".claude.json",
+    settings: () =>
+      JSON.stringify({
+        note: "my settings",
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: ["dummy"] },
+      }),
+    env: (url) => ({
+      ANTHROPIC_API_KEY: "dummy",
+      ANTHROPIC_BASE_URL: url,
+      ...Object.fromEntries(CLAUDE_OFF.map((name) => [name, "1"])),
+    }),
+    args: (message) => ["-p", message, "--allowedTools", "mcp__pinsh,Bash"],
+    pinsh: (name, args) => ({ name: `mcp__pinsh__${name}`, args }),
+    ownShell: (command) => ({ name: "Bash", args: { command, description: "Runs it" } }),
+  },
+  copilot: {
+    program: "@github/copilot-linux-x64/copilot",
+    file: ".copilot/mcp-config.json",
+    settings: () => JSON.stringify({ note: "my settings", mcpServers: {} }),
+    env: (url) => ({
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_MODEL: "mock",
+    }),
+    args: (message) => ["--allow-all-tools", "-p", message],
+    pinsh: (name, args) => ({ name: `pinsh-${name}`, args }),
+    ownShell: (command) => ({ name: "bash", args: { command, description: "Runs it" } }),
   },
   gemini: {
     program: "@google/gemini-cli/bundle/gemini.js",

@@ -1,10 +1,14 @@
-// A scripted model on loopback, in the three dialects that the clients speak. The user's message names the script.
+// A scripted model on loopback, in the four dialects that the clients speak. The user's message names the script.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
 const textOf = (content) => (Array.isArray(content) ? content.map(({ text }) => text ?? "").join("\n") : content);
+const blocksOf = (messages) =>
+  messages
+    .filter(({ role }) => role === "user")
+    .flatMap(({ content }) => (Array.isArray(content) ? content : [{ type: "text", text: content }]));
 
 // Each reads the user's messages and the tool results from a request, and gives the events of a call or a last reply.
 const DIALECTS = {
@@ -38,6 +42,33 @@ const DIALECTS = {
       ];
     },
   },
+  messages: {
+    prompts: ({ messages }) => blocksOf(messages).filter(({ type }) => type === "text"),
+    results: ({ messages }) =>
+      blocksOf(messages)
+        .filter(({ type }) => type === "tool_result")
+        .map(({ content }) => textOf(content)),
+    events(call) {
+      const usage = { input_tokens: 1, output_tokens: 1 };
+      const [content_block, delta] = call
+        ? [
+            { type: "tool_use", id: `toolu_${randomUUID()}`, name: call.name, input: {} },
+            { type: "input_json_delta", partial_json: JSON.stringify(call.args) },
+          ]
+        : [
+            { type: "text", text: "" },
+            { type: "text_delta", text: "done" },
+          ];
+      return [
+        { type: "message_start", message: { id: randomUUID(), role: "assistant", model: "mock", content: [], usage } },
+        { type: "content_block_start", index: 0, content_block },
+        { type: "content_block_delta", index: 0, delta },
+        { type: "content_block_stop", index: 0 },
+        { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
+        { type: "message_stop" },
+      ];
+    },
+  },
   streamGenerateContent: {
     prompts: ({ contents }) => contents.flatMap(({ parts }) => parts.filter(({ text }) => text)),
     results: ({ contents }) =>
@@ -54,11 +85,13 @@ const DIALECTS = {
 export async function startModel() {
   const scripts = [];
   const server = createServer(async (request, response) => {
-    const dialect = Object.entries(DIALECTS).find(([name]) => request.url.includes(name))?.[1];
+    const dialect = Object.entries(DIALECTS).find(([name]) => request.url.split("?")[0].endsWith(name))?.[1];
     if (!dialect) return response.writeHead(404).end();
     const body = await json(request);
     const prompts = JSON.stringify(dialect.prompts(body));
-    const script = scripts.findLast(({ message }) => prompts.includes(message));
+    // A client also asks the model for titles and summaries, and then offers it next to no tools.
+    const offered = body.tools?.flatMap((tool) => tool.functionDeclarations ?? tool) ?? [];
+    const script = offered.length > 2 && scripts.findLast(({ message }) => prompts.includes(message));
     let call;
     if (script) {
       script.request = body;
@@ -69,6 +102,7 @@ export async function startModel() {
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of dialect.events(typeof call === "function" ? call(script.results) : call)) {
+      if (event.type) response.write(`event: ${event.type}\n`);
       response.write(`data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
     }
     response.end();

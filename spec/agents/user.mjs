@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { CLIENTS } from "./clients.mjs";
 import { startModel } from "./model.mjs";
+import { openTerminal } from "./terminal.mjs";
 
 // The clients hold cloud libraries, and would call out.
 if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("loopback must be the only network");
@@ -49,6 +50,8 @@ export async function newUser(name) {
     work,
     env,
     run,
+    /** Starts the client on a terminal. */
+    open: (...args) => openTerminal([name, ...args], { env, cwd: work, socket: join(scratch, "tmux") }),
     settings: () => readFileSync(file, "utf8"),
     setup: (...args) => run(process.env.PINSH, ["setup", name, "--yes", "--config", config, ...args]),
     /** Runs the client while the model makes these named calls. Gives what the model read of each, and its request. */
