@@ -16,6 +16,8 @@ local EMPTY = { name = "stdout", text = "", rendered = "", dropped = 0, stop = 0
 ---@field screen? string what a terminal still shows, after its stdout
 ---@field notices string[]
 ---@field status? string a line of its own after the output
+---@field command? string whose output this is, to tell whether it reads a file
+---@field failed? boolean by its exit code or by a stage of a pipeline; absent while it runs
 ---@field encoding? pinsh.Encoding
 ---@field from? table<string, integer> how much of each stream the reader has seen
 ---@field max_text_bytes? integer
