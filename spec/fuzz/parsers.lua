@@ -25,7 +25,7 @@ local semver = require("pinsh.doctor.facts.semver")
 local spills = require("pinsh.shell.output.spills")
 local stream = require("pinsh.shell.output.stream")
 local syntax = require("pinsh.shell.syntax")
-local wire = require("pinsh.doctor.check.wire")
+local wire = require("pinsh.script.wire")
 local words = require("pinsh.strings").words
 local written_machine = require("spec.support.written_machine")
 

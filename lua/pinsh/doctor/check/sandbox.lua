@@ -1,17 +1,13 @@
 -- Runs one check in a process of its own, and believes nothing that comes back until it is validated.
-local async = require("pinsh.async")
-local catalog = require("pinsh.doctor.check.catalog")
-local core = require("pinsh.core.process")
+local Process = require("pinsh.script.process")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local probe = require("pinsh.doctor.probe")
 local schema = require("pinsh.schema")
-local uv = require("luv")
-local wire = require("pinsh.doctor.check.wire")
 
 local sandbox = {}
 
-local LARGEST_MESSAGE = 2 << 20
+local CODES = { SCRIPT_FAILED = "E_BAD_CHECK", SCRIPT_TIMEOUT = "E_BAD_CHECK", SANDBOX_FAILED = "E_PROBE_FAILED" }
 local MOST_QUESTIONS = 256
 local MOST_SYMPTOMS, SHORTEST_SYMPTOM, LONGEST_SYMPTOM = 64, 4, 400
 local DEEPEST_OPTION = 8
@@ -64,82 +60,6 @@ local FINDING = closed({ "verdict", "detail" }, {
 ---@field finding? { verdict: pinsh.Verdict, detail: string, evidence: string?, level: pinsh.Level?, fix: table? }
 ---@field error? pinsh.Error
 ---@field line? integer where it was last seen
-
----A check's own process, as a channel of messages. Whatever goes wrong with it is raised as E_BAD_CHECK.
----@class pinsh.CheckProcess
----@field private child pinsh.core.Process
----@field private context pinsh.DoctorContext
----@field private unread string
----@field private news pinsh.Event
----@field private exit_code? integer
----@field private ms_left integer of its own time; waiting for the engine is not counted
-local CheckProcess = {}
-CheckProcess.__index = CheckProcess
-
----@param context pinsh.DoctorContext
----@return pinsh.CheckProcess
-function CheckProcess.start(context)
-  local self = { context = context, unread = "", news = async.event(), ms_left = context.limits.check_ms }
-  local child, problem = core.start({
-    argv = { context.executable, "--check-vm" },
-    env = {},
-    stdout = function(block)
-      self.unread = #self.unread < 2 * LARGEST_MESSAGE and self.unread .. block or self.unread
-      self.news:fire()
-    end,
-    stderr = function() end,
-    on_exit = function(code)
-      self.exit_code = code
-      self.news:fire()
-    end,
-  })
-  self.child = child or errors.raise("E_PROBE_FAILED", "%s did not start: %s", context.executable, problem)
-  return setmetatable(self, CheckProcess)
-end
-
----@param message table
-function CheckProcess:send(message)
-  self.child:write(wire.encode(message))
-end
-
----@private
----@return table? message the next, if all of it has arrived
-function CheckProcess:take()
-  local size = #self.unread >= wire.HEADER and wire.size(self.unread)
-  if size and size > LARGEST_MESSAGE then
-    errors.raise("E_BAD_CHECK", "it sent over %d MiB at once", LARGEST_MESSAGE >> 20)
-  elseif not size or #self.unread < wire.HEADER + size then
-    return nil
-  end
-  local ok, message = pcall(wire.decode, self.unread:sub(wire.HEADER + 1, wire.HEADER + size))
-  self.unread = self.unread:sub(wire.HEADER + size + 1)
-  return ok and type(message) == "table" and message or errors.raise("E_BAD_CHECK", "it sent a damaged message")
-end
-
----@async
----@return table
-function CheckProcess:receive()
-  while true do
-    local message = self:take()
-    if self.context.cancel.fired then
-      errors.raise("CANCELLED", "the run was stopped")
-    elseif message then
-      return message
-    elseif self.exit_code then
-      errors.raise("E_BAD_CHECK", "its process ended with code %d", self.exit_code)
-    elseif self.ms_left <= 0 then
-      errors.raise("E_BAD_CHECK", "it was still running after %g s", self.context.limits.check_ms / 1000)
-    end
-    local started = uv.now()
-    self.news = async.event()
-    self.news:wait(self.ms_left, self.context.cancel)
-    self.ms_left = self.ms_left - (uv.now() - started)
-  end
-end
-
-function CheckProcess:__close()
-  self.child:close()
-end
 
 ---@param rules pinsh.Schema
 ---@param name string
@@ -214,60 +134,26 @@ local function options_of(given, defaults)
   return options
 end
 
----Answers the questions side by side. The first one without an answer ends the check.
----@async
----@param outcome pinsh.CheckOutcome
-local function answer_all(questions, answer, outcome)
-  return async.map(questions, function(question)
-    local ok, value, problem = errors.try(answer, outcome.declaration.id, question.member, question.args)
-    if not ok then
-      outcome.line = math.tointeger(question.line)
-      error(value)
-    end
-    return { value = value, problem = problem }
-  end)
-end
-
 ---@async
 ---@param context pinsh.DoctorContext
 ---@param entry pinsh.CatalogEntry
----@param answer? function
+---@param task pinsh.ScriptTask without `answer`, the check is only loaded
 ---@param outcome pinsh.CheckOutcome filled in as the check goes
-local function converse(context, entry, answer, outcome)
-  local process <close> = CheckProcess.start(context)
+local function converse(context, entry, task, outcome)
+  local process <close> = Process.start(context.executable, "pinsh.doctor.check.guest")
   process:send({ source = entry.source, lang = context.lang, platform = context.platform, members = probe.members })
-  local asked = 0
-  while not outcome.finding do
-    local message = process:receive()
-    outcome.line = math.tointeger(message.line) or outcome.line
-    if message.problem then
-      local line, problem = tostring(message.problem):match("^check:(%d+): (.*)")
-      outcome.line = math.tointeger(tonumber(line)) or outcome.line
-      errors.raise("E_BAD_CHECK", problem or tostring(message.problem))
-    elseif message.helper then
-      process:send(catalog.helper(entry, message.helper))
-    elseif message.declaration then
-      outcome.declaration = accept_declaration(entry, message.declaration)
-      local options = options_of(entry.options or {}, outcome.declaration.options)
-      if next(entry.options or {}) and not message.takes_options then
-        errors.raise("E_BAD_OPTIONS", "the check takes none")
-      elseif not answer then
-        return
-      elseif outcome.declaration.windowsOnly and context.platform ~= "windows" then
-        errors.raise("E_WINDOWS_ONLY", "it applies only to Windows")
-      end
-      process:send(options)
-    elseif outcome.declaration and message.questions then
-      asked = asked + #message.questions
-      if asked > MOST_QUESTIONS then
-        outcome.line = math.tointeger(message.questions[1].line)
-        errors.raise("E_BAD_CHECK", "it made over %d probe calls", MOST_QUESTIONS)
-      end
-      process:send(answer_all(message.questions, answer, outcome))
-    elseif outcome.declaration and message.finding then
-      outcome.finding = validated(FINDING, message.finding, "its finding")
-    end
+  local loaded = process:receive(task)
+  outcome.declaration = accept_declaration(entry, loaded.declaration)
+  local options = options_of(entry.options or {}, outcome.declaration.options)
+  if next(entry.options or {}) and not loaded.takes_options then
+    errors.raise("E_BAD_OPTIONS", "the check takes none")
+  elseif not task.answer then
+    return
+  elseif outcome.declaration.windowsOnly and context.platform ~= "windows" then
+    errors.raise("E_WINDOWS_ONLY", "it applies only to Windows")
   end
+  process:send(options)
+  outcome.finding = validated(FINDING, process:receive(task).finding, "its finding")
 end
 
 ---@async
@@ -279,9 +165,16 @@ function sandbox.run(context, entry, answer)
   if entry.problem then
     return { error = errors.new("E_BAD_CHECK", entry.problem) }
   end
+  ---@type pinsh.ScriptTask
+  local task = { script = entry, ms = context.limits.check_ms, cancel = context.cancel, host = "probe" }
+  task.most_calls = MOST_QUESTIONS
+  task.answer = answer and function(member, args) ---@async
+    return answer(entry.id, member, args)
+  end
   local outcome = {}
-  local ok, problem = errors.try(converse, context, entry, answer, outcome)
-  outcome.error = not ok and problem or nil
+  local ok, problem = errors.try(converse, context, entry, task, outcome)
+  outcome.line = task.line
+  outcome.error = not ok and errors.new(CODES[problem.code] or problem.code, problem.message) or nil
   return outcome
 end
 

@@ -1,13 +1,18 @@
-#include "check_vm.h"
+#include "sandbox.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <uv.h>
 
 #include "embedded.h"
 
-enum { MEMORY_CAP = 32 << 20, LIFETIME_MS = 130 * 1000, WATCHDOG_STACK = 64 << 10 };
+enum { MEMORY_CAP = 32 << 20, TICK_MS = 10 * 1000, MOST_BUSY_TICKS = 13, WATCHDOG_STACK = 64 << 10 };
+
+/* Watchdog ticks since the last read ended, or WAITING during one. */
+enum { WAITING = -1 };
+static atomic_int busy_ticks;
 
 static void *allocate(void *user, void *block, size_t old_size, size_t new_size) {
   size_t *used = user;
@@ -43,7 +48,10 @@ static void transfer(int (*move)(uv_loop_t *, uv_fs_t *, uv_file, const uv_buf_t
 static int read_exactly(lua_State *L) {
   size_t size = (size_t)luaL_checkinteger(L, 1);
   luaL_Buffer bytes;
-  transfer(uv_fs_read, 0, luaL_buffinitsize(L, &bytes, size), size);
+  char *space = luaL_buffinitsize(L, &bytes, size);
+  busy_ticks = WAITING;
+  transfer(uv_fs_read, 0, space, size);
+  busy_ticks = 0;
   luaL_pushresultsize(&bytes, size);
   return 1;
 }
@@ -65,7 +73,7 @@ static int require_embedded(lua_State *L) {
   return 1;
 }
 
-/* coroutine and debug serve the module, which keeps them from the check. io, os and package are never opened. */
+/* coroutine and debug serve the module, which keeps them from scripts. io, os and package are never opened. */
 static int run(lua_State *L) {
   static const luaL_Reg libraries[] = {
       {LUA_GNAME, luaopen_base},       {LUA_STRLIBNAME, luaopen_string}, {LUA_TABLIBNAME, luaopen_table},
@@ -78,7 +86,7 @@ static int run(lua_State *L) {
   }
   lua_register(L, "require", require_embedded);
   lua_pushcfunction(L, require_embedded);
-  lua_pushstring(L, lua_touserdata(L, 1));
+  lua_pushstring(L, getenv("PINSH_PROGRAM"));
   lua_call(L, 1, 1);
   lua_pushcfunction(L, read_exactly);
   lua_pushcfunction(L, write_all);
@@ -86,16 +94,22 @@ static int run(lua_State *L) {
   return 0;
 }
 
-/* The engine keeps the real deadline. This ends a stuck check whose engine was killed. */
+/* The engine keeps the real deadline. This ends a stuck script whose engine was killed. */
 static void end_when_orphaned(void *unused) {
   (void)unused;
-  uv_sleep(LIFETIME_MS);
+  while (busy_ticks < MOST_BUSY_TICKS) {
+    uv_sleep(TICK_MS);
+    int seen = busy_ticks;
+    if (seen != WAITING) {
+      atomic_compare_exchange_strong(&busy_ticks, &seen, seen + 1);
+    }
+  }
   _Exit(EXIT_FAILURE);
 }
 
-int check_vm_main(const char *module) {
+int sandbox_main(void) {
   static size_t used;
-  static lua_State *L; /* never closed, since closing would run the check's finalizers */
+  static lua_State *L; /* never closed, since closing would run a script's finalizers */
   uv_thread_t watchdog;
   const uv_thread_options_t small = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = WATCHDOG_STACK};
   L = lua_newstate(allocate, &used);
@@ -103,6 +117,5 @@ int check_vm_main(const char *module) {
     return EXIT_FAILURE;
   }
   lua_pushcfunction(L, run);
-  lua_pushlightuserdata(L, (void *)module);
-  return lua_pcall(L, 1, 0, 0) == LUA_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+  return lua_pcall(L, 0, 0, 0) == LUA_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,5 +1,5 @@
--- The messages between a check's process and the engine: plain data, exactly as it was.
--- It is Lua rather than cjson so that all the memory it takes counts against the check's cap.
+-- The messages between a script's process and the engine: plain data, exactly as it was.
+-- It is Lua rather than cjson so that all the memory it takes counts against the script's cap.
 local wire = {}
 
 local DEEPEST = 16

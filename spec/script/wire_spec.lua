@@ -1,4 +1,4 @@
-local wire = require("pinsh.doctor.check.wire")
+local wire = require("pinsh.script.wire")
 
 local function body_of(message)
   local bytes = wire.encode(message)
