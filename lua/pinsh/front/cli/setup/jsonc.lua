@@ -1,143 +1,51 @@
--- Edits pinsh's entry in JSON that may have comments and trailing commas. Every other byte stays as it is.
+-- Edits JSON that may have comments and trailing commas. Every byte outside the edited value stays as it is.
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
+local jsonc = require("pinsh.formats.jsonc")
 
-local NAME = "pinsh"
-local MAX_DEPTH = 200
-
----A value, by its place in the text.
----@class pinsh.JsoncNode
----@field from integer
----@field to integer
----@field kind "object"|"array"|"plain"
----@field members pinsh.JsoncMember[]
-
----@class pinsh.JsoncMember
----@field key string in an array, the index
----@field from integer
----@field value pinsh.JsoncNode
----@field comma? integer
-
----@class pinsh.JsoncReader
----@field text string
----@field at integer
----@field comments {from: integer, text: string}[]
-local Reader = {}
-Reader.__index = Reader
-
----@param expected string
-function Reader:fail(expected)
-  local _, feeds = self.text:sub(1, self.at - 1):gsub("\n", "")
-  errors.raise("SETUP_UNSURE", "it is not JSON: line %d should have %s", feeds + 1, expected)
-end
-
----Moves past spaces and comments.
----@return string character the next one
-function Reader:peek()
-  while true do
-    self.at = self.text:match("^%s*()", self.at)
-    local comment = self.text:match("^//[^\r\n]*", self.at) or self.text:match("^/%*.-%*/", self.at)
-    if not comment then
-      return self.text:sub(self.at, self.at)
-    end
-    table.insert(self.comments, { from = self.at, text = comment })
-    self.at = self.at + #comment
-  end
-end
-
----@param character string
----@return integer? place where it was, if it came next
-function Reader:take(character)
-  if self:peek() == character then
-    self.at = self.at + 1
-    return self.at - 1
-  end
-end
-
----@return string written
-function Reader:string()
-  local from = self.at
-  if not self:take('"') then
-    self:fail("a name in double quotes")
-  end
-  repeat
-    local stop = self.text:find('["\\\n]', self.at)
-    local character = stop and self.text:sub(stop, stop)
-    if not stop or character == "\n" then
-      self:fail("a closing quote")
-    end
-    self.at = stop + (character == "\\" and 2 or 1)
-  until character == '"'
-  return self.text:sub(from, self.at - 1)
-end
-
----@param node pinsh.JsoncNode
----@param depth integer
-function Reader:members(node, depth)
-  local closer = node.kind == "object" and "}" or "]"
-  while not self:take(closer) do
-    local last = node.members[#node.members]
-    if last and not last.comma then
-      self:fail("a comma or " .. closer)
-    end
-    local member = { from = self.at, key = tostring(#node.members + 1) }
-    if node.kind == "object" then
-      local written = self:string()
-      member.key = json.decode(written) or written
-      if not self:take(":") then
-        self:fail("a colon")
-      end
-    end
-    member.value = self:value(depth + 1)
-    member.comma = self:take(",")
-    table.insert(node.members, member)
-  end
-end
-
----@param depth integer
----@return pinsh.JsoncNode
-function Reader:value(depth)
-  local first = self:peek()
-  local node = { from = self.at, kind = "plain", members = {} }
-  if depth > MAX_DEPTH then
-    self:fail(("no more than %d levels"):format(MAX_DEPTH))
-  elseif first == "{" or first == "[" then
-    node.kind, self.at = first == "{" and "object" or "array", self.at + 1
-    self:members(node, depth)
-  elseif first == '"' then
-    self:string()
-  else
-    local word = self.text:match("^[%w.+-]*", self.at)
-    if json.decode(word) == nil then
-      self:fail("a value")
-    end
-    self.at = self.at + #word
-  end
-  node.to = self.at - 1
-  return node
-end
+---@class pinsh.JsoncDocument: pinsh.SettingsDocument
+---@field private root? pinsh.JsoncNode
+local Document = {}
+Document.__index = Document
 
 ---@param text string
----@return pinsh.JsoncNode? root nil when there is nothing but comments
----@return {from: integer, text: string}[] comments
-local function parse(text)
-  local reader = setmetatable({ text = text, at = text:match("^\u{FEFF}()") or 1, comments = {} }, Reader)
-  local root = reader:peek() ~= "" and reader:value(0) or nil
-  if reader:peek() ~= "" then
-    reader:fail("nothing more")
-  end
-  return root, reader.comments
+---@param checked? table<integer, integer> as for jsonc.parse
+---@return pinsh.JsoncDocument
+function Document.open(text, checked)
+  return setmetatable({ text = text, root = jsonc.parse(text, checked) }, Document)
 end
 
----@param object? pinsh.JsoncNode
----@param key string
+---Replaces the bytes `from` to `to`. The top-level values that lie wholly outside them are not read again.
+---@private
+---@param from integer
+---@param to integer
+---@param inserted string
+---@return pinsh.JsoncDocument
+function Document:splice(from, to, inserted)
+  local checked, shift = {}, #inserted - (to - from + 1)
+  for _, member in ipairs(jsonc.members(self.text, self.root)) do
+    local value = member.value
+    if value.to < from then
+      checked[value.from] = value.to
+    elseif value.from > to then
+      checked[value.from + shift] = value.to + shift
+    end
+  end
+  return Document.open(self.text:sub(1, from - 1) .. inserted .. self.text:sub(to + 1), checked)
+end
+
+---@private
+---@param holder pinsh.JsoncNode
+---@param key string|integer
 ---@return pinsh.JsoncMember?
-local function member_of(object, key)
-  if object and object.kind ~= "object" then
+function Document:member(holder, key)
+  if type(key) == "string" and holder.kind ~= "object" then
     errors.raise("SETUP_UNSURE", "what should hold %q is not an object", key)
+  elseif type(key) == "number" and holder.kind ~= "array" then
+    errors.raise("SETUP_UNSURE", "what should be a list is not one")
   end
   local found
-  for _, member in ipairs(object and object.members or {}) do
+  for _, member in ipairs(jsonc.members(self.text, holder)) do
     if member.key == key and found then
       errors.raise("SETUP_UNSURE", "it has %q twice", key)
     elseif member.key == key then
@@ -147,132 +55,123 @@ local function member_of(object, key)
   return found
 end
 
----@param text string
----@param servers string
----@return pinsh.JsoncNode? root, pinsh.JsoncNode? list, pinsh.JsoncMember? entry
-local function locate(text, servers)
-  local root = parse(text)
-  local list = member_of(root, servers)
-  return root, list and list.value, member_of(list and list.value, NAME)
+---Follows a path as far as the text has it.
+---@private
+---@param keys pinsh.KeyPath
+---@return pinsh.JsoncNode holder the last object or array on the way
+---@return integer depth of the key that was looked for in it
+---@return pinsh.JsoncMember? member when the whole path is there
+function Document:locate(keys)
+  local holder, depth = assert(self.root), 1
+  local member = self:member(holder, keys[1])
+  while member and depth < #keys do
+    holder, depth = member.value, depth + 1
+    member = self:member(holder, keys[depth])
+  end
+  return holder, depth, member
 end
 
----@param text string
----@param node pinsh.JsoncNode
+---@param keys pinsh.KeyPath
 ---@return any
-local function decode(text, node)
-  if node.kind == "plain" then
-    return (json.decode(text:sub(node.from, node.to)))
-  end
-  local value = node.kind == "array" and json.array() or {}
-  for index, member in ipairs(node.members) do
-    value[node.kind == "array" and index or member.key] = decode(text, member.value)
-  end
-  return value
+function Document:get(keys)
+  local member = self.root and select(3, self:locate(keys))
+  return jsonc.decode(self.text, member and member.value)
 end
 
----@param text string
+---@private
 ---@param at integer
----@return string
-local function indentation_at(text, at)
-  while at > 1 and text:byte(at - 1) ~= 10 do
+---@return string line_start a line break, and the indentation of the line that holds `at`
+function Document:line_start(at)
+  while at > 1 and self.text:byte(at - 1) ~= 10 do
     at = at - 1
   end
-  return text:match("^[ \t]*", at)
+  return (self.text:find("\r\n", 1, true) and "\r\n" or "\n") .. self.text:match("^[ \t]*", at)
 end
 
----Adds a member at the end of an object, laid out as the rest of the text is.
----@param text string
----@param object pinsh.JsoncNode
----@param key string
+---Adds a member at the end of an object or an array, laid out as the rest of the text is.
+---@private
+---@param holder pinsh.JsoncNode
+---@param key string|integer
 ---@param written string its value
----@return string
-local function append(text, object, key, written)
-  local line_end, step = text:match("\r\n") or "\n", text:match('\n([ \t]+)"') or "  "
-  local outer, last = line_end .. indentation_at(text, object.from), object.members[#object.members]
-  local content_end = object.to - 1
-  while text:find("^%s", content_end) do
-    content_end = content_end - 1
-  end
-  content_end = content_end + #(text:match("^([^%S\r\n]*)[\r\n]", content_end + 1) or "") -- they may end a comment
-  local before, after = text:sub(1, content_end), text:sub(content_end + 1)
-  if last and not last.comma then
-    before = before:sub(1, last.value.to) .. "," .. before:sub(last.value.to + 1)
-  end
-  if not after:find("^[ \t\r]*\n") then
-    after = outer .. after:match("^%s*(.*)")
-  end
-  return ("%s%s%s%s: %s%s"):format(before, outer, step, json.encode(key), written, last and last.comma and "," or "")
-    .. after
+---@return pinsh.JsoncDocument
+function Document:append(holder, key, written)
+  local text, members = self.text, jsonc.members(self.text, holder)
+  local last, outer = members[#members], self:line_start(holder.from)
+  local step = text:match('\n([ \t]+)"') or "  "
+  local name = type(key) == "string" and json.encode(key) .. ": " or ""
+  local from = last and last.value.to + 1 or holder.from + 1
+  -- What lies between the last member and the closing bracket: a comma, comments, and then blank space.
+  local gap = text:sub(from, holder.to - 1)
+  local content = gap:match("^.*%S") or ""
+  content = content .. (gap:match("^([^%S\r\n]*)[\r\n]", #content + 1) or "") -- those spaces may end a comment
+  local blank = gap:sub(#content + 1)
+  local parts = {
+    last and not last.comma and "," or "",
+    content,
+    outer .. step .. name .. written,
+    last and last.comma and "," or "",
+    blank:find("^[ \t\r]*\n") and blank or outer,
+  }
+  return self:splice(from, holder.to - 1, table.concat(parts))
 end
 
----@type pinsh.SettingsFormat
-return {
-  entry = function(text, servers)
-    local _, _, entry = locate(text, servers)
-    member_of(entry and entry.value, "command")
-    return entry and decode(text, entry.value)
-  end,
+---@param value any plain, or a list of plain values
+---@return string
+local function written(value)
+  if type(value) ~= "table" then
+    return json.encode(value)
+  end
+  local items = {}
+  for index, item in ipairs(value) do
+    items[index] = json.encode(item)
+  end
+  return "[" .. table.concat(items, ", ") .. "]"
+end
 
-  set = function(text, servers, key, written)
-    while true do
-      local root, list, entry = locate(text, servers)
-      if not root then
-        text = text .. ((text == "" or text:find("\n$")) and "{}\n" or "\n{}\n")
-      elseif not list then
-        text = append(text, root, servers, "{}")
-      elseif not entry then
-        text = append(text, list, NAME, "{}")
-      else
-        local old = member_of(entry.value, key)
-        return old and text:sub(1, old.value.from - 1) .. written .. text:sub(old.value.to + 1)
-          or append(text, entry.value, key, written)
-      end
-    end
-  end,
+---@param keys pinsh.KeyPath an index may be one past the end of its array
+---@param value any
+---@return pinsh.JsoncDocument
+function Document:set(keys, value)
+  if not self.root then
+    local ends_a_line = self.text == "" or self.text == "\u{FEFF}" or self.text:sub(-1) == "\n"
+    return Document.open(self.text .. (ends_a_line and "{}\n" or "\n{}\n")):set(keys, value)
+  end
+  local holder, depth, member = self:locate(keys)
+  if depth < #keys then
+    return self:append(holder, keys[depth], type(keys[depth + 1]) == "string" and "{}" or "[]"):set(keys, value)
+  elseif not member then
+    return self:append(holder, keys[depth], written(value))
+  elseif json.encode(jsonc.decode(self.text, member.value)) == json.encode(value) then
+    return self
+  elseif jsonc.comments(self.text, member.value.from, member.value.to)[1] then
+    errors.raise("SETUP_UNSURE", "the change would lose a comment")
+  end
+  return self:splice(member.value.from, member.value.to, written(value))
+end
 
-  remove = function(text, servers)
-    local _, list, entry = locate(text, servers)
-    if not (list and entry) then
-      return text
-    end
-    local to, kept = entry.comma or entry.value.to, {}
-    local before, after = text:sub(1, entry.from - 1), text:sub(to + 1)
-    local new_line = (text:match("\r\n") or "\n") .. indentation_at(text, entry.from)
-    for _, comment in ipairs(select(2, parse(text))) do
-      if comment.from > entry.from and comment.from < to then
-        table.insert(kept, comment.text .. new_line)
-      end
-    end
-    local previous = not entry.comma and list.members[#list.members - 1]
-    if previous then
-      before = before:sub(1, previous.comma - 1) .. before:sub(previous.comma + 1)
-    end
-    before = before .. table.concat(kept)
-    if after:find("^[ \t\r]*\n") and before:sub(-#new_line) == new_line then
-      before = before:sub(1, -#new_line - 1)
-    end
-    return before .. after
-  end,
+---@param keys pinsh.KeyPath
+---@return pinsh.JsoncDocument
+function Document:remove(keys)
+  if not self.root then
+    return self
+  end
+  local holder, _, member = self:locate(keys)
+  if not member then
+    return self
+  end
+  local text, members = self.text, jsonc.members(self.text, holder)
+  local to, line_start = member.comma or member.value.to, self:line_start(member.from)
+  -- The last member takes the comma before it along.
+  local previous = not member.comma and members[#members - 1]
+  local from = previous and previous.comma or holder.from + 1
+  local kept = text:sub(previous and from + 1 or from, member.from - 1)
+  for _, comment in ipairs(jsonc.comments(text, member.from, to)) do
+    kept = kept .. comment .. line_start
+  end
+  if text:find("^[ \t\r]*\n", to + 1) and kept:sub(-#line_start) == line_start then
+    kept = kept:sub(1, -#line_start - 1)
+  end
+  return self:splice(from, to, kept)
+end
 
-  contents = function(text, servers)
-    local root, comments = parse(text)
-    local found, ours = {}, "/" .. servers .. "/" .. NAME
-    for _, comment in ipairs(comments) do
-      table.insert(found, comment.text)
-    end
-    local function walk(node, place)
-      if place == ours then
-        return
-      elseif not node.members[1] and place ~= "" and place ~= "/" .. servers then
-        table.insert(found, place .. " = " .. (node.kind == "plain" and text:sub(node.from, node.to) or node.kind))
-      end
-      for _, member in ipairs(node.members) do
-        walk(member.value, place .. "/" .. member.key)
-      end
-    end
-    if root then
-      walk(root, "")
-    end
-    return found
-  end,
-}
+return Document

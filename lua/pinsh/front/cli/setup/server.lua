@@ -3,6 +3,7 @@ local async = require("pinsh.async")
 local core = require("pinsh.core.process")
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
+local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
 local sandbox_modes = require("pinsh.sandbox_modes")
@@ -34,22 +35,45 @@ end
 
 ---@param argv string[]
 ---@param option string
----@param value? string
-local function set_option(argv, option, value)
-  if not value then
-    return
-  end
+---@return integer? index of its first word
+---@return string? value
+---@return integer? count of its words
+local function find_option(argv, option)
   for index = 3, #argv do
     if argv[index] == option then
-      argv[index + 1] = value
-      return
+      return index, argv[index + 1], 2
     elseif argv[index]:sub(1, #option + 1) == option .. "=" then
-      argv[index] = option .. "=" .. value
-      return
+      return index, argv[index]:sub(#option + 2), 1
     end
   end
-  table.insert(argv, option)
-  table.insert(argv, value)
+end
+
+---@param argv string[]
+---@param option string
+---@param value? string|false nil leaves the option as it is, and false takes it out
+local function set_option(argv, option, value)
+  local index, old, count = find_option(argv, option)
+  if value == nil or value == old then
+    return
+  end
+  for _ = 1, count or 0 do
+    table.remove(argv, index)
+  end
+  if value then
+    index = index or #argv + 1
+    table.insert(argv, index, value)
+    table.insert(argv, index, option)
+  end
+end
+
+---Whether a program is a pinsh executable, or was one before it moved. Anything else may do things that its user needs.
+---@param program string
+---@return boolean
+local function is_pinsh(program)
+  local name = program:lower():match("[^/\\]*$"):gsub("%.exe$", "")
+  local file = fs.open(program, "r")
+  local _ <close> = file and fs.closer(file)
+  return name == "pinsh" and not (file and fs.read_block(file, 2) == "#!")
 end
 
 ---@param args table of the command line
@@ -59,15 +83,23 @@ end
 function server.command(args, options, registered)
   local argv = { lasting_program(), "mcp" }
   if registered then
-    if registered[2] ~= "mcp" then
+    if registered[2] ~= "mcp" or registered[1] ~= argv[1] and not is_pinsh(registered[1]) then
       errors.raise("SETUP_UNSURE", "its server named pinsh is started another way, as %s", json.encode(registered))
     end
     table.move(registered, 3, #registered, 3, argv)
   end
   set_option(argv, "--config", args.config and path.resolve(args.config))
   set_option(argv, "--payload", payload_to_name(options))
-  set_option(argv, "--sandbox-mode", args.sandbox_mode ~= sandbox_modes.FULL_ACCESS and args.sandbox_mode or nil)
+  if args.given_mode then
+    set_option(argv, "--sandbox-mode", args.given_mode ~= sandbox_modes.FULL_ACCESS and args.given_mode)
+  end
   return argv
+end
+
+---@param argv string[]
+---@return string mode that this server would run in
+function server.sandbox_mode(argv)
+  return select(2, find_option(argv, "--sandbox-mode")) or sandbox_modes.FULL_ACCESS
 end
 
 ---Sends one request to a new server. Its input stays open until it has answered, or it would cancel the request.

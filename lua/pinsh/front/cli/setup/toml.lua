@@ -1,223 +1,184 @@
--- Edits pinsh's table in TOML. Every other byte stays as it is. It finds where each statement is, and is no validator.
+-- Edits TOML. Every byte outside the edited value stays as it is.
 local errors = require("pinsh.errors")
+local formats = require("pinsh.formats")
 local json = require("pinsh.json")
+local toml = require("pinsh.formats.toml")
 
-local NAME = "pinsh"
+local ITEMS_PER_LINE = 6
 
----A table's header, or a key with its value.
----@class pinsh.TomlStatement
----@field from integer
----@field to integer
----@field path string[] the whole key, its table's part included
----@field table_depth integer how much of the path a header gave
----@field value_from? integer absent in a header
----@field words string[] of its value, the strings decoded
----@field strings string[]
+---@class pinsh.TomlDocument: pinsh.SettingsDocument
+---@field private statements pinsh.TomlStatement[]
+---@field private line_end string
+local Document = {}
+Document.__index = Document
 
----@class pinsh.TomlReader
----@field text string
----@field at integer
----@field comments {from: integer, text: string}[]
-local Reader = {}
-Reader.__index = Reader
-
----@param expected string
-function Reader:fail(expected)
-  local _, feeds = self.text:sub(1, self.at - 1):gsub("\n", "")
-  errors.raise("SETUP_UNSURE", "it is not TOML: line %d should have %s", feeds + 1, expected)
+---@param text string
+---@return pinsh.TomlDocument
+function Document.open(text)
+  local line_end = text:find("\r\n", 1, true) and "\r\n" or "\n"
+  return setmetatable({ text = text, statements = toml.parse(text), line_end = line_end }, Document)
 end
 
----Moves past the pattern, if it comes next.
----@param pattern string
----@return string? taken
-function Reader:take(pattern)
-  local taken = self.text:match("^" .. pattern, self.at)
-  self.at = self.at + #(taken or "")
-  return taken
-end
-
----Moves past spaces, line breaks and comments.
-function Reader:skip()
-  while self:take("%s*") and self.text:find("^#", self.at) do
-    table.insert(self.comments, { from = self.at, text = self:take("[^\r\n]*") })
-  end
-end
-
----@return string? value nil when no string comes next
-function Reader:string()
-  local from = self.at
-  local quote = self:take('"""') or self:take("'''") or self:take("[\"']")
-  if not quote then
-    return nil
-  end
-  local escapes = quote:find('"')
-  while not self:take(quote) do
-    if not (escapes and self:take("\\.") or self:take(#quote == 3 and "." or "[^\n]")) then
-      self.at = from
-      self:fail("a closing quote")
-    end
-  end
-  if #quote == 3 then
-    self:take(quote:sub(1, 1) .. "*") -- a long string may end with quotes of its own
-  end
-  local inside = self.text:sub(from + #quote, self.at - 1 - #quote)
-  return escapes and json.decode('"' .. inside .. '"') or inside
-end
-
----@param path string[] gets the key's parts
----@return string[] path
-function Reader:key(path)
-  repeat
-    self:take("[ \t]*")
-    table.insert(path, self:string() or self:take("[%w_-]+") or self:fail("a key"))
-    self:take("[ \t]*")
-  until not self:take("%.")
-  return path
-end
-
----@param statement pinsh.TomlStatement
-function Reader:value(statement)
+---@param first pinsh.KeyPath
+---@param second pinsh.KeyPath
+---@return integer count of the keys that both start with
+local function shared_depth(first, second)
   local depth = 0
-  repeat
-    local quoted = self:string()
-    local word = quoted or self:take("[%[%]{},=]") or self:take("%d+%-%d+%-%d+ %d[%w:.+-]*") or self:take("[%w_:.+-]+")
-    if not word then
-      self:fail("a value")
-    elseif quoted then
-      table.insert(statement.strings, quoted)
-    elseif word == "[" or word == "{" then
-      depth = depth + 1
-    elseif word == "]" or word == "}" then
-      depth = depth - 1
-    end
-    table.insert(statement.words, word)
-    if depth > 0 then
-      self:skip()
-    end
-  until depth <= 0
-end
-
----@param text string
----@return pinsh.TomlStatement[] statements
----@return {from: integer, text: string}[] comments
-local function parse(text)
-  local reader = setmetatable({ text = text, at = text:match("^\u{FEFF}()") or 1, comments = {} }, Reader)
-  local statements, header = {}, {}
-  reader:skip()
-  while reader.at <= #text do
-    local statement = { from = reader.at, words = {}, strings = {} }
-    local opener = reader:take("%[%[?")
-    if opener then
-      header = reader:key({})
-      statement.path, statement.words[1] = header, opener
-      if not reader:take(("%]"):rep(#opener)) then
-        reader:fail("a closing bracket")
-      end
-    else
-      statement.path = reader:key({ table.unpack(header) })
-      if not reader:take("=[ \t]*") then
-        reader:fail("an equals sign")
-      end
-      statement.value_from = reader.at
-      reader:value(statement)
-    end
-    statement.to, statement.table_depth = reader.at - 1, #header
-    if not (text:find("^[ \t]*[#\r\n]", reader.at) or text:find("^[ \t]*$", reader.at)) then
-      reader:fail("nothing more")
-    end
-    table.insert(statements, statement)
-    reader:skip()
+  while first[depth + 1] and first[depth + 1] == second[depth + 1] do
+    depth = depth + 1
   end
-  return statements, reader.comments
+  return depth
 end
 
+---Refuses a path that leads into an inline table or an array of tables, or through a table that is there twice.
+---@private
+---@param keys pinsh.KeyPath
+function Document:check_editable(keys)
+  local headers = {}
+  for _, statement in ipairs(self.statements) do
+    local depth = #statement.path
+    if shared_depth(statement.path, keys) == depth then
+      if statement.kind ~= "table" and depth < #keys then
+        errors.raise("SETUP_UNSURE", "it does not have a table such as [%s]", table.concat(keys, ".", 1, depth))
+      elseif headers[depth] then
+        errors.raise("SETUP_UNSURE", "it has %s twice", table.concat(statement.path, "."))
+      end
+      headers[depth] = true
+    end
+  end
+end
+
+---@param keys pinsh.KeyPath
+---@return any
+function Document:get(keys)
+  return formats.dig(toml.decode(self.statements), keys)
+end
+
+---A plain value is written as in JSON, but TOML does not allow DEL in a string.
+---@param value any
+---@return string
+local function written_plain(value)
+  return (json.encode(value):gsub("\127", "\\u007F"))
+end
+
+---@private
+---@param list any[]
+---@param first integer the first item to write
+---@return string
+function Document:written_items(list, first)
+  local parts = {}
+  for index = first, #list do
+    local wraps = index > 1 and (index - 1) % ITEMS_PER_LINE == 0
+    table.insert(parts, wraps and "," .. self.line_end .. "  " or index > 1 and ", " or "")
+    table.insert(parts, written_plain(list[index]))
+  end
+  return table.concat(parts)
+end
+
+---@private
+---@param value any plain, or a list of plain values
+---@return string
+function Document:written(value)
+  return type(value) == "table" and "[" .. self:written_items(value, 1) .. "]" or written_plain(value)
+end
+
+---@private
+---@param from integer
+---@param to integer
+---@param inserted string
+---@return pinsh.TomlDocument
+function Document:splice(from, to, inserted)
+  return Document.open(self.text:sub(1, from - 1) .. inserted .. self.text:sub(to + 1))
+end
+
+---@private
 ---@param statement pinsh.TomlStatement
----@param servers string
----@return boolean
-local function is_ours(statement, servers)
-  return statement.path[1] == servers and statement.path[2] == NAME
+---@param value any
+---@return pinsh.TomlDocument
+function Document:replace(statement, value)
+  local old, last_item_to = statement.value, statement.last_item_to
+  if json.encode(old) == json.encode(value) then
+    return self
+  elseif last_item_to and type(value) == "table" and shared_depth(old, value) == #old then
+    return self:splice(last_item_to + 1, last_item_to, self:written_items(value, #old + 1))
+  elseif statement.comments[1] then
+    errors.raise("SETUP_UNSURE", "the change would lose a comment")
+  end
+  return self:splice(assert(statement.value_from), statement.to, self:written(value))
 end
 
----@param text string
----@param servers string
----@return pinsh.TomlStatement? header
----@return table<string, pinsh.TomlStatement> fields
-local function locate(text, servers)
-  local header, fields = nil, {}
-  for _, statement in ipairs((parse(text))) do
-    local depth, ours = #statement.path, is_ours(statement, servers)
-    local inline = statement.value_from and statement.table_depth < 2 or statement.words[1] == "[[" and depth < 3
-    if inline and (ours or depth == 1 and statement.path[1] == servers) then
-      errors.raise("SETUP_UNSURE", "it does not give each server a table such as [%s.%s]", servers, NAME)
-    elseif ours and depth == 2 and header then
-      errors.raise("SETUP_UNSURE", "it has [%s.%s] twice", servers, NAME)
-    elseif ours and depth == 2 then
-      header = statement
-    elseif ours and depth == 3 and statement.value_from then
-      fields[statement.path[3]] = statement
+---@private
+---@param after? pinsh.TomlStatement by default, the lines go at the end
+---@param lines string[]
+---@return pinsh.TomlDocument
+function Document:insert(after, lines)
+  local text = self.text
+  local feed = after and text:find("\n", after.to, true) or #text
+  local unended = feed > 0 and text:sub(feed, feed) ~= "\n" and self.line_end or ""
+  return self:splice(feed + 1, feed, unended .. table.concat(lines, self.line_end) .. self.line_end)
+end
+
+---A new key goes after the last one of its table. A new table goes after the rest of its server's entry.
+---@private
+---@param keys pinsh.KeyPath
+---@param value any
+---@return pinsh.TomlDocument
+function Document:add(keys, value)
+  local table_depth = #keys - 1
+  local sibling, relative
+  for _, statement in ipairs(self.statements) do
+    local shared = shared_depth(statement.path, keys)
+    if shared >= table_depth and statement.header_depth <= table_depth then
+      sibling = statement
+    elseif shared >= 2 and statement.header_depth >= 2 then
+      relative = statement
     end
   end
-  return header, fields
+  local equals = " = " .. self:written(value)
+  if sibling then
+    return self:insert(sibling, { table.concat(keys, ".", sibling.header_depth + 1) .. equals })
+  end
+  local lines = { ("[%s]"):format(table.concat(keys, ".", 1, table_depth)), keys[#keys] .. equals }
+  if self.text ~= "" then
+    table.insert(lines, 1, "")
+  end
+  return self:insert(relative, lines)
 end
 
----@type pinsh.SettingsFormat
-return {
-  entry = function(text, servers)
-    local header, fields = locate(text, servers)
-    local entry = {}
-    for key, statement in pairs(fields) do
-      entry[key] = statement.words[1] == "[" and json.array(statement.strings) or statement.words[1]
+---@param keys pinsh.KeyPath of bare keys
+---@param value any
+---@return pinsh.TomlDocument
+function Document:set(keys, value)
+  self:check_editable(keys)
+  for _, statement in ipairs(self.statements) do
+    if statement.kind == "value" and #statement.path == #keys and shared_depth(statement.path, keys) == #keys then
+      return self:replace(statement, value)
     end
-    return header and entry
-  end,
+  end
+  return self:add(keys, value)
+end
 
-  set = function(text, servers, key, written)
-    local line_end = text:match("\r\n") or "\n"
-    if text ~= "" and not text:find("\n$") then
-      text = text .. line_end
-    end
-    if not locate(text, servers) then
-      text = ("%s%s[%s.%s]%s"):format(text, text == "" and "" or line_end, servers, NAME, line_end)
-    end
-    local header, fields = locate(text, servers)
-    if fields[key] then
-      return text:sub(1, fields[key].value_from - 1) .. written .. text:sub(fields[key].to + 1)
-    end
-    local feed = text:find("\n", (fields.command or assert(header)).to, true)
-    return text:sub(1, feed) .. key .. " = " .. written .. line_end .. text:sub(feed + 1)
-  end,
-
-  remove = function(text, servers)
-    local statements, comments = parse(text)
-    for index = #statements, 1, -1 do
-      local statement = statements[index]
-      if is_ours(statement, servers) then
-        local before, after = text:sub(1, statement.from - 1), text:sub(statement.to + 1):match("^[ \t]*(.*)")
-        local line_end = text:match("\r\n") or "\n"
-        for _, comment in ipairs(comments) do
-          if comment.from > statement.from and comment.from < statement.to then
-            before = before .. comment.text .. line_end
-          end
-        end
-        after = after:gsub("^\r?\n", "")
-        text = (after == "" and before:gsub("(\n)\r?\n$", "%1") or before) .. after
+---@param keys pinsh.KeyPath
+---@return pinsh.TomlDocument
+function Document:remove(keys)
+  self:check_editable(keys)
+  local text = self.text
+  for index = #self.statements, 1, -1 do
+    local statement = self.statements[index]
+    if shared_depth(statement.path, keys) == #keys then
+      local before = text:sub(1, statement.from - 1)
+      local after = text:sub(text:match("^[ \t]*\r?\n?()", statement.to + 1))
+      for _, comment in ipairs(statement.comments) do
+        before = before .. comment .. self.line_end
       end
-    end
-    return text
-  end,
-
-  contents = function(text, servers)
-    local statements, comments = parse(text)
-    local found = {}
-    for _, comment in ipairs(comments) do
-      table.insert(found, comment.text)
-    end
-    for _, statement in ipairs(statements) do
-      local only_holds_servers = #statement.path == 1 and statement.path[1] == servers
-      if not (is_ours(statement, servers) or only_holds_servers) then
-        table.insert(found, table.concat(statement.path, ".") .. " = " .. table.concat(statement.words, " "))
+      -- The blank line above a header goes with it, unless it still separates something.
+      if statement.kind ~= "value" and (after == "" or after:find("^\r?\n")) then
+        before = before:gsub("\n\r?\n$", "\n")
       end
+      text = before .. after
     end
-    return found
-  end,
-}
+  end
+  return Document.open(text)
+end
+
+return Document
