@@ -1,5 +1,6 @@
 -- The environment that Windows has saved for this user, which may be newer and fuller than the one pinsh was given.
 local registry = require("pinsh.core.registry")
+local strings = require("pinsh.strings")
 
 local saved_env = {}
 
@@ -16,9 +17,10 @@ function saved_env.read()
   end
   -- Wine leaves the user's own Path out.
   local own = registry.get("HKCU", "Environment", "Path")
-  local folders = own and tostring(own.value):gsub("%%([^%%]+)%%", function(name)
-    return values[name:upper()]
-  end)
+  local folders = own
+    and strings.expand_percent(tostring(own.value), function(name)
+      return values[name:upper()]
+    end)
   if folders and values.PATH and not values.PATH:find(folders, 1, true) then
     values.PATH = values.PATH .. ";" .. folders
   end

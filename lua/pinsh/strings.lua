@@ -41,4 +41,19 @@ function strings.first_characters(text, count)
   return text:sub(1, (utf8.offset(text, count + 1) or #text + 1) - 1)
 end
 
+---Any text as one literal word of sh.
+---@param text string
+---@return string
+function strings.sh_word(text)
+  return "'" .. text:gsub("'", [['\'']]) .. "'"
+end
+
+---Fills in each `%NAME%`, as Windows does. A name without a value stays as it is.
+---@param text string
+---@param variable fun(name: string): string?
+---@return string
+function strings.expand_percent(text, variable)
+  return (text:gsub("%%([^%%]+)%%", variable))
+end
+
 return strings

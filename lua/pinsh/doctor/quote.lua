@@ -1,4 +1,6 @@
 -- Makes any text one literal word of a command. Pure, because it also runs inside a check's sandbox.
+local strings = require("pinsh.strings")
+
 local quote = {}
 
 ---@param text string
@@ -8,18 +10,12 @@ function quote.powershell(text)
   return "'" .. text:gsub("'", "''"):gsub("\xE2\x80[\x98-\x9B]", "%0%0") .. "'"
 end
 
----@param text string
----@return string
-function quote.posix(text)
-  return "'" .. text:gsub("'", [['\'']]) .. "'"
-end
-
 ---Quotes for the shell that users of `platform` paste into.
 ---@param platform string
 ---@param text string
 ---@return string
 function quote.on(platform, text)
-  return platform == "windows" and quote.powershell(text) or quote.posix(text)
+  return platform == "windows" and quote.powershell(text) or strings.sh_word(text)
 end
 
 return quote

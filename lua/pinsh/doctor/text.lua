@@ -1,4 +1,6 @@
 -- Texts in the user's language, and made safe to show. Pure, because it also runs inside a check's sandbox.
+local strings = require("pinsh.strings")
+
 local text = {}
 
 ---@alias pinsh.Lang "en"|"zh"
@@ -74,10 +76,8 @@ end
 ---@param limit integer
 ---@return string
 function text.cut(value, limit)
-  if (utf8.offset(value, limit + 1) or math.huge) > #value then
-    return value
-  end
-  return value:sub(1, utf8.offset(value, limit) - 1) .. "…"
+  return strings.first_characters(value, limit) == value and value
+    or strings.first_characters(value, limit - 1) .. "…"
 end
 
 return text

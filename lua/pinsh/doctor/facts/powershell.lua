@@ -4,6 +4,7 @@ local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local registry = require("pinsh.core.registry")
+local strings = require("pinsh.strings")
 
 ---@type table<string, pinsh.Fact>
 local members = {}
@@ -117,7 +118,7 @@ local function powershell_7(machine)
   end
   -- OneDrive moves Documents, so it is not always in the profile.
   local documents = defined(value_of("HKCU", FOLDERS_KEY, "Personal")) or "%USERPROFILE%\\Documents"
-  local file = documents:gsub("%%([^%%]+)%%", machine.env) .. "\\PowerShell\\powershell.config.json"
+  local file = strings.expand_percent(documents, machine.env) .. "\\PowerShell\\powershell.config.json"
   local user, user_policy = read_config(machine, file)
 
   local home = (fs.read_link(program) or program):match("^(.*)\\") or ""

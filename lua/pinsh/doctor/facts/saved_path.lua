@@ -3,6 +3,7 @@ local errors = require("pinsh.errors")
 local registry = require("pinsh.core.registry")
 local saved_env = require("pinsh.saved_env")
 local search_path = require("pinsh.search_path")
+local strings = require("pinsh.strings")
 
 ---@type table<string, pinsh.Fact>
 local members = {}
@@ -29,7 +30,7 @@ local function entries_of(machine, hive, key)
     for index, text in
       ipairs(search_path.split(stored.value --[[@as string]], ";"))
     do
-      local expanded = stored.type == REG_EXPAND_SZ and text:gsub("%%([^%%]+)%%", variable) or text
+      local expanded = stored.type == REG_EXPAND_SZ and strings.expand_percent(text, variable) or text
       -- One variable may stand for several folders.
       entries[index] = { text = text, folders = search_path.folders(expanded) }
     end

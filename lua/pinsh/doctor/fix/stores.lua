@@ -6,6 +6,7 @@ local path = require("pinsh.path")
 local quote = require("pinsh.doctor.quote")
 local registry = require("pinsh.core.registry")
 local sha256 = require("pinsh.core.sha256")
+local strings = require("pinsh.strings")
 local uv = require("luv")
 
 ---@class pinsh.Store
@@ -56,8 +57,8 @@ function kinds.file.restore_command(store, content, saved)
     return content and ("Copy-Item -LiteralPath %s -Destination %s -Force"):format(quote.powershell(saved), target)
       or ("Remove-Item -LiteralPath %s -Force"):format(target)
   end
-  local target = quote.posix(store.path)
-  return content and ("cp -- %s %s"):format(quote.posix(saved), target) or "rm -f -- " .. target
+  local target = strings.sh_word(store.path)
+  return content and ("cp -- %s %s"):format(strings.sh_word(saved), target) or "rm -f -- " .. target
 end
 
 function kinds.registry.read(store)
