@@ -71,10 +71,10 @@ describe("approval over MCP", function()
 
   before_each(function()
     world, inbox = fixing.world(fixing.BROKEN), {}
-    server = mcp.new({ config = config.check(), root = program.root }, "danger-full-access", function(line)
+    local start = { sandbox_mode = "danger-full-access", workspace = world.work }
+    server = mcp.new({ config = config.check(), root = program.root }, start, function(line)
       table.insert(inbox, (json.decode(line)))
     end)
-    server.cwd = world.work
     scratch.defer(function()
       async.run(server.close, server)
     end)

@@ -1,96 +1,69 @@
--- Approval over MCP. Before 2026-07-28 the server sends the client a request in mid-call. From then on it ends the
--- call with `input_required`, and the client repeats the call with the answer.
+-- Approval over MCP: a form that the client shows its user. Each form has a field to set, so that a client that
+-- accepts empty forms by itself cannot approve for the user.
 local json = require("pinsh.json")
-local sha256 = require("pinsh.core.sha256")
-local uv = require("luv")
 
-local METHOD, INPUT = "elicitation/create", "approval"
-local MOST_OPEN = 64
+local elicitation = {}
+
 local CANNOT_ASK = "This MCP client does not offer elicitation."
+local ONCE, FOR_SESSION, DENY = "Allow once", "Allow for this session", "Deny"
 
--- With a field to set, a client that accepts empty forms by itself cannot approve for the user.
-local FORM = {
-  type = "object",
-  required = { "approve" },
-  properties = { approve = { type = "boolean", title = "Apply this fix / 执行这项修复" } },
+---@type table<string, pinsh.Schema|{ title: string }>
+local FIELDS = {
+  fix = { type = "boolean", title = "Apply this fix / 执行这项修复" },
+  command = { type = "boolean", title = "Run this command" },
+  sandbox = { type = "string", title = "Outside the sandbox", enum = { ONCE, FOR_SESSION, DENY } },
 }
-
----@class pinsh.Elicitation
----@field private open { state: string, digest: string }[] questions that a client has yet to come back with
-local Elicitation = {}
-Elicitation.__index = Elicitation
-
----@return pinsh.Elicitation
-function Elicitation.new()
-  return setmetatable({ open = {} }, Elicitation)
-end
 
 ---@param capabilities table the client's
 ---@return boolean
-local function shows_forms(capabilities)
+function elicitation.is_offered(capabilities)
   local modes = capabilities.elicitation
   return json.type(modes) == "object" and (modes.form ~= nil or modes.url == nil)
 end
 
 ---@param reply any the client's
 ---@return pinsh.Approval
+---@return boolean? for_session
 local function read_answer(reply)
   local action = type(reply) == "table" and reply.action
-  if action == "accept" then
-    return type(reply.content) == "table" and reply.content.approve == true and "allowed-once" or "rejected"
+  if action ~= "accept" then
+    return action == "decline" and "rejected" or action == "cancel" and "cancelled" or "unavailable"
   end
-  return action == "decline" and "rejected" or action == "cancel" and "cancelled" or "unavailable"
-end
-
----Whether `state` is of a question that we asked about this plan. Each serves once.
----@private
----@param state any
----@param digest string
----@return boolean
-function Elicitation:redeem(state, digest)
-  for index, asked in ipairs(self.open) do
-    if asked.state == state then
-      return table.remove(self.open, index).digest == digest
-    end
+  local chosen = type(reply.content) == "table" and reply.content.approve
+  if chosen == true or chosen == ONCE or chosen == FOR_SESSION then
+    return "allowed-once", chosen == FOR_SESSION
   end
-  return false
+  return "rejected"
 end
 
----@private
----@param request { reason: string, digest: string }
----@return table result
-function Elicitation:input_required(request)
-  local state = sha256.text(assert(uv.random(32)))
-  table.insert(self.open, 1, { state = state, digest = request.digest })
-  self.open[MOST_OPEN + 1] = nil
-  local params = { mode = "form", message = request.reason, requestedSchema = FORM }
-  return {
-    resultType = "input_required",
-    requestState = state,
-    inputRequests = { [INPUT] = { method = METHOD, params = params } },
-  }
-end
-
----The `approve` of one tools/call. It may set `context.instead`, the result to send in place of the tool's refusal.
----@param peer pinsh.Peer
----@param params table
+---Asks the user.
+---@async
+---@param inputs pinsh.Inputs
 ---@param context pinsh.McpContext
----@return async fun(request: table): pinsh.Approval, string?
-function Elicitation:approver(peer, params, context)
-  ---@async
-  return function(request)
-    local cancel = context.request.cancel
-    if not shows_forms(context.capabilities) then
-      return "unavailable", CANNOT_ASK
-    elseif not context.stateless then
-      local reply = peer:request(METHOD, { message = request.reason, requestedSchema = FORM }, cancel)
-      return cancel.fired and "cancelled" or read_answer(reply)
-    elseif self:redeem(params.requestState, request.digest) then
-      return read_answer(type(params.inputResponses) == "table" and params.inputResponses[INPUT])
-    end
-    context.instead = self:input_required(request)
-    return "unavailable"
+---@param subject "fix"|"command"|"sandbox" only leaving the sandbox can be allowed for the session
+---@param request { reason: string, digest: string }
+---@return pinsh.Approval
+---@return string? why_not why nobody could be asked
+---@return boolean? for_session
+function elicitation.ask(inputs, context, subject, request)
+  if not elicitation.is_offered(context.capabilities) then
+    return "unavailable", CANNOT_ASK
   end
+  local reply = inputs:ask({
+    key = "approval",
+    method = "elicitation/create",
+    digest = subject .. request.digest,
+    params = {
+      mode = context.stateless and "form" or nil,
+      message = request.reason,
+      requestedSchema = { type = "object", required = { "approve" }, properties = { approve = FIELDS[subject] } },
+    },
+  }, context)
+  if context.request.cancel.fired then
+    return "cancelled"
+  end
+  local approval, for_session = read_answer(reply)
+  return approval, nil, for_session
 end
 
-return Elicitation
+return elicitation

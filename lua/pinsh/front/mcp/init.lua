@@ -1,13 +1,15 @@
 -- The Model Context Protocol, for one client. Older revisions begin with `initialize`; from 2026-07-28 on, each
 -- request names its own revision.
-local Elicitation = require("pinsh.front.mcp.elicitation")
+local Inputs = require("pinsh.front.mcp.inputs")
 local Threads = require("pinsh.front.mcp.threads")
+local Workspace = require("pinsh.front.mcp.workspace")
 local async = require("pinsh.async")
+local call = require("pinsh.front.mcp.call")
 local clients = require("pinsh.front.mcp.clients")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local jsonrpc = require("pinsh.front.transport.jsonrpc")
-local path = require("pinsh.path")
+local listing = require("pinsh.front.mcp.listing")
 local sandbox_modes = require("pinsh.sandbox_modes")
 local system = require("pinsh.core.system")
 local tools = require("pinsh.tools")
@@ -21,34 +23,15 @@ local REVISION_WITH_BATCHES = "2025-03-26"
 local META = "io.modelcontextprotocol/"
 local SERVER_INFO = { name = "pinsh", version = system.version }
 local CAPABILITIES = { tools = {} }
--- Some clients give up on a call that has reported nothing for half a minute.
-local HEARTBEAT_MS = 10000
-
--- Some clients list no tool until the model searches for it. Then this is all that the model knows of pinsh.
-local INSTRUCTIONS = "Run shell commands with win_bash: a persistent bash that keeps its directory and variables, \z
-  also through a timeout, and runs servers and prompts as jobs. When a tool fails and its error does not name the \z
-  cause, call dsh_env_doctor."
-
-local RUNS_ANYTHING = { readOnlyHint = false, destructiveHint = true, openWorldHint = true }
-local ONLY_READS = { readOnlyHint = true, openWorldHint = false }
-local ANNOTATIONS = {
-  win_bash = RUNS_ANYTHING,
-  job_input = RUNS_ANYTHING,
-  job_output = ONLY_READS,
-  job_list = ONLY_READS,
-  job_kill = { readOnlyHint = false, destructiveHint = true, idempotentHint = true, openWorldHint = false },
-  -- Its checks reach the network, `out` writes a file, and a fix replaces a setting.
-  dsh_env_doctor = { readOnlyHint = false, destructiveHint = true, openWorldHint = true },
-}
 
 ---@class pinsh.McpServer: pinsh.Server
 ---@field engine pinsh.Engine
 ---@field sandbox_mode string
----@field cwd string
+---@field workspace pinsh.Workspace
 ---@field client pinsh.ClientHabits from `initialize`
 ---@field client_capabilities table from `initialize`
 ---@field threads pinsh.Threads
----@field elicitation pinsh.Elicitation
+---@field inputs pinsh.Inputs
 ---@field warmed? pinsh.Event once the first shell has been started ahead of its call, or has failed to
 ---@field refusals table<string, pinsh.Error> of the tools that did not mount
 local Server = {}
@@ -57,23 +40,17 @@ Server.__index = Server
 ---What a request says of itself.
 ---@class pinsh.McpContext
 ---@field request pinsh.Request
+---@field params table
 ---@field meta table
 ---@field stateless boolean
 ---@field client pinsh.ClientHabits
 ---@field capabilities table the client's
----@field instead? table the result of a call that stopped to ask for approval
+---@field instead? table the result of a call that stopped to ask the client for something
 
 ---@param value any
 ---@return table
 local function object(value)
   return json.type(value) == "object" and value or {}
-end
-
----A schema that lets a call with further arguments reach pinsh, which ignores some and explains the rest.
----@param rules pinsh.Schema
----@return pinsh.Schema
-local function allowing_others(rules)
-  return { type = rules.type, properties = rules.properties, required = rules.required }
 end
 
 ---Mounts the tools when they are first needed: a client may start the server only to ask for its revisions.
@@ -101,10 +78,10 @@ function Server:mount()
 end
 
 ---Verifies the payload and starts the first shell while the client is busy with the answer, so that no call waits.
----A client that names its mode does so only with a call, and nothing may run before that.
+---Nothing may run before the mode and the workspace are known, and some clients tell those only with a call.
 ---@param client pinsh.ClientHabits
 function Server:warm(client)
-  if self.warmed or client.sandbox_mode or self.sandbox_mode ~= sandbox_modes.FULL_ACCESS then
+  if self.warmed or client.names_mode or self.sandbox_mode ~= sandbox_modes.FULL_ACCESS then
     return
   end
   local warmed = async.event()
@@ -112,71 +89,20 @@ function Server:warm(client)
   async.spawn(function()
     async.sleep(0)
     local mounted, shell = errors.try(self.engine.mount, self.engine, "win_bash")
+    self.workspace:wait()
     if mounted then
-      shell:warm(Threads.FIRST_SESSION, self.cwd)
+      shell:warm(Threads.FIRST_SESSION, self.workspace.folder)
     end
     warmed:fire()
   end)
 end
 
----Passes a tool's progress on, if the client asked for it, and reports by itself while the tool is quiet.
----@param context pinsh.McpContext
----@return fun(message: string)? report
----@return pinsh.Stopper? heartbeat
-function Server:progress_reporter(context)
-  local token, reports = context.meta.progressToken, 0
-  if not jsonrpc.is_id(token) then
-    return nil
+---Takes the client's word that its roots can be asked for, or have changed.
+function Server:list_roots()
+  if self.workspace:follows_roots(self.client_capabilities) then
+    self.workspace:list_roots(self.peer)
+    self:warm(self.client)
   end
-  local function report(message)
-    reports = reports + 1
-    if not context.request.cancel.fired then
-      self.peer:notify("notifications/progress", { progressToken = token, progress = reports, message = message })
-    end
-  end
-  local reports_at_last_beat = 0
-  local function beat()
-    if reports == reports_at_last_beat then
-      report("waiting")
-    end
-    reports_at_last_beat = reports
-  end
-  return report, async.after(HEARTBEAT_MS, beat, HEARTBEAT_MS)
-end
-
----The narrower of the mode that pinsh was started with, and the one that the client names for this call.
----@param context pinsh.McpContext
----@return string
-function Server:mode_of(context)
-  local named = context.client.sandbox_mode and context.client.sandbox_mode(context.meta)
-  return type(named) == "string" and sandbox_modes.narrower(named, self.sandbox_mode) or self.sandbox_mode
-end
-
----@async
----@param params table
----@param context pinsh.McpContext
----@return pinsh.Result
-function Server:call(params, context)
-  local refusal = self.refusals[params.name]
-  if refusal then
-    error(refusal)
-  end
-  self.engine:mount(params.name) -- so that an unknown tool costs no thread its shell
-  local client, named_thread = context.client, context.meta.threadId
-  local thread <close> = self.threads:enter(type(named_thread) == "string" and named_thread or "")
-  local progress, _ <close> = self:progress_reporter(context)
-  return self.engine:call(params.name, {
-    arguments = json.type(params.arguments) == "null" and {} or params.arguments,
-    session = thread.session,
-    cwd = self.cwd,
-    sandbox_mode = self:mode_of(context),
-    cancel = context.request.cancel,
-    max_text_bytes = client.max_text_bytes,
-    max_text_lines = client.max_text_lines,
-    max_wait_ms = client.max_wait_ms,
-    progress = progress,
-    approve = self.elicitation:approver(self.peer, params, context),
-  })
 end
 
 -- Each takes the server, the params and a pinsh.McpContext, and gives the result.
@@ -190,23 +116,28 @@ function METHODS:initialize(params)
   self.client = clients.calling_itself(object(params.clientInfo).name)
   self.client_capabilities = object(params.capabilities)
   self.peer.takes_batches = agreed == REVISION_WITH_BATCHES
-  self:warm(self.client)
+  if not self.workspace:follows_roots(self.client_capabilities) then
+    self:warm(self.client)
+  end
   return {
     protocolVersion = agreed,
     capabilities = CAPABILITIES,
     serverInfo = SERVER_INFO,
-    instructions = INSTRUCTIONS,
+    instructions = listing.INSTRUCTIONS,
   }
 end
 
 function METHODS.ping() end
+
+METHODS["notifications/initialized"] = Server.list_roots
+METHODS["notifications/roots/list_changed"] = Server.list_roots
 
 METHODS["server/discover"] = function(_, _, context)
   context.stateless = true
   return {
     supportedVersions = REVISIONS,
     capabilities = CAPABILITIES,
-    instructions = INSTRUCTIONS,
+    instructions = listing.INSTRUCTIONS,
     ttlMs = 0,
     cacheScope = "private",
   }
@@ -217,41 +148,16 @@ METHODS["notifications/cancelled"] = function(self, params)
 end
 
 METHODS["tools/list"] = function(self, _, context)
-  local listed = json.array()
-  for index, tool in ipairs(self:mount()) do
-    listed[index] = {
-      name = tool.name,
-      description = tool.description,
-      inputSchema = context.client.checks_arguments and allowing_others(tool.inputSchema) or tool.inputSchema,
-      annotations = ANNOTATIONS[tool.name],
-    }
-    if not context.client.text_only then
-      listed[index].outputSchema = tool.outputSchema
-    end
+  local listed = listing.of(self:mount(), context.client)
+  if not self.workspace:follows_roots(context.capabilities) then
+    self:warm(context.client)
   end
-  self:warm(context.client)
   return context.stateless and { tools = listed, ttlMs = 0, cacheScope = "private" } or { tools = listed }
 end
 
 ---@async
-METHODS["tools/call"] = function(self, params, context)
-  if type(params.name) ~= "string" then
-    errors.raise("INVALID_PARAMS", "name must be the name of a tool.")
-  end
-  local ok, result = errors.try(self.call, self, params, context)
-  if context.instead then
-    return context.instead
-  elseif not ok and result.code == "UNKNOWN_TOOL" then
-    error(result)
-  end
-  local answer = { content = { { type = "text", text = ok and result.text or tostring(result) } }, isError = not ok }
-  if ok and not context.client.text_only then
-    for name, plain in pairs(result.plain or {}) do
-      result.value[name] = plain
-    end
-    answer.structuredContent = result.value
-  end
-  return answer
+METHODS["tools/call"] = function(self, _, context)
+  return call.answer(self, context)
 end
 
 ---@async
@@ -268,6 +174,7 @@ function Server:handle(method, params, request)
   end
   local context = {
     request = request,
+    params = params,
     meta = meta,
     stateless = revision ~= nil,
     client = revision and clients.calling_itself(object(meta[META .. "clientInfo"]).name) or self.client,
@@ -290,22 +197,21 @@ function Server:close()
 end
 
 ---@param options pinsh.EngineOptions
----@param sandbox_mode string
+---@param start { sandbox_mode: string, workspace: string? } from the command line
 ---@param send fun(line: string)
 ---@return pinsh.McpServer
-function mcp.new(options, sandbox_mode, send)
+function mcp.new(options, start, send)
   options.has_jobs = options.config.shell.enableRunInBackground
   options.offers_doctor = true
   local engine = tools.new(options)
   local self = setmetatable({
     engine = engine,
-    sandbox_mode = sandbox_mode,
-    cwd = path.resolve("."),
+    sandbox_mode = start.sandbox_mode,
+    workspace = Workspace.new(start.workspace),
     client = clients.calling_itself(nil),
     client_capabilities = {},
     refusals = {},
     threads = Threads.new(engine),
-    elicitation = Elicitation.new(),
   }, Server)
   local methods = {}
   for method in pairs(METHODS) do
@@ -316,6 +222,7 @@ function mcp.new(options, sandbox_mode, send)
   end
   self.peer = jsonrpc.new(methods, send)
   self.peer.no_id = nil -- MCP leaves out an id that cannot be read
+  self.inputs = Inputs.new(self.peer)
   return self
 end
 

@@ -11,6 +11,8 @@ local ALL_BUSY = "Nothing was run. %d threads have a shell with work in it, whic
 ---@field session string
 ---@field calls integer that are running
 ---@field last_call integer orders the threads by use
+---@field knows_folder? boolean a result has told it where its shell started
+---@field may_leave_sandbox? boolean the user has allowed that for the session
 local Thread = {}
 
 function Thread:__close()
@@ -32,11 +34,15 @@ function Threads.new(engine)
   return setmetatable({ engine = engine, alive = {}, closed = {}, opened = 0, calls = 0 }, Threads)
 end
 
----The first thread always stays: it is the one that started the others, and is idle while it waits for them.
+---The first thread and the one without a name always stay: they start the others, and are idle while they wait.
 ---@private
----@param thread pinsh.Thread
+---@param name string
 ---@return boolean
-function Threads:can_close(thread)
+function Threads:can_close(name)
+  local thread = self.alive[name]
+  if name == "" then
+    return false
+  end
   local shell = self.engine.mounted.win_bash --[[@as pinsh.Shell?]]
   return thread.calls == 0 and thread.session ~= Threads.FIRST_SESSION and not (shell and shell:is_busy(thread.session))
 end
@@ -46,7 +52,7 @@ end
 function Threads:make_room()
   local oldest
   for name, thread in pairs(self.alive) do
-    if self:can_close(thread) and (not oldest or thread.last_call < self.alive[oldest].last_call) then
+    if self:can_close(name) and (not oldest or thread.last_call < self.alive[oldest].last_call) then
       oldest = name
     end
   end

@@ -1,0 +1,120 @@
+-- One tools/call: from what the request says to a call of the engine, and from its result to the answer.
+local Workspace = require("pinsh.front.mcp.workspace")
+local caller = require("pinsh.front.mcp.caller")
+local elicitation = require("pinsh.front.mcp.elicitation")
+local errors = require("pinsh.errors")
+local json = require("pinsh.json")
+local progress = require("pinsh.front.mcp.progress")
+local sandbox_modes = require("pinsh.sandbox_modes")
+
+local call = {}
+
+-- The job tools work on what win_bash has started, wherever that was.
+local NEEDS_WORKSPACE = { win_bash = true, dsh_env_doctor = true }
+
+---Under workspace-write a command may run outside the sandbox, if the user allows it.
+---@param mode string
+---@param thread pinsh.Thread
+---@param context pinsh.McpContext
+---@return "ask"|"allowed"|nil
+local function leave_sandbox(mode, thread, context)
+  if mode == "workspace-write" and elicitation.is_offered(context.capabilities) then
+    return thread.may_leave_sandbox and "allowed" or "ask"
+  end
+end
+
+---@param server pinsh.McpServer
+---@param context pinsh.McpContext
+---@param thread pinsh.Thread
+---@param leaves_sandbox boolean the user is to be asked about that, whatever else the question is about
+---@return async fun(request: table): pinsh.Approval, string?
+local function approver(server, context, thread, leaves_sandbox)
+  ---@async
+  return function(request)
+    local subject = context.params.name == "dsh_env_doctor" and "fix" or leaves_sandbox and "sandbox" or "command"
+    local approval, why_not, for_session = elicitation.ask(server.inputs, context, subject, request)
+    if for_session and subject == "sandbox" then
+      thread.may_leave_sandbox = true
+    end
+    return approval, why_not
+  end
+end
+
+---@async
+---@param server pinsh.McpServer
+---@param context pinsh.McpContext
+---@return pinsh.Result? result nil if the client is asked for something first
+local function run(server, context)
+  local name, client, workspace = context.params.name, context.client, server.workspace
+  if server.refusals[name] then
+    error(server.refusals[name])
+  end
+  server.engine:mount(name) -- so that an unknown tool costs no thread its shell
+  if NEEDS_WORKSPACE[name] then
+    workspace:update(server.inputs, context)
+  end
+  if context.instead then
+    return nil
+  end
+  local who = caller.of(context)
+  local thread <close> = server.threads:enter(who.thread)
+  local report, _ <close> = progress.start(server.peer, context)
+  local cwd = who.worktree or workspace.folder
+  local mode = who.sandbox_mode and sandbox_modes.narrower(who.sandbox_mode, server.sandbox_mode) or server.sandbox_mode
+  local leave = leave_sandbox(mode, thread, context)
+  local is_first = name == "win_bash" and not thread.knows_folder
+  local result = server.engine:call(name, {
+    arguments = json.type(context.params.arguments) == "null" and {} or context.params.arguments,
+    session = thread.session,
+    cwd = cwd,
+    follows_cwd = true,
+    sandbox_mode = mode,
+    leave_sandbox = leave,
+    cancel = context.request.cancel,
+    max_text_bytes = client.max_text_bytes,
+    max_text_lines = client.max_text_lines,
+    max_wait_ms = client.max_wait_ms,
+    notices = is_first and { Workspace.greeting(cwd) } or nil,
+    progress = report,
+    approve = approver(server, context, thread, leave == "ask"),
+  })
+  if is_first and not context.request.cancel.fired then
+    thread.knows_folder = true
+  end
+  return result
+end
+
+---A client may show this to the model, so its streams are the plain ones, and never the exact ones of the value.
+---@param result pinsh.Result
+---@return table
+local function structured(result)
+  local value = result.value
+  value.stdout, value.stderr = nil, nil
+  for name, plain in pairs(result.plain or {}) do
+    value[name] = plain
+  end
+  return value
+end
+
+---@async
+---@param server pinsh.McpServer
+---@param context pinsh.McpContext
+---@return table result
+function call.answer(server, context)
+  if type(context.params.name) ~= "string" then
+    errors.raise("INVALID_PARAMS", "name must be the name of a tool.")
+  end
+  local ok, result = errors.try(run, server, context)
+  if context.instead then
+    return context.instead
+  elseif not ok and result.code == "UNKNOWN_TOOL" then
+    error(result)
+  end
+  return {
+    content = { { type = "text", text = ok and result.text or tostring(result) } },
+    isError = not ok,
+    structuredContent = ok and not context.client.text_only and structured(result) or nil,
+  }
+end
+
+return call
