@@ -17,6 +17,7 @@ local manifest = require("pinsh.payload.manifest")
 local npm = require("pinsh.doctor.facts.npm")
 local recording = require("pinsh.doctor.probe.recording")
 local redact = require("pinsh.doctor.probe.redact")
+local programs = require("pinsh.shell.rules.programs")
 local render = require("pinsh.shell.output.result")
 local restore = require("pinsh.shell.state.restore")
 local same = require("luassert").same
@@ -275,10 +276,10 @@ parsers["bash, as the Windows hints read it"] = {
   },
   words = words([[$ $( ${ ( ) } ` ' " \ << <<- < > | & ; # ~ = / // : unset export]]),
   start = always(function(input)
-    local commands = syntax.commands(input)
+    local commands = programs.of(syntax.read(input))
     for _, command in ipairs(commands) do
       for _, word in ipairs(syntax.words(command)) do
-        assert(input:find(word.raw, 1, true), "a word is not in the command")
+        assert(command.substituted or input:find(word.raw, 1, true), "a word is not in the command")
       end
     end
     local output = select(2, halves(input))

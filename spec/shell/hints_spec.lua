@@ -4,6 +4,7 @@ local fs = require("pinsh.fs")
 local hints = require("pinsh.shell.rules.hints")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
+local programs = require("pinsh.shell.rules.programs")
 local syntax = require("pinsh.shell.syntax")
 local written_machine = require("spec.support.written_machine")
 
@@ -11,7 +12,7 @@ local written_machine = require("spec.support.written_machine")
 local function find(command, row)
   return hints.find({
     command = command,
-    commands = syntax.commands(command),
+    commands = programs.of(syntax.read(command)),
     stdout = row.stdout or "",
     stderr = row.stderr or "",
     exit_code = row.exit_code or row.stderr and 1 or 0,

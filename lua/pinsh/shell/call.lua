@@ -48,14 +48,14 @@ end
 ---@class pinsh.Running
 ---@field session pinsh.Session
 ---@field call pinsh.Call
----@field input pinsh.ShellInput
+---@field input pinsh.ShellRequest
 ---@field shell pinsh.Bash
 ---@field exchange pinsh.Exchange
 ---@field review async fun(notices: string[], ending: pinsh.Ending)
 
 ---@param session pinsh.Session
 ---@param call pinsh.Call
----@param input pinsh.ShellInput
+---@param input pinsh.ShellRequest
 ---@return pinsh.Running
 local function send(session, call, input)
   local keeper = session.keeper
@@ -66,7 +66,7 @@ local function send(session, call, input)
     return before
   end
   local running = { session = session, call = call, input = input, shell = shell }
-  local placed = { command = input.command, workdir = input.workdir or keeper.cwd }
+  local placed = { command = input.command, script = input.script, workdir = input.workdir or keeper.cwd }
   running.review = review.prepare(session, shell, placed, state_before)
   running.exchange = shell:call(turn, not call.copy_to and session.spills or nil)
   for index, file in ipairs(call.copy_to or {}) do
@@ -156,7 +156,7 @@ end
 ---@async
 ---@param session pinsh.Session
 ---@param call pinsh.Call
----@param input pinsh.ShellInput
+---@param input pinsh.ShellRequest
 ---@return pinsh.Outcome
 local function run(session, call, input)
   local limit, yield_ms = limits.of_call(session, call, session.notices)
@@ -182,7 +182,7 @@ end
 ---@async
 ---@param session pinsh.Session
 ---@param call pinsh.Call
----@param input pinsh.ShellInput
+---@param input pinsh.ShellRequest
 ---@return pinsh.Outcome
 return function(session, call, input)
   local keeper = session.keeper

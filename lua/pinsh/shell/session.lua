@@ -124,7 +124,7 @@ end
 ---@return pinsh.Outcome
 function Session:run(call)
   local arguments = call.arguments
-  local request = { command = input.command(arguments.command), stdin = arguments.stdin }
+  local request = input.new(arguments.command, arguments.stdin)
   local _ <close> = self.closing:on(function()
     call.cancel:fire()
   end)

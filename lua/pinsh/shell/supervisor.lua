@@ -9,7 +9,7 @@ local notice = require("pinsh.shell.notices")
 local path = require("pinsh.path")
 local platform = require("pinsh.shell.platform")
 local protocol = require("pinsh.shell.bash.protocol")
-local shape = require("pinsh.shell.shape")
+local request = require("pinsh.shell.request")
 local start = require("pinsh.shell.bash.start")
 
 local keeper = {}
@@ -201,7 +201,9 @@ function Keeper:save_again(notices, cancel)
     fs.make_folders(shell.folder.path)
     errors.try(protocol.install, shell.folder)
   end
-  shell:call({ command = "", status = self.status, traced = true })
+  local turn = request.new("") --[[@as pinsh.Turn]]
+  turn.status, turn.traced = self.status, true
+  shell:call(turn)
   self:settle(notices, cancel)
   if self.shell and self.shell.unsaved then
     table.insert(notices, UNSAVED:format(self.session.folder.path))
@@ -270,7 +272,7 @@ function Keeper:state(notices, cancel)
 end
 
 ---What the shell needs to run a command.
----@param input pinsh.ShellInput
+---@param input pinsh.ShellRequest
 ---@param notices string[]
 ---@return pinsh.Turn
 function Keeper:turn(input, notices)
@@ -282,9 +284,11 @@ function Keeper:turn(input, notices)
   if #self.history > HISTORY_SIZE then
     table.remove(self.history, 1)
   end
-  self.traced = self.traced or command:find("DEBUG", 1, true) ~= nil
-  self.did.set_ulimit = self.did.set_ulimit or shape.sets_ulimit(command)
-  shape.follow_descriptors(command, self.did.descriptors)
+  self.traced = self.traced or input.effects.traps.DEBUG
+  self.did.set_ulimit = self.did.set_ulimit or input.effects.sets_ulimit
+  for name, is_open in pairs(input.effects.descriptors) do
+    self.did.descriptors[name] = is_open or nil
+  end
   local directory = stat and stat.dev .. ":" .. stat.ino
   local reenter = directory ~= self.directory
   self.directory = directory
@@ -293,6 +297,8 @@ function Keeper:turn(input, notices)
   end
   return {
     command = command,
+    script = input.script,
+    effects = input.effects,
     stdin = input.stdin,
     workdir = input.workdir,
     status = self.status,

@@ -55,7 +55,7 @@ Bash.__index = Bash
 ---@field startup? string the deployer's bash, for a clean shell
 ---@field own_tmp? boolean a temp folder of its own instead of the session's
 ---@field display? pinsh.Display with `input`: run that on a terminal, and exit
----@field input? pinsh.ShellInput
+---@field input? pinsh.ShellRequest
 
 ---@package
 ---@param has_workdir? boolean
@@ -252,7 +252,7 @@ function Bash:call(turn, spills)
 end
 
 ---Runs the one command of a job's shell that is ready.
----@param input pinsh.ShellInput
+---@param input pinsh.ShellRequest
 ---@param spills pinsh.Spills
 function Bash:run_job(input, spills)
   local lines = protocol.job(self.folder, input, { relay = self.relay })

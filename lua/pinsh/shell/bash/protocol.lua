@@ -2,7 +2,6 @@
 local embedded = require("pinsh.core.embedded")
 local platform = require("pinsh.shell.platform")
 local quote = require("pinsh.shell.quote")
-local shape = require("pinsh.shell.shape")
 
 local protocol = { MARKER = "\30" }
 
@@ -139,10 +138,12 @@ function protocol.take_turns(folder, stamp)
   return ("__pinsh=(0 '' %s); \\command exec 30<&0 31>&1 32>&2 >/dev/null 2>&1 <%s\n"):format(stamp, turn)
 end
 
----@class pinsh.ShellInput
----@field command string
----@field stdin? string
----@field workdir? string absolute
+---Whether the command lists traps, and does not look as if it might need ours to save its changes.
+---@param effects pinsh.Effects
+---@return boolean
+local function needs_traps_hidden(effects)
+  return effects.lists_traps and not (effects.exits or effects.options.errexit or effects.options.nounset) or false
+end
 
 ---Puts a command where EVAL finds it.
 ---@param folder pinsh.Folder
@@ -158,7 +159,7 @@ local function load_command(folder, command, suffix)
   return load:format(quote(folder:write("command", command)), assign, suffix)
 end
 
----@class pinsh.Turn: pinsh.ShellInput
+---@class pinsh.Turn: pinsh.ShellRequest
 ---@field status integer what $? must be when the command starts
 ---@field remembered? string what `history` gets
 ---@field reenter? boolean the shell's directory may have been replaced by another of the same name
@@ -185,7 +186,7 @@ function protocol.call(folder, turn, stamp)
     local enter = [[\builtin printf '%%s\0' "${PWD-}" "${OLDPWD-}" 2>&32 1<>%s && \builtin cd -- %s 2>&32 && {]]
     table.insert(lines, enter:format(quote(folder.path .. "/return"), quote(turn.workdir)))
   end
-  if shape.lists_traps(command) then
+  if needs_traps_hidden(turn.effects) then
     table.insert(lines, fill(HIDE_TRAPS, { TRAP = quote(folder.path .. "/trap") }))
   end
   if turn.stdin then
@@ -194,7 +195,7 @@ function protocol.call(folder, turn, stamp)
   if turn.remembered then
     table.insert(lines, "\\builtin history -s -- " .. quote(turn.remembered))
   end
-  local keeps_last = not turn.traced and shape.can_be_followed(command)
+  local keeps_last = not turn.traced and turn.script.complete and not turn.effects.options.verbose
   table.insert(lines, load_command(folder, command, keeps_last and QUOTED_KEEP_LAST_ARGUMENT or ""))
   if turn.workdir then
     table.insert(lines, "}")
@@ -208,12 +209,12 @@ end
 
 ---The lines with which a job's shell runs its one command, and exits.
 ---@param folder pinsh.Folder
----@param input pinsh.ShellInput
+---@param input pinsh.ShellRequest
 ---@param options { relay?: pinsh.Relay, terminal?: boolean }
 ---@return string
 function protocol.job(folder, input, options)
   local lines = { options.relay and options.relay:prepare(input.command) or "" }
-  if shape.lists_traps(input.command) then
+  if needs_traps_hidden(input.effects) then
     table.insert(lines, "\\builtin trap - VTALRM")
   end
   table.insert(lines, protocol.source(folder:write("call.bash", load_command(folder, input.command, ""))))

@@ -86,7 +86,7 @@ end
 ---Makes a job of a call's running command. The caller lets go of the shell, and then has the job follow it.
 ---@async
 ---@param call pinsh.Call
----@param request pinsh.ShellInput
+---@param request pinsh.ShellRequest
 ---@param shell pinsh.Bash
 ---@param reviewer async fun(notices: string[], ending: pinsh.Ending)
 ---@return pinsh.Job? job
@@ -165,7 +165,7 @@ end
 ---Runs a command as a job with the session's state, and waits for it if the call asks that.
 ---@async
 ---@param call pinsh.Call
----@param request pinsh.ShellInput
+---@param request pinsh.ShellRequest
 ---@return pinsh.Outcome
 function Jobs:start(call, request)
   local session, arguments = self.session, call.arguments

@@ -1,8 +1,8 @@
 -- MSYS rewrites what looks like a POSIX path in the arguments and variables of a Windows program. This works out where
 -- it did so to something that is no path. The rules are those of its msys2_path_conv.cc.
+local programs = require("pinsh.shell.rules.programs")
 local scope = require("pinsh.shell.rules.scope")
 local strings = require("pinsh.strings")
-local syntax = require("pinsh.shell.syntax")
 local wording = require("pinsh.shell.rules.wording")
 
 local conversion = {}
@@ -177,7 +177,7 @@ end
 ---@param program string as it was written
 ---@return string? hint
 local function argument_hint(state, command, program)
-  local elsewhere, prefixes, first = syntax.runs_elsewhere(command), {}, nil
+  local elsewhere, prefixes, first = programs.runs_elsewhere(command), {}, nil
   for _, word in ipairs(command.arguments) do
     local text = state:expand(word)
     if is_mangled(state, text, elsewhere) and not exempts(state, command, "MSYS2_ARG_CONV_EXCL", text) then

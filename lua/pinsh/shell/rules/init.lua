@@ -2,6 +2,7 @@
 local checkpoint = require("pinsh.shell.state.checkpoint")
 local env = require("pinsh.env")
 local platform = require("pinsh.shell.platform")
+local programs = require("pinsh.shell.rules.programs")
 local strings = require("pinsh.strings")
 
 local review = {}
@@ -49,15 +50,15 @@ function review.ends(streams)
   return table.concat(ends, "\n")
 end
 
----@param command string
+---@param script pinsh.Script
 ---@param output string
 ---@return boolean
-local function wanted_terminal(command, output)
+local function wanted_terminal(script, output)
   if strings.has_any(output:lower(), COMPLAINTS, true) then
     return true
   end
-  for program in (";" .. command:sub(1, REVIEWED_BYTES)):gmatch("[;&|\n]%s*(%l+)%f[%s;\0]") do
-    if FULL_SCREEN[program] then
+  for _, command in ipairs(programs.of(script)) do
+    if FULL_SCREEN[command.name] then
       return true
     end
   end
@@ -73,7 +74,7 @@ end
 ---Call it before the command runs.
 ---@param session pinsh.Session
 ---@param shell pinsh.Bash
----@param input pinsh.ShellInput with the folder that it runs in as `workdir`
+---@param input pinsh.ShellRequest with the folder that it runs in as `workdir`
 ---@param state fun(): pinsh.Checkpoint? the shell's, from before the command
 ---@return async fun(notices: string[], ending: pinsh.Ending) review for when it has ended
 function review.prepare(session, shell, input, state)
@@ -91,7 +92,7 @@ function review.prepare(session, shell, input, state)
       return
     end
     local output = review.ends(ending.streams)
-    if session.offers_jobs and (ending.read_console or wanted_terminal(input.command, output)) then
+    if session.offers_jobs and (ending.read_console or wanted_terminal(input.script, output)) then
       table.insert(notices, WANTED_TERMINAL)
     end
     local diagnosis = session.diagnose(output)

@@ -1,8 +1,8 @@
 -- Why bash did not find a command, and how to run it.
 local machine = require("pinsh.shell.rules.machine")
+local programs = require("pinsh.shell.rules.programs")
 local scope = require("pinsh.shell.rules.scope")
 local strings = require("pinsh.strings")
-local syntax = require("pinsh.shell.syntax")
 local wording = require("pinsh.shell.rules.wording")
 
 local missing = {}
@@ -98,7 +98,9 @@ end
 ---@return boolean explained the name was not looked up by this shell, or another hint says how it came about
 local function is_explained(facts, name)
   for _, command in ipairs(facts.commands) do
-    if syntax.runs_elsewhere(command) or command.program and command.program.lost and command.program.text == name then
+    if
+      programs.runs_elsewhere(command) or command.program and command.program.lost and command.program.text == name
+    then
       return true
     end
   end

@@ -10,9 +10,9 @@ local REMOVED = "Here `%s` is a file, not a device, so the one that this made wa
 ---@return string? name as it was written
 local function redirected_name(commands)
   for _, command in ipairs(commands) do
-    for _, word in ipairs(command.targets) do
-      if word.text:lower() == "nul" then
-        return word.text
+    for _, redirection in ipairs(command.redirections) do
+      if redirection.target.text:lower() == "nul" and not redirection.operator:find("^<<") then
+        return redirection.target.text
       end
     end
   end

@@ -5,6 +5,7 @@ local inherited = require("pinsh.shell.platform.windows.inherited")
 local machine = require("pinsh.shell.rules.machine")
 local nul = require("pinsh.shell.rules.nul")
 local path = require("pinsh.path")
+local programs = require("pinsh.shell.rules.programs")
 local quote = require("pinsh.shell.quote")
 local relay = require("pinsh.shell.platform.windows.relay")
 local syntax = require("pinsh.shell.syntax")
@@ -86,7 +87,7 @@ end
 ---@param bash string
 ---@return pinsh.Review
 local function review(command, start_cwd, variable, bash)
-  local commands = syntax.commands(command)
+  local commands = programs.of(syntax.read(command))
   local remove_nul = nul.watch(commands, start_cwd)
   return function(notices, streams, exit_code, cwd)
     local root = path.resolve("../../..", bash)
