@@ -39,6 +39,13 @@ tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 ---@field plain? table fields of `value` as a reader should see them, for a front that may show it to a model
 ---@field cursor? pinsh.Cursor how far it has shown a job's output
 
+---A command that has failed.
+---@class pinsh.Failure
+---@field output string the end of it
+---@field command string
+---@field cwd string where it started
+---@field variable fun(name: string): string? one that its shell had exported
+
 ---@alias pinsh.Approval "allowed-once"|"rejected"|"cancelled"|"unavailable"
 
 ---@class pinsh.Call
@@ -149,16 +156,55 @@ end
 ---A notice that names the doctor's checks whose symptoms are in the output of a failed command. There is none if the
 ---model has no doctor. It runs no check, and never raises.
 ---@async
----@param output string
+---@param failure pinsh.Failure
 ---@return string? notice
-function Engine:diagnose(output)
+function Engine:diagnose(failure)
   local ok, notice = errors.try(function()
     if self.mounted.dsh_env_doctor or self.offers_doctor then
-      return self:mount("dsh_env_doctor"):diagnose(output)
+      return self:mount("dsh_env_doctor"):diagnose(failure.output)
     end
-    return self.diagnose_elsewhere and self.diagnose_elsewhere(output)
+    return self.diagnose_elsewhere and self.diagnose_elsewhere(failure.output)
   end)
   return ok and notice or nil
+end
+
+---Starts a session's shell ahead of its first call, which meets any failure again.
+---@async
+---@param session string
+---@param cwd string
+---@param sandbox_mode? string
+function Engine:warm(session, cwd, sandbox_mode)
+  errors.try(function()
+    local shell = self:mount("win_bash") --[[@as pinsh.Shell]]
+    if shell.serves(sandbox_mode) then
+      shell:warm(session, cwd)
+    end
+  end)
+end
+
+---@param session string
+---@return boolean busy a call, a job or a background process of it is running
+function Engine:is_busy(session)
+  local shell = self.mounted.win_bash --[[@as pinsh.Shell?]]
+  return shell ~= nil and shell:is_busy(session)
+end
+
+---Reads a job's output for a host that shows jobs itself. Nothing is used up, so the host can read ahead.
+---@async
+---@param session string
+---@param id string
+---@param reading pinsh.JobReading
+---@return pinsh.JobPage
+function Engine:read_job(session, id, reading)
+  return (self:mount("win_bash") --[[@as pinsh.Shell]]):job(session, id):read_for_host(reading)
+end
+
+---@async
+---@param session string
+---@param id string
+function Engine:kill_job(session, id)
+  local shell = self:mount("win_bash") --[[@as pinsh.Shell]]
+  shell:job(session, id):kill()
 end
 
 ---Ends whatever a session has running, and removes its files.

@@ -153,7 +153,7 @@ describe("the state of a win_bash session", function()
     local bash = shell.open()
     bash:run("A=1; a() { echo a; }; b() { echo b; }; c() { cat <<'END'\nd () \n{ \nEND\n}; exit")
     expect.fields({ stdout = "d () \n{ \n", notices = {} }, bash:run("c; unset -f c; exit"))
-    local saved = bash.engine.mounted.win_bash.sessions.spec.keeper.saved
+    local saved = bash.engine.mounted.win_bash.sessions.spec.supervisor.saved
     saved.functions = saved.functions:gsub("echo a", "fi")
     saved.variables = 'declare -n bad="not a name"\n' .. saved.variables
     local result = bash:run("echo $A; b")
@@ -175,7 +175,7 @@ describe("the state of a win_bash session", function()
     bash:run("(until [[ -e go ]]; do sleep .05; done; kill -9 $$) &")
     assert(fs.write(bash.work .. "/go", ""))
     program.eventually(function()
-      return bash.engine.mounted.win_bash.sessions.spec.keeper.shell.exit_code
+      return bash.engine.mounted.win_bash.sessions.spec.supervisor.shell.ending
     end)
     local result = bash:run("echo $A")
     assert.equal("1\n", result.stdout)
@@ -253,8 +253,8 @@ describe("the state of a win_bash session", function()
   it("gives a clean shell, once, when the checkpoint cannot be restored", function()
     local bash = shell.open()
     bash:run("A=1; f() { echo body; }; exit")
-    local keeper = bash.engine.mounted.win_bash.sessions.spec.keeper
-    keeper.saved.aliases = "exit"
+    local supervisor = bash.engine.mounted.win_bash.sessions.spec.supervisor
+    supervisor.saved.aliases = "exit"
     local result = bash:run("echo ${A-clean}")
     assert.equal("clean\n", result.stdout)
     expect.contains(result.text, "could not be restored")

@@ -1,14 +1,14 @@
 -- One call in the session's shell, until it ends, is stopped, or goes on as a job.
 local async = require("pinsh.async")
-local checkpoint = require("pinsh.shell.state.checkpoint")
+local handover = require("pinsh.shell.jobs.handover")
 local limits = require("pinsh.shell.limits")
-local notice = require("pinsh.shell.notices")
-local review = require("pinsh.shell.rules")
+local messages = require("pinsh.shell.notices")
 local uv = require("luv")
-local waiting = require("pinsh.shell.jobs.waiting")
 
-local TIMED_OUT, CANCELLED = 124, 130
-local WATCH_MS = 500
+local calls = {}
+
+local TIMED_OUT, CANCELLED, NOT_RUN = 124, 130, 1
+local PROGRESS_MS = 500
 
 -- On Windows, the first look at what a command waits for takes a while to be answered.
 local LOOK_AHEAD_MS = 1500
@@ -25,82 +25,60 @@ local LOOK_AHEAD_MS = 1500
 ---@field job? pinsh.Job
 ---@field waited? pinsh.Waited for that job, whose output is then the call's
 
+---A command that is about to run, as a call or as a job.
+---@class pinsh.Run
+---@field call pinsh.Call
+---@field request pinsh.ShellRequest
+---@field cwd string where it starts
+---@field state pinsh.StateView
+---@field notices string[] for its result
+---@field review pinsh.Review
+
+---What a call uses of its session.
+---@class pinsh.CallContext
+---@field config pinsh.ShellConfig
+---@field supervisor pinsh.Supervisor
+---@field spills pinsh.Spills
+---@field jobs? pinsh.Jobs absent where a call cannot go on as one
+
+---A call whose command has been sent.
+---@class pinsh.Running: pinsh.Run
+---@field shell pinsh.Bash
+---@field exchange pinsh.Exchange
+
 ---Reports progress while a command runs, and cancels one whose output can no longer be passed through.
 ---@param call pinsh.Call
----@param exchange pinsh.Exchange
+---@param streams pinsh.Stream[]
 ---@return pinsh.Stopper?
-local function watch(call, exchange)
+local function report_progress(call, streams)
   if not (call.progress or call.copy_to) then
     return nil
   end
-  return async.after(WATCH_MS, function()
-    local stdout, _, broken = exchange.streams[1].capture:sizes()
+  return async.after(PROGRESS_MS, function()
+    local stdout, _, broken = streams[1].capture:sizes()
     if call.copy_to and broken then
       call.cancel:fire()
     elseif call.progress then
-      local last_line = exchange.streams[1]:last_line()
-      call.progress(last_line or ("%d bytes of output"):format(stdout + exchange.streams[2].capture:sizes()))
+      call.progress(streams[1]:last_line() or ("%d bytes of output"):format(stdout + streams[2].capture:sizes()))
     end
-  end, WATCH_MS)
+  end, PROGRESS_MS)
 end
 
----A call whose command has been sent.
----@class pinsh.Running
----@field session pinsh.Session
----@field call pinsh.Call
----@field input pinsh.ShellRequest
----@field shell pinsh.Bash
----@field exchange pinsh.Exchange
----@field review async fun(notices: string[], ending: pinsh.Ending)
-
----@param session pinsh.Session
----@param call pinsh.Call
----@param input pinsh.ShellRequest
+---@param context pinsh.CallContext
+---@param shell pinsh.Bash
+---@param run pinsh.Run
 ---@return pinsh.Running
-local function send(session, call, input)
-  local keeper = session.keeper
-  local shell, turn = assert(keeper.shell), keeper:turn(input, session.notices)
-  local stamp, before = shell.saved_stamp, nil
-  local function state_before()
-    before = before or stamp and checkpoint.read(shell.folder, stamp) or keeper.saved
-    return before
-  end
-  local running = { session = session, call = call, input = input, shell = shell }
-  local placed = { command = input.command, script = input.script, workdir = input.workdir or keeper.cwd }
-  running.review = review.prepare(session, shell, placed, state_before)
-  running.exchange = shell:call(turn, not call.copy_to and session.spills or nil)
-  for index, file in ipairs(call.copy_to or {}) do
+local function send(context, shell, run)
+  local running, copy_to =
+    run, --[[@as pinsh.Running]]
+    run.call.copy_to
+  running.shell = shell
+  running.exchange =
+    shell:call(context.supervisor:dispatch(run.request, run.notices), not copy_to and context.spills or nil)
+  for index, file in ipairs(copy_to or {}) do
     running.exchange.streams[index].capture:spill(file, math.maxinteger)
   end
   return running
-end
-
----Waits until it is time to hand the command over, and does so if it still runs.
----@async
----@param running pinsh.Running
----@param yield_ms integer
----@return pinsh.Outcome? outcome nil if it stays a call
-local function hand_over_in_time(running, yield_ms)
-  local session, call, exchange = running.session, running.call, running.exchange
-  local waited = waiting.for_streams(exchange, call, yield_ms)
-  if running.shell.state ~= "running" or call.cancel.fired then
-    if call.arguments["until"] then
-      table.insert(session.notices, waiting.verdict(waited))
-    end
-    return nil
-  end
-  local job, refusal = session.jobs:adopt(call, running.input, running.shell, running.review)
-  if not job then
-    table.insert(session.notices, notice.not_handed_over(assert(refusal)))
-    return nil
-  end
-  table.insert(session.notices, notice.handed_over(job.id, session.config.restoreState))
-  if call.arguments.timeoutMs then
-    table.insert(session.notices, notice.TIMEOUT_IGNORED)
-  end
-  session.keeper:hand_over(session.notices)
-  job:follow()
-  return { streams = {}, exit_code = 0, job = job, waited = waited }
 end
 
 ---@async
@@ -111,91 +89,90 @@ end
 local function wait_for_end(running, ms)
   local shell, done, cancel = running.shell, running.exchange.done, running.call.cancel
   local ahead = math.min(LOOK_AHEAD_MS, ms // 2)
-  if not done:wait(ms - ahead, cancel) and not cancel.fired and shell.state == "running" then
-    shell.child:wants_input()
+  if not done:wait(ms - ahead, cancel) and not cancel.fired and shell:is_running() then
+    shell:wants_input()
     done:wait(ahead, cancel)
   end
   -- A shell that is stopping has exited by itself, and only its leftovers take time.
-  if shell.state ~= "running" then
+  if not shell:is_running() then
     return true
   end
-  return false, (shell.child:wants_input())
+  return false, (shell:wants_input())
 end
 
 ---@async
+---@param context pinsh.CallContext
 ---@param running pinsh.Running
 ---@param limit integer
 ---@return pinsh.Outcome
-local function interrupt(running, limit)
-  local session, timed_out = running.session, not running.call.cancel.fired
+local function interrupt(context, running, limit)
+  local timed_out = not running.call.cancel.fired
   local code = timed_out and TIMED_OUT or CANCELLED
-  table.insert(session.notices, timed_out and notice.timed_out(limit, session.offers_jobs) or notice.CANCELLED)
+  table.insert(running.notices, timed_out and messages.timed_out(limit, context.jobs ~= nil) or messages.CANCELLED)
   running.shell:stop(code)
-  session.keeper:ended_in_call(session.notices, true)
+  context.supervisor:ended_in_call(running.notices, true)
   return { streams = running.exchange.streams, exit_code = code, timed_out = timed_out, interrupted = true }
 end
 
 ---@async
+---@param supervisor pinsh.Supervisor
 ---@param running pinsh.Running
 ---@return pinsh.Outcome
-local function conclude(running)
-  local keeper, notices, exchange = running.session.keeper, running.session.notices, running.exchange
-  if not exchange.status then
-    running.shell.ended:wait()
-    keeper:ended_in_call(notices, false)
-    return { streams = exchange.streams, exit_code = assert(running.shell.exit_code) }
+local function conclude(supervisor, running)
+  local exchange = running.exchange
+  if not exchange.report then
+    supervisor:ended_in_call(running.notices, false)
+    return { streams = exchange.streams, exit_code = running.shell:wait_for_end().code }
   end
-  local before = keeper.cwd
-  keeper:follow(exchange.pwd or "")
-  if running.input.workdir and keeper.cwd ~= before then
-    table.insert(notices, notice.stranded(before, keeper.cwd))
+  local before = supervisor.cwd
+  supervisor:follow(exchange.report)
+  if running.request.workdir and supervisor.cwd ~= before then
+    table.insert(running.notices, messages.stranded(before, supervisor.cwd))
   end
-  return { streams = exchange.streams, exit_code = exchange.status }
+  return { streams = exchange.streams, exit_code = exchange.report.status }
 end
 
 ---@async
----@param session pinsh.Session
----@param call pinsh.Call
----@param input pinsh.ShellRequest
+---@param context pinsh.CallContext
+---@param shell pinsh.Bash
+---@param run pinsh.Run
 ---@return pinsh.Outcome
-local function run(session, call, input)
-  local limit, yield_ms = limits.of_call(session, call, session.notices)
-  local running = send(session, call, input)
-  local _ <close> = watch(call, running.exchange)
+local function execute(context, shell, run)
+  local limit, yield_ms = limits.of_call(context.config, context.jobs ~= nil, run.call, run.notices)
+  local running = send(context, shell, run)
+  local _ <close> = report_progress(run.call, running.exchange.streams)
   uv.update_time()
   local deadline = uv.now() + limit
-  local outcome = yield_ms and hand_over_in_time(running, yield_ms)
+  local outcome = yield_ms and handover.attempt(context, running, yield_ms)
   if outcome then
     return outcome
   end
   local ended, read_console = wait_for_end(running, math.max(deadline - uv.now(), 0))
-  outcome = ended and conclude(running) or interrupt(running, limit)
-  running.review(session.notices, {
+  outcome = ended and conclude(context.supervisor, running) or interrupt(context, running, limit)
+  run.review(run.notices, {
     streams = outcome.streams,
     exit_code = outcome.exit_code,
-    cwd = session.keeper.cwd,
+    cwd = context.supervisor.cwd,
     read_console = read_console,
   })
   return outcome
 end
 
 ---@async
----@param session pinsh.Session
----@param call pinsh.Call
----@param input pinsh.ShellRequest
+---@param context pinsh.CallContext
+---@param shell pinsh.Bash the supervisor's, which is ready
+---@param run pinsh.Run
 ---@return pinsh.Outcome
-return function(session, call, input)
-  local keeper = session.keeper
-  local restarted, displaced = keeper:ready(session.notices, call.cancel)
-  session.survivors:collect(assert(keeper.shell))
-  session.survivors:report(session.notices)
-  local outcome = { streams = {}, exit_code = 1 }
-  if displaced and not input.workdir then
-    table.insert(session.notices, notice.NOT_RUN)
+function calls.run(context, shell, run)
+  local restart, outcome = context.supervisor:take_restart(), { streams = {}, exit_code = NOT_RUN }
+  if restart and restart.displaced and not run.request.workdir then
+    table.insert(run.notices, messages.NOT_RUN)
+    context.supervisor:skip(NOT_RUN)
   else
-    outcome = run(session, call, input)
-    keeper.status = outcome.exit_code
+    outcome = execute(context, shell, run)
   end
-  outcome.restarted = restarted
+  outcome.restarted = restart ~= nil
   return outcome
 end
+
+return calls

@@ -5,6 +5,7 @@ local errors = require("pinsh.errors")
 local folder = require("pinsh.shell.bash.folder")
 local jobs = require("pinsh.shell.jobs")
 local json = require("pinsh.json")
+local path = require("pinsh.path")
 local payload = require("pinsh.payload")
 local render = require("pinsh.shell.output.result")
 local sandbox_modes = require("pinsh.sandbox_modes")
@@ -126,14 +127,12 @@ function Shell:call(call)
   return result
 end
 
----Starts a session's bash ahead of its first call, which meets any failure again. The caller has checked the mode.
+---Starts a session's bash ahead of its first call. The caller has checked the mode.
 ---@async
 ---@param id string
 ---@param cwd string
 function Shell:warm(id, cwd)
-  errors.try(function()
-    self:session(id, cwd):warm()
-  end)
+  self:session(id, cwd):warm()
 end
 
 ---@param id string of the session
@@ -197,12 +196,12 @@ return function(engine)
     config = engine.config.shell,
     setting = {
       program = pinned.bash,
-      root = engine.root,
+      helper = engine.root .. "/bin/pinsh" .. path.program_suffix,
       config = engine.config.shell,
       offers_jobs = definition.offers_jobs(engine),
       keep_spills = engine.keep_spills,
-      diagnose = function(output)
-        return engine:diagnose(output)
+      diagnose = function(failure)
+        return engine:diagnose(failure)
       end,
     },
     sessions = {},

@@ -1,17 +1,17 @@
 -- What win_bash says of a call, beside the command's own output.
-local notice = {}
+local notices = {}
 
 local LAST_LINES_BYTES = 600
 
-notice.CANCELLED = "The call was cancelled, and its processes were ended. The output so far is shown."
-notice.CANCELLED_EARLY = "The call was cancelled before it ran."
-notice.NOT_RUN = "The command was not run, as it was meant for another directory. Send it again if it suits this one."
-notice.TIMEOUT_IGNORED = "timeoutMs was ignored, as a job has no time limit. job_kill ends it."
+notices.CANCELLED = "The call was cancelled, and its processes were ended. The output so far is shown."
+notices.CANCELLED_EARLY = "The call was cancelled before it ran."
+notices.NOT_RUN = "The command was not run, as it was meant for another directory. Send it again if it suits this one."
+notices.TIMEOUT_IGNORED = "timeoutMs was ignored, as a job has no time limit. job_kill ends it."
 
 ---@param limit integer
 ---@param can_yield boolean
 ---@return string
-function notice.timed_out(limit, can_yield)
+function notices.timed_out(limit, can_yield)
   local advice = can_yield and " With yieldMs, a slow command goes on as a job instead." or ""
   return ("The command timed out after %d ms, and its processes were ended.%s"):format(limit, advice)
 end
@@ -19,29 +19,15 @@ end
 ---@param name string of the parameter
 ---@param limit integer
 ---@return string
-function notice.lowered(name, limit)
+function notices.lowered(name, limit)
   return ("%s was lowered to %d, the most that one call may take here."):format(name, limit)
 end
 
 ---@param wanted string
 ---@param cwd string
 ---@return string
-function notice.stranded(wanted, cwd)
+function notices.stranded(wanted, cwd)
   return ("The shell could not go back to %s, and is now in %s."):format(wanted, cwd)
-end
-
----@param id string of the job
----@param keeps_state boolean
----@return string
-function notice.handed_over(id, keeps_state)
-  local state = keeps_state and " The session goes on from its state before this call." or ""
-  return ("The command goes on as %s: see job_output and job_kill.%s"):format(id, state)
-end
-
----@param why string
----@return string
-function notice.not_handed_over(why)
-  return ("The command could not go on as a job (%s), so the call waited for it."):format(why)
 end
 
 ---@param output pinsh.Stream
@@ -63,7 +49,7 @@ end
 ---@param outcome pinsh.Outcome
 ---@param encoding? pinsh.Encoding
 ---@return string
-function notice.unanswered(label, outcome, encoding)
+function notices.unanswered(label, outcome, encoding)
   local fate = outcome.job and "It runs as " .. outcome.job.id
     or outcome.interrupted and "Its processes were ended"
     or ("It had ended with code %d"):format(outcome.exit_code)
@@ -77,4 +63,4 @@ function notice.unanswered(label, outcome, encoding)
   return table.concat(parts, "\n")
 end
 
-return notice
+return notices

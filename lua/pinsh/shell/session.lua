@@ -1,14 +1,15 @@
 -- One agent's shell: its calls in order, its jobs and its files.
 local async = require("pinsh.async")
+local calls = require("pinsh.shell.call")
 local errors = require("pinsh.errors")
 local folder = require("pinsh.shell.bash.folder")
-local foreground = require("pinsh.shell.call")
 local fs = require("pinsh.fs")
-local input = require("pinsh.shell.request")
 local jobs = require("pinsh.shell.jobs")
-local keeper = require("pinsh.shell.supervisor")
-local notice = require("pinsh.shell.notices")
+local messages = require("pinsh.shell.notices")
+local requests = require("pinsh.shell.request")
+local rules = require("pinsh.shell.rules")
 local spills = require("pinsh.shell.output.spills")
+local supervisor = require("pinsh.shell.supervisor")
 local survivors = require("pinsh.shell.survivors")
 
 local session = {}
@@ -19,21 +20,22 @@ local MOST_CARRIED = 8
 ---What all sessions of a tool share.
 ---@class pinsh.SessionSetting
 ---@field program string the pinned bash
----@field root string the install root
+---@field helper string the pinsh executable
 ---@field config pinsh.ShellConfig
 ---@field offers_jobs boolean
 ---@field keep_spills? boolean for a day, instead of as long as the session
----@field diagnose async fun(output: string): string? a notice on why a command failed
+---@field diagnose async fun(failure: pinsh.Failure): string? a notice on why a command failed
 
----@class pinsh.Session: pinsh.SessionSetting
----@field folder pinsh.Folder
----@field keeper pinsh.Keeper
----@field spills pinsh.Spills
+---@class pinsh.Session
 ---@field jobs pinsh.Jobs
----@field survivors pinsh.Survivors
----@field notices string[] for the next result; a call that is refused leaves them there
+---@field private setting pinsh.SessionSetting
+---@field private folder pinsh.Folder
+---@field private supervisor pinsh.Supervisor
+---@field private survivors pinsh.Survivors
+---@field private context pinsh.CallContext
+---@field private notices string[] for the next result; a call that is refused leaves them there
 ---@field private closing pinsh.Event
----@field private last_turn? pinsh.Event fires when the calls so far are over
+---@field private last_call? pinsh.Event fires when the calls so far are over
 local Session = {}
 Session.__index = Session
 
@@ -41,17 +43,28 @@ Session.__index = Session
 ---@param cwd string
 ---@return pinsh.Session
 function session.new(setting, cwd)
-  cwd = input.folder(".", cwd)
-  local self = setmetatable({ folder = folder.new(), closing = async.event(), notices = {} }, Session)
-  for name, value in pairs(setting) do
-    self[name] = value
-  end
+  cwd = requests.folder(".", cwd)
+  local config = setting.config
+  local self =
+    setmetatable({ setting = setting, folder = folder.new(), closing = async.event(), notices = {} }, Session)
   local spill_folder
-  self.spills = spills.new(self.config.maxSpillBytes, function()
-    spill_folder = spill_folder or self.keep_spills and folder.kept() or self.folder
+  local files = spills.new(config.maxSpillBytes, function()
+    spill_folder = spill_folder or setting.keep_spills and folder.kept() or self.folder
     return spill_folder
   end)
-  self.keeper, self.jobs, self.survivors = keeper.new(self, cwd), jobs.new(self), survivors.new()
+  local setup = { program = setting.program, helper = setting.helper, config = config, folder = self.folder }
+  self.survivors = survivors.new()
+  self.jobs = jobs.new(setup, files, self.survivors)
+  self.supervisor = supervisor.new({
+    setup = setup,
+    home = cwd,
+    survivors = self.survivors,
+    drop_temp_files = function()
+      self:drop_temp_files()
+    end,
+  })
+  self.context =
+    { config = config, supervisor = self.supervisor, spills = files, jobs = setting.offers_jobs and self.jobs or nil }
   return self
 end
 
@@ -60,18 +73,18 @@ end
 ---@async
 ---@param cancel pinsh.Event
 ---@return pinsh.Stopper release lets the next call start
-function Session:take_turn(cancel)
-  local previous, turn = self.last_turn, async.event()
+function Session:queue(cancel)
+  local previous, done = self.last_call, async.event()
   local function pass_on()
-    if self.last_turn == turn and not self.closing.fired then
-      turn:fire()
+    if self.last_call == done and not self.closing.fired then
+      done:fire()
       return
     end
     async.after(0, function() -- from the loop, or a long queue would nest each call inside the one before
-      turn:fire()
+      done:fire()
     end)
   end
-  self.last_turn = turn
+  self.last_call = done
   if previous and not previous:wait(nil, cancel) then
     previous:on(pass_on)
   elseif cancel.fired then
@@ -79,7 +92,7 @@ function Session:take_turn(cancel)
   else
     return async.stopper(pass_on)
   end
-  return errors.raise("CANCELLED", notice.CANCELLED_EARLY)
+  return errors.raise("CANCELLED", messages.CANCELLED_EARLY)
 end
 
 ---Ends what earlier calls have left running. Jobs go on.
@@ -96,6 +109,7 @@ function Session:stop_survivors()
 end
 
 ---Gives the next shell an empty temp folder. Jobs that still run keep the old one.
+---@package
 function Session:drop_temp_files()
   if self.jobs:running()[1] then
     self.folder.tmp = self.folder:new_name("tmp")
@@ -109,8 +123,8 @@ end
 ---@param call pinsh.Call
 ---@param outcome pinsh.Outcome
 function Session:carry_over(call, outcome)
-  self.notices = { notice.unanswered(input.label(call.arguments.command), outcome, call.arguments.encoding) }
-  local left_out = { [notice.CANCELLED] = true }
+  self.notices = { messages.unanswered(requests.label(call.arguments.command), outcome, call.arguments.encoding) }
+  local left_out = { [messages.CANCELLED] = true }
   for _, line in ipairs(outcome.notices) do
     if not left_out[line] and #self.notices < MOST_CARRIED then
       table.insert(self.notices, line)
@@ -119,30 +133,72 @@ function Session:carry_over(call, outcome)
   end
 end
 
+---@private
+---@param call pinsh.Call
+---@param request pinsh.ShellRequest
+---@param cwd string
+---@param state pinsh.StateView
+---@return pinsh.Run
+function Session:prepare(call, request, cwd, state)
+  local review = rules.prepare({
+    request = request,
+    cwd = cwd,
+    state = state,
+    program = self.setting.program,
+    offers_jobs = self.setting.offers_jobs,
+    diagnose = self.setting.diagnose,
+  })
+  return { call = call, request = request, cwd = cwd, state = state, notices = self.notices, review = review }
+end
+
+---@private
+---@async
+---@param call pinsh.Call
+---@param request pinsh.ShellRequest
+---@return pinsh.Outcome
+function Session:run_as_job(call, request)
+  local state = self.supervisor:state_for_job(self.notices, call.cancel)
+  local cwd = request.workdir or requests.folder(".", self.supervisor.cwd)
+  return self.jobs:start(self:prepare(call, request, cwd, state))
+end
+
+---@private
+---@async
+---@param call pinsh.Call
+---@param request pinsh.ShellRequest
+---@return pinsh.Outcome
+function Session:run_in_shell(call, request)
+  local shell = self.supervisor:ready(self.notices, call.cancel)
+  local run = self:prepare(call, request, request.workdir or self.supervisor.cwd, self.supervisor:state())
+  self.survivors:collect(shell)
+  self.survivors:report(self.notices)
+  return calls.run(self.context, shell, run)
+end
+
 ---@async
 ---@param call pinsh.Call
 ---@return pinsh.Outcome
 function Session:run(call)
   local arguments = call.arguments
-  local request = input.new(arguments.command, arguments.stdin)
+  local request = requests.new(arguments.command, arguments.stdin)
   local _ <close> = self.closing:on(function()
     call.cancel:fire()
   end)
-  local _ <close> = self:take_turn(call.cancel)
-  request.workdir = arguments.workdir and input.folder(arguments.workdir, self.keeper.cwd)
+  local _ <close> = self:queue(call.cancel)
+  request.workdir = arguments.workdir and requests.folder(arguments.workdir, self.supervisor.cwd)
   local no_room = (arguments.yieldMs or arguments["until"]) and self.jobs:lacks_room()
   if no_room then
     errors.raise("BACKGROUND_UNAVAILABLE", "Nothing was run, as %s.", no_room)
   end
   if arguments.reset then
-    self.keeper:close()
+    self.supervisor:close()
     self:stop_survivors()
-    self.keeper:reset()
+    self.supervisor:reset()
   end
   local is_job = arguments.run_in_background or arguments.terminal
-  local outcome = is_job and self.jobs:start(call, request) or foreground(self, call, request)
+  local outcome = is_job and self:run_as_job(call, request) or self:run_in_shell(call, request)
   self.jobs:mention_ended(self.notices, outcome.job)
-  outcome.cwd, outcome.notices, self.notices = self.keeper.cwd, self.notices, {}
+  outcome.cwd, outcome.notices, self.notices = self.supervisor.cwd, self.notices, {}
   if call.cancel.fired and not self.closing.fired and not call.copy_to then
     self:carry_over(call, outcome)
   end
@@ -152,27 +208,26 @@ end
 ---Starts the shell ahead of the first call.
 ---@async
 function Session:warm()
-  local _ <close> = self:take_turn(self.closing)
-  self.keeper:ready(self.notices, self.closing)
+  local _ <close> = self:queue(self.closing)
+  self.supervisor:ready(self.notices, self.closing)
 end
 
 ---@return boolean busy a call, a job or a background process is running
 function Session:is_busy()
-  local shell = self.keeper.shell
-  return self.last_turn and not self.last_turn.fired
+  return self.last_call and not self.last_call.fired
     or self.jobs:running()[1] ~= nil
     or self.survivors:shells()[1] ~= nil
-    or shell ~= nil and shell.state == "ready" and #shell.child:list(true) > 1
+    or self.supervisor:has_background_processes()
 end
 
 ---Cancels the calls, ends the shell, the jobs and all that they started, and removes the folder.
 ---@async
 function Session:close()
   self.closing:fire()
-  if self.last_turn then
-    self.last_turn:wait()
+  if self.last_call then
+    self.last_call:wait()
   end
-  self.keeper:close()
+  self.supervisor:close()
   local endings = {
     function()
       self:stop_survivors()

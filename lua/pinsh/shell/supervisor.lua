@@ -1,18 +1,18 @@
 -- Keeps a session supplied with a shell. Each new one gets the last one's state where that can be had, and the call
--- that loses something is told what.
+-- that loses something is told what. docs/architecture.md draws its phases.
 local bash = require("pinsh.shell.bash")
-local checkpoint = require("pinsh.shell.state.checkpoint")
+local environment = require("pinsh.shell.bash.environment")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local losses = require("pinsh.shell.state.losses")
-local notice = require("pinsh.shell.notices")
+local messages = require("pinsh.shell.notices")
 local path = require("pinsh.path")
 local platform = require("pinsh.shell.platform")
-local protocol = require("pinsh.shell.bash.protocol")
-local request = require("pinsh.shell.request")
+local requests = require("pinsh.shell.request")
 local start = require("pinsh.shell.bash.start")
+local view = require("pinsh.shell.state.view")
 
-local keeper = {}
+local supervisor = {}
 
 local HISTORY_SIZE, REMEMBERED_BYTES = 500, 4096
 local SAVE_PATIENCE_MS = 60000
@@ -27,33 +27,53 @@ local DIRECTORY_GONE = "The shell's directory %s no longer exists."
 local UNSAVED = "The shell's state cannot be saved in %s, which may be full. A timeout would lose its latest changes."
 local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which cannot be saved in %s. It may be full."
 
----@class pinsh.Keeper
----@field cwd string the session's directory
----@field status integer of the last command
----@field shell? pinsh.Bash
----@field saved? pinsh.Checkpoint the state for the next shell, or what this one began with until it has saved its own
----@field private session pinsh.Session
----@field private home string where a clean shell starts
----@field private history string[]
----@field private pwd? string $PWD at the last report
----@field private directory? string which directory `cwd` named at the last call
----@field private traced? boolean a command in this shell has named the DEBUG trap
----@field private did pinsh.UnsavedDeeds of the present shell
----@field private restarting? boolean the next shell replaces another
----@field private why_clean? string completes "the last one ...", if no call has said yet that its state is gone
-local Keeper = {}
-Keeper.__index = Keeper
+---@alias pinsh.Phase
+---| "new" no shell has started yet
+---| "live" it has a shell
+---| "saved" the shell has ended, and the next one starts from `saved`
+---| "cleared" the shell has ended, and the next one starts clean
 
----@param session pinsh.Session
----@param home string
----@return pinsh.Keeper
-function keeper.new(session, home)
-  return setmetatable({ session = session, home = home, cwd = home, status = 0, history = {} }, Keeper)
+---What is known of the live shell, and is dropped with it.
+---@class pinsh.Live
+---@field pwd? string $PWD at the last report
+---@field directory? string which directory `cwd` named at the last call
+---@field traced? boolean a command has set a DEBUG trap
+---@field unsaved pinsh.UnsavedState
+
+---What the first call in a shell that replaces another must be told.
+---@class pinsh.Restart
+---@field displaced boolean the shell is in another directory than the caller believes
+
+---@class pinsh.SupervisorOptions
+---@field setup pinsh.BashSetup
+---@field home string where a clean shell starts
+---@field survivors pinsh.Survivors gets each shell that has ended
+---@field drop_temp_files fun()
+
+---@class pinsh.Supervisor: pinsh.SupervisorOptions
+---@field cwd string the session's directory
+---@field private phase pinsh.Phase
+---@field private shell? pinsh.Bash while "live"
+---@field private live pinsh.Live
+---@field private saved? pinsh.Checkpoint while "saved", and while "live" until the shell has saved its own
+---@field private why_cleared? string completes "the last one ...", if no call has said yet that its state is gone
+---@field private restart? pinsh.Restart until a call takes it
+---@field private status integer of the last command
+---@field private history string[]
+local Supervisor = {}
+Supervisor.__index = Supervisor
+
+---@param options pinsh.SupervisorOptions
+---@return pinsh.Supervisor
+function supervisor.new(options)
+  local self = setmetatable(options, Supervisor) --[[@as pinsh.Supervisor]]
+  self.phase, self.cwd, self.status, self.history = "new", options.home, 0, {}
+  return self
 end
 
 ---@private
 ---@return string folder the session's first directory, or what is left of the way to it
-function Keeper:fallback()
+function Supervisor:fallback()
   local folder = self.home
   while fs.type(folder) ~= "directory" and path.parent(folder) ~= folder do
     folder = path.parent(folder)
@@ -64,14 +84,19 @@ end
 ---Moves to the fallback if the session's directory is gone.
 ---@private
 ---@param notices string[]
----@return boolean moved
-function Keeper:leave_missing_directory(notices)
-  if fs.type(self.cwd) == "directory" then
-    return false
+function Supervisor:leave_missing_directory(notices)
+  if fs.type(self.cwd) ~= "directory" then
+    table.insert(notices, MOVED:format(self.cwd, self:fallback()))
+    self.cwd = self:fallback()
   end
-  table.insert(notices, MOVED:format(self.cwd, self:fallback()))
-  self.cwd = self:fallback()
-  return true
+end
+
+---Drops the state and the temp files, so that the next shell is clean.
+---@private
+---@param why? string completes "the last one ...", unless the caller is told at once
+function Supervisor:clear(why)
+  self.phase, self.saved, self.why_cleared, self.cwd = "cleared", nil, why, self:fallback()
+  self.drop_temp_files()
 end
 
 ---Lets go of the shell, and keeps the state that the next one will get.
@@ -79,23 +104,21 @@ end
 ---@param at_exit? pinsh.Checkpoint what it saved as it ended
 ---@param keep_changes? boolean `at_exit` is that state, rather than what the last whole call left
 ---@return string[] lost
-function Keeper:release(at_exit, keep_changes)
-  local shell, lost, stale = assert(self.shell), {}, false
-  local saved = keep_changes and at_exit or nil
+function Supervisor:release(at_exit, keep_changes)
+  local saved, stale = keep_changes and at_exit or nil, false
   if not saved then
-    local newest, is_stale = shell:read_checkpoint()
+    local newest, is_stale = assert(self.shell):read_checkpoint()
     saved, stale = newest or self.saved, is_stale or not newest
   end
-  self.shell, self.restarting = nil, true
-  self.saved = self.session.config.restoreState and saved or nil
-  self.cwd = self.saved and self.saved.cwd or self:fallback()
-  if self.saved then
-    lost = losses.unsaved(self.saved, at_exit, self.did)
-    if stale then
-      table.insert(lost, 1, "the changes of its last calls")
-    end
-  else
-    self.session:drop_temp_files()
+  self.shell = nil
+  if not (saved and self.setup.config.restoreState) then
+    self:clear()
+    return {}
+  end
+  self.phase, self.saved, self.cwd = "saved", saved, saved.cwd
+  local lost = losses.unsaved(saved, at_exit, self.live.unsaved)
+  if stale then
+    table.insert(lost, 1, "the changes of its last calls")
   end
   return lost
 end
@@ -103,8 +126,8 @@ end
 ---@private
 ---@param lost string[]
 ---@param notices string[]
-function Keeper:report(lost, notices)
-  if not self.saved then
+function Supervisor:report(lost, notices)
+  if self.phase == "cleared" then
     table.insert(notices, WILL_BE_CLEAN:format(self.cwd))
     return
   elseif lost[1] then
@@ -118,45 +141,46 @@ end
 ---@param keep_changes boolean
 ---@return string[] lost
 ---@return pinsh.Checkpoint? at_exit
-function Keeper:retire(keep_changes)
+function Supervisor:retire(keep_changes)
   local shell = assert(self.shell)
-  local at_exit = checkpoint.read(shell.folder, checkpoint.EXIT_STAMP)
+  local at_exit = shell:read_exit_checkpoint()
   local lost = self:release(at_exit, keep_changes)
-  shell.folder:remove()
-  self.session.survivors:adopt(shell)
+  self.survivors:adopt(shell)
   return lost, at_exit
 end
 
 ---The running call has ended the shell, or has been stopped with it.
 ---@param notices string[]
 ---@param interrupted boolean so its changes are not kept
-function Keeper:ended_in_call(notices, interrupted)
+function Supervisor:ended_in_call(notices, interrupted)
   local shell = assert(self.shell)
+  local ending = shell:wait_for_end()
   local lost, at_exit = self:retire(not interrupted)
   local changes = self.saved and self.saved ~= at_exit and losses.changes(self.saved, at_exit)
   if changes then
     table.insert(lost, 1, changes)
   end
-  if shell.ended_others and not interrupted then
+  if ending.ended_others and not interrupted then
     table.insert(lost, "the background processes that this call started")
   end
+  self.status = ending.code
   self:report(lost, notices)
-  if shell.state == "lingering" then
+  if shell:is_lingering() then
     table.insert(notices, SURVIVORS)
   end
 end
 
 ---Gives up the shell with its running command. The session goes on from its state before that call.
 ---@param notices string[]
-function Keeper:hand_over(notices)
+function Supervisor:hand_over(notices)
+  self.status = 0
   self:report(self:release(), notices)
 end
 
----After `close`, drops the state too, so that the next shell is clean.
-function Keeper:reset()
-  if self.restarting then
-    self.session:drop_temp_files()
-    self.saved, self.why_clean, self.cwd = nil, "was reset", self:fallback()
+---After `close`, drops the state too.
+function Supervisor:reset()
+  if self.phase ~= "new" then
+    self:clear("was reset")
   end
 end
 
@@ -165,27 +189,22 @@ end
 ---@async
 ---@param notices string[]
 ---@param cancel pinsh.Event
-function Keeper:settle(notices, cancel)
+function Supervisor:settle(notices, cancel)
   local shell = self.shell
   if not shell then
     return
-  end
-  if shell.state ~= "ready" and not shell.settled:wait(SAVE_PATIENCE_MS, cancel) and cancel.fired then
-    errors.raise("CANCELLED", notice.CANCELLED_EARLY)
-  end
-  if shell.state == "ready" then
-    self.saved = not shell.saved_stamp and self.saved or nil
+  elseif shell:wait_until_ready(SAVE_PATIENCE_MS, cancel) then
+    self.saved = not shell:has_checkpoint() and self.saved or nil
     return
+  elseif cancel.fired and shell:is_saving() then
+    errors.raise("CANCELLED", messages.CANCELLED_EARLY)
   end
-  shell:stop(bash.KILLED)
+  local code = shell:stop(bash.KILLED).code
   local lost = self:retire(true)
-  if self.saved then
-    table.insert(
-      notices,
-      LOST_EARLIER:format(shell.exit_code, lost[1] and ". Lost: " .. table.concat(lost, "; ") or "")
-    )
+  if self.phase == "saved" then
+    table.insert(notices, LOST_EARLIER:format(code, lost[1] and ". Lost: " .. table.concat(lost, "; ") or ""))
   else
-    self.why_clean = "ended between calls with code " .. shell.exit_code
+    self.why_cleared = "ended between calls with code " .. code
   end
 end
 
@@ -194,19 +213,14 @@ end
 ---@async
 ---@param notices string[]
 ---@param cancel pinsh.Event
-function Keeper:save_again(notices, cancel)
+function Supervisor:save_again(notices, cancel)
   local shell = assert(self.shell)
-  self.session.survivors:collect(shell)
-  if not fs.type(shell.folder.path .. "/exit.bash") then
-    fs.make_folders(shell.folder.path)
-    errors.try(protocol.install, shell.folder)
-  end
-  local turn = request.new("") --[[@as pinsh.Turn]]
-  turn.status, turn.traced = self.status, true
-  shell:call(turn)
+  self.survivors:collect(shell)
+  shell:repair_folder()
+  shell:call({ request = requests.new(""), status = self.status, traced = true })
   self:settle(notices, cancel)
-  if self.shell and self.shell.unsaved then
-    table.insert(notices, UNSAVED:format(self.session.folder.path))
+  if self.shell and self.shell:failed_to_save() then
+    table.insert(notices, UNSAVED:format(self.setup.folder.path))
   end
 end
 
@@ -214,124 +228,172 @@ end
 ---@async
 ---@param notices string[]
 ---@param cancel pinsh.Event
-function Keeper:prepare(notices, cancel)
+function Supervisor:prepare(notices, cancel)
   self:settle(notices, cancel)
-  local repaired = self.session.folder:repair()
-  if self.shell and (repaired or self.shell.unsaved) then
+  local repaired = self.setup.folder:repair()
+  if self.shell and (repaired or self.shell:failed_to_save()) then
     self:save_again(notices, cancel)
   end
+end
+
+---@private
+---@async
+---@param notices string[]
+---@param cancel pinsh.Event
+function Supervisor:start_shell(notices, cancel)
+  local believed, replaces = self.cwd, self.phase ~= "new"
+  self:leave_missing_directory(notices)
+  if self.phase == "saved" then
+    local options = { cwd = self.cwd, saved = self.saved, history = self.history }
+    self.shell = start.restored(self.setup, options, notices, cancel)
+    if not self.shell then
+      self:clear("left a checkpoint that could not be restored")
+      self.setup.folder:repair()
+    end
+  end
+  if not self.shell then
+    self.shell = start.clean(self.setup, { cwd = self.cwd }, notices, cancel)
+    self.status, self.history = 0, {}
+  end
+  if self.why_cleared then
+    table.insert(notices, IS_CLEAN:format(self.cwd, self.why_cleared))
+  end
+  self.phase, self.why_cleared, self.live = "live", nil, { unsaved = { descriptors = {} } }
+  self.restart = replaces and { displaced = self.cwd ~= believed } or nil
 end
 
 ---Makes sure that there is a shell, and that it is ready.
 ---@async
 ---@param notices string[]
 ---@param cancel pinsh.Event
----@return boolean? restarted it replaces another
----@return boolean? displaced it is in another directory than the caller believes
-function Keeper:ready(notices, cancel)
+---@return pinsh.Bash
+function Supervisor:ready(notices, cancel)
   self:prepare(notices, cancel)
-  if self.shell then
-    return false
-  end
-  local session, believed = self.session, self.cwd
-  self:leave_missing_directory(notices)
-  if self.saved then
-    self.shell =
-      start.restored(session, { cwd = self.cwd, saved = self.saved, history = self.history }, notices, cancel)
-  end
-  if self.saved and not self.shell then
-    self.saved, self.cwd, self.why_clean = nil, self:fallback(), "left a checkpoint that could not be restored"
-    session:drop_temp_files()
-    session.folder:repair()
-  end
   if not self.shell then
-    self.shell = start.clean(session, { cwd = self.cwd }, notices, cancel)
-    self.status, self.history = 0, {}
+    self:start_shell(notices, cancel)
   end
-  if self.why_clean then
-    table.insert(notices, IS_CLEAN:format(self.cwd, self.why_clean))
-  end
-  local restarted = self.restarting
-  self.restarting, self.why_clean, self.pwd, self.traced, self.did = nil, nil, nil, nil, { descriptors = {} }
-  return restarted, restarted and self.cwd ~= believed
+  return assert(self.shell)
 end
 
----The session's state, for a job to start with.
+---@return pinsh.Restart? restart once, if the shell replaces another
+function Supervisor:take_restart()
+  local restart = self.restart
+  self.restart = nil
+  return restart
+end
+
+---@private
+---@param read fun(): pinsh.Checkpoint?
+---@return pinsh.StateView
+function Supervisor:view(read)
+  local shell, inherited = self.shell, nil
+  return view.new(read, function()
+    inherited = inherited
+      or shell and shell:environment()
+      or environment.build(self.setup.program, {}, { changes = self.setup.config.env })
+    return inherited
+  end)
+end
+
+---The state that the ready shell has now. It can be read until the call after the next has run.
+---@return pinsh.StateView
+function Supervisor:state()
+  local read, saved = assert(self.shell):checkpoint_reader(), self.saved
+  return self:view(function()
+    return read() or saved or self.saved
+  end)
+end
+
+---The state for a job to start with.
 ---@async
 ---@param notices string[]
 ---@param cancel pinsh.Event
----@return pinsh.Checkpoint? saved nil if it has none
-function Keeper:state(notices, cancel)
+---@return pinsh.StateView
+function Supervisor:state_for_job(notices, cancel)
   self:prepare(notices, cancel)
-  if not self.session.config.restoreState then
-    return nil
-  elseif self.shell and self.shell.unsaved then
-    errors.raise("TEMP_UNAVAILABLE", NO_STATE_FOR_JOB, self.session.folder.path)
+  local saved
+  if self.setup.config.restoreState then
+    if self.shell and self.shell:failed_to_save() then
+      errors.raise("TEMP_UNAVAILABLE", NO_STATE_FOR_JOB, self.setup.folder.path)
+    end
+    saved = self.shell and self.shell:read_checkpoint() or self.saved
   end
-  return self.shell and self.shell:read_checkpoint() or self.saved
+  return self:view(function()
+    return saved
+  end)
 end
 
----What the shell needs to run a command.
----@param input pinsh.ShellRequest
----@param notices string[]
----@return pinsh.Turn
-function Keeper:turn(input, notices)
-  local command, stat = input.command, fs.stat(self.cwd)
-  local remembered = #command <= REMEMBERED_BYTES and command or nil
-  if remembered then
-    table.insert(self.history, remembered)
+---@private
+---@param command string
+---@return string? remembered what `history` gets
+function Supervisor:remember(command)
+  if #command > REMEMBERED_BYTES then
+    return nil
   end
+  table.insert(self.history, command)
   if #self.history > HISTORY_SIZE then
     table.remove(self.history, 1)
   end
-  self.traced = self.traced or input.effects.traps.DEBUG
-  self.did.set_ulimit = self.did.set_ulimit or input.effects.sets_ulimit
-  for name, is_open in pairs(input.effects.descriptors) do
-    self.did.descriptors[name] = is_open or nil
-  end
+  return command
+end
+
+---What the ready shell needs to run a command.
+---@param request pinsh.ShellRequest
+---@param notices string[]
+---@return pinsh.Dispatch
+function Supervisor:dispatch(request, notices)
+  local live, stat = self.live, fs.stat(self.cwd)
+  live.traced = live.traced or request.effects.traps.DEBUG
+  losses.follow(live.unsaved, request.effects)
   local directory = stat and stat.dev .. ":" .. stat.ino
-  local reenter = directory ~= self.directory
-  self.directory = directory
-  if not stat and not input.workdir then
+  local reenter = directory ~= live.directory
+  live.directory = directory
+  if not stat and not request.workdir then
     table.insert(notices, DIRECTORY_GONE:format(self.cwd))
   end
   return {
-    command = command,
-    script = input.script,
-    effects = input.effects,
-    stdin = input.stdin,
-    workdir = input.workdir,
+    request = request,
     status = self.status,
-    remembered = remembered,
+    remembered = self:remember(request.command),
     reenter = reenter,
-    traced = self.traced,
+    traced = live.traced,
   }
 end
 
----Finds the session's directory after a call. A frame only shows whether it has changed; the checkpoint has it.
+---Takes note of a call that the shell has outlived. Its report only shows whether the directory has changed; the
+---checkpoint has the directory.
 ---@async
----@param pwd string from the frame
-function Keeper:follow(pwd)
-  if pwd == self.pwd and pwd ~= "" then
+---@param report pinsh.Report
+function Supervisor:follow(report)
+  local live = self.live
+  self.status = report.status
+  if report.pwd == live.pwd and report.pwd ~= "" then
     return
   end
-  local shell = assert(self.shell)
-  shell.settled:wait(SAVE_PATIENCE_MS)
-  local saved = shell.state == "ready" and not shell.unsaved
-  local cwd = saved and checkpoint.read_cwd(shell.folder, shell.saved_stamp) or platform.folder(pwd)
-  self.pwd, self.directory, self.cwd = pwd, nil, path.is_absolute(cwd) and path.resolve(cwd) or self.cwd
+  local cwd = assert(self.shell):read_directory(SAVE_PATIENCE_MS) or platform.folder(report.pwd)
+  live.pwd, live.directory, self.cwd = report.pwd, nil, path.is_absolute(cwd) and path.resolve(cwd) or self.cwd
 end
 
----Ends the shell. Its processes are left to the session's survivors.
+---Takes note of a call that was answered with this code, and not run.
+---@param status integer
+function Supervisor:skip(status)
+  self.status = status
+end
+
+---@return boolean
+function Supervisor:has_background_processes()
+  return self.shell ~= nil and self.shell:has_background_processes()
+end
+
+---Ends the shell. Its processes are left to the survivors.
 ---@async
-function Keeper:close()
+function Supervisor:close()
   local shell = self.shell
   if shell then
-    self.shell, self.restarting = nil, true
+    self.shell, self.phase = nil, "cleared"
     shell:stop(bash.KILLED)
-    shell.folder:remove()
-    self.session.survivors:adopt(shell)
+    self.survivors:adopt(shell)
   end
 end
 
-return keeper
+return supervisor

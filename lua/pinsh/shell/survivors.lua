@@ -29,9 +29,10 @@ function Survivors:collect(shell)
   end
 end
 
----Takes over a shell that has ended, until its last process has.
+---Takes over a shell that has ended, until its last process has. Its folder is no longer needed.
 ---@param shell pinsh.Bash
 function Survivors:adopt(shell)
+  shell:remove_folder()
   self.lingering[shell] = true
   shell.closed:on(function()
     self.lingering[shell] = nil

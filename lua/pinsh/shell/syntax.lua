@@ -63,8 +63,8 @@ local syntax = { MAX_DEPTH = 64 }
 local Reader = {}
 Reader.__index = Reader
 
-local KEYWORDS =
-  strings.set("! [[ case coproc do done elif else esac fi for function if select then time until while { }")
+local KEYWORDS = strings.set([=[
+  ! [[ { } case coproc do done elif else esac fi for function if select then time until while]=])
 local CLOSERS = strings.set(") ;; do done elif else esac fi then }")
 local REDIRECTIONS = strings.set("< > >> >| <> <& >& &> &>> << <<- <<<")
 

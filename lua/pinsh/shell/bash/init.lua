@@ -1,4 +1,4 @@
--- A bash process, with its own folder, pipes, wrapper and checkpoint. Calls, jobs and terminals all run in one.
+-- A bash process, with its own folder, pipes, scripts and checkpoint. Calls, jobs and terminals all run in one.
 -- docs/architecture.md draws its states.
 local async = require("pinsh.async")
 local checkpoint = require("pinsh.shell.state.checkpoint")
@@ -6,7 +6,7 @@ local core = require("pinsh.core.process")
 local env = require("pinsh.env")
 local environment = require("pinsh.shell.bash.environment")
 local errors = require("pinsh.errors")
-local path = require("pinsh.path")
+local fs = require("pinsh.fs")
 local platform = require("pinsh.shell.platform")
 local protocol = require("pinsh.shell.bash.protocol")
 local restore = require("pinsh.shell.state.restore")
@@ -24,25 +24,38 @@ local LINGER_POLL_MS = 250
 ---@class pinsh.Exchange
 ---@field streams pinsh.Stream[] none on a terminal
 ---@field done pinsh.Event at the shell's report or its end; never at the end of a pipe, which a child may hold open
----@field status? integer if the shell has reported, and lives on
----@field pwd? string then its $PWD, or "" if that is too long for a frame
+---@field report? pinsh.Report if the shell has reported, and lives on
+
+---@class pinsh.Report
+---@field status integer
+---@field pwd string its $PWD, or "" if that is too long for a frame
+
+---@class pinsh.BashEnding
+---@field code integer
+---@field ended_others? boolean its stop ended other processes too
+
+---All that a bash needs of its session.
+---@class pinsh.BashSetup
+---@field program string the pinned bash
+---@field helper string the pinsh executable
+---@field config pinsh.ShellConfig
+---@field folder pinsh.Folder in which each bash gets one of its own
 
 ---@class pinsh.Bash
----@field state pinsh.BashState
----@field folder pinsh.Folder
----@field inherited table<string, string> its environment
----@field child pinsh.core.Process
----@field relay? pinsh.Relay
----@field exchange pinsh.Exchange the latest
----@field settled pinsh.Event fires when it is no longer starting or saving
----@field ended pinsh.Event fires when it is no longer stopping
----@field closed pinsh.Event
----@field exit_code? integer from "stopping" on
----@field ended_others? boolean its stop ended other processes too
----@field saved_stamp? string of its newest whole checkpoint
----@field older_stamp? string of the one before
----@field unsaved? boolean the checkpoint of its last call failed
----@field package session pinsh.Session
+---@field closed pinsh.Event fires when its last process has ended
+---@field package state pinsh.BashState
+---@field package setup pinsh.BashSetup
+---@field package folder pinsh.Folder
+---@field package inherited table<string, string> its environment
+---@field package child pinsh.core.Process
+---@field package relay? pinsh.Relay
+---@field package exchange pinsh.Exchange the latest
+---@field package settled pinsh.Event fires when it is no longer starting or saving
+---@field package ended pinsh.Event fires when it is no longer stopping
+---@field package ending? pinsh.BashEnding from "stopping" on
+---@field package saved_stamp? string of its newest whole checkpoint
+---@field package older_stamp? string of the one before
+---@field package unsaved? boolean the checkpoint of its last call failed
 ---@field package captures pinsh.core.Capture[]
 ---@field package frames_left integer of the report and the checkpoint, before it is ready
 local Bash = {}
@@ -54,8 +67,8 @@ Bash.__index = Bash
 ---@field history? string[]
 ---@field startup? string the deployer's bash, for a clean shell
 ---@field own_tmp? boolean a temp folder of its own instead of the session's
----@field display? pinsh.Display with `input`: run that on a terminal, and exit
----@field input? pinsh.ShellRequest
+---@field display? pinsh.Display with `request`: run that on a terminal, and exit
+---@field request? pinsh.ShellRequest
 
 ---@package
 ---@param has_workdir? boolean
@@ -123,7 +136,7 @@ function Bash:expect_report(stamp, saves)
       end
       open = open - 1
       if open == 0 and self.state ~= "stopping" then
-        exchange.status, exchange.pwd, self.state = math.tointeger(tonumber(status)) or 1, pwd, "saving"
+        exchange.report, self.state = { status = math.tointeger(tonumber(status)) or 1, pwd = pwd or "" }, "saving"
         self:after_frames()
         async.after(0, function()
           exchange.done:fire()
@@ -144,16 +157,16 @@ function Bash:first_lines(options, setup)
   parts.restore = options.saved
     and restore.script(options.saved, self.inherited, {
       history = options.history,
-      terminal_changes = terminal and environment.terminal_changes(self.session.config.env) or nil,
+      terminal_changes = terminal and environment.terminal_changes(self.setup.config.env) or nil,
     })
   if terminal then
     parts.finish = protocol.BEGIN_TERMINAL
-    return protocol.start(folder, parts) .. "\n" .. protocol.job(folder, assert(options.input), { terminal = true })
+    return protocol.start(folder, parts) .. "\n" .. protocol.job(folder, assert(options.request), { terminal = true })
   end
   local stamp = self:new_stamp()
   parts.finish = protocol.report_start(stamp)
-  self:expect_report(stamp, not options.input)
-  if options.input then
+  self:expect_report(stamp, not options.request)
+  if options.request then
     return protocol.start(folder, parts) .. "\n"
   end
   protocol.install(folder)
@@ -165,19 +178,19 @@ end
 ---@async
 ---@param options pinsh.BashOptions
 function Bash:launch(options)
-  local session, display = self.session, options.display
-  local tmp = session.folder.tmp
+  local setup, display = self.setup, options.display
+  local tmp = setup.folder.tmp
   if options.own_tmp then
     self.folder:repair()
     tmp = self.folder.tmp
   end
-  local setup = platform.setup({ path = session.folder.path, tmp = tmp }, options.cwd, display ~= nil)
-  self.inherited = environment.build(session.program, setup.variables, {
-    changes = session.config.env,
+  local system = platform.setup({ path = setup.folder.path, tmp = tmp }, options.cwd, display ~= nil)
+  self.inherited = environment.build(setup.program, system.variables, {
+    changes = setup.config.env,
     terminal = display ~= nil,
   })
-  local lines = self:first_lines(options, setup.lines)
-  local argv, variables = { session.program, "--norc", "--noprofile", "-s" }, env.lines(self.inherited)
+  local lines = self:first_lines(options, system.lines)
+  local argv, variables = { setup.program, "--norc", "--noprofile", "-s" }, env.lines(self.inherited)
   if display then
     argv[4], argv[5] = "-c", 'eval "$PINSH_START"'
     table.insert(variables, "PINSH_START=" .. lines)
@@ -185,13 +198,13 @@ function Bash:launch(options)
   local child, problem = core.start({
     argv = argv,
     env = variables,
-    cwd = setup.cwd,
+    cwd = system.cwd,
     own_console = true,
     swept = true,
-    blocking_input = not options.input,
+    blocking_input = not options.request,
     columns = display and display.columns,
     rows = display and display.rows,
-    helper = session.root .. "/bin/pinsh" .. path.program_suffix,
+    helper = setup.helper,
     stdout = display and display.sink or self.captures[1],
     stderr = display and display.sink or self.captures[2],
     on_exit = function(code)
@@ -199,23 +212,23 @@ function Bash:launch(options)
     end,
   })
   self.child = child
-    or errors.raise("SHELL_UNAVAILABLE", "Cannot start %s in %s (%s).", session.program, options.cwd, problem)
+    or errors.raise("SHELL_UNAVAILABLE", "Cannot start %s in %s (%s).", setup.program, options.cwd, problem)
   if not display then
     self.child:write(lines)
   end
 end
 
----Starts a bash. With `input` it is for that one command, and otherwise for a session's calls.
+---Starts a bash. With `request` it is for that one command, and otherwise for a session's calls.
 ---@async
----@param session pinsh.Session
+---@param setup pinsh.BashSetup
 ---@param options pinsh.BashOptions
 ---@return pinsh.Bash
-function bash.start(session, options)
-  local self = setmetatable({ session = session, captures = {} }, Bash)
+function bash.start(setup, options)
+  local self = setmetatable({ setup = setup, captures = {} }, Bash)
   self.state = options.display and "running" or "starting"
   self.settled, self.ended, self.closed = async.event(), async.event(), async.event()
   for index, name in ipairs(options.display and {} or stream.NAMES) do
-    self.captures[index] = stream.capture(session.config, name, function()
+    self.captures[index] = stream.capture(setup.config, name, function()
       local output = self.exchange.streams[index]
       if output.capture == self.captures[index] then
         output:save()
@@ -223,8 +236,8 @@ function bash.start(session, options)
     end)
   end
   self:begin_exchange()
-  self.folder = session.folder:new_child()
-  self.relay = not options.display and platform.relay(self.folder, options.input and { 1, 2 } or { 31, 32 }) or nil
+  self.folder = setup.folder:new_child()
+  self.relay = not options.display and platform.relay(self.folder, options.request and { 1, 2 } or { 31, 32 }) or nil
   local ok, problem = errors.try(self.launch, self, options)
   if not ok then
     self.folder:remove()
@@ -234,14 +247,14 @@ function bash.start(session, options)
 end
 
 ---Runs a call in a session's shell that is ready.
----@param turn pinsh.Turn
+---@param dispatch pinsh.Dispatch
 ---@param spills? pinsh.Spills
 ---@return pinsh.Exchange
-function Bash:call(turn, spills)
-  local stamp = self:new_stamp(turn.workdir ~= nil)
-  turn.relay = self.relay
-  local block = protocol.call(self.folder, turn, stamp)
-  if self.session.config.restoreState then
+function Bash:call(dispatch, spills)
+  local stamp = self:new_stamp(dispatch.request.workdir ~= nil)
+  dispatch.relay = self.relay
+  local block = protocol.call(self.folder, dispatch, stamp)
+  if self.setup.config.restoreState then
     self.child:spare()
   end
   self.state = "running"
@@ -252,14 +265,117 @@ function Bash:call(turn, spills)
 end
 
 ---Runs the one command of a job's shell that is ready.
----@param input pinsh.ShellRequest
+---@param request pinsh.ShellRequest
 ---@param spills pinsh.Spills
-function Bash:run_job(input, spills)
-  local lines = protocol.job(self.folder, input, { relay = self.relay })
+function Bash:run_job(request, spills)
+  local lines = protocol.job(self.folder, request, { relay = self.relay })
   self.state = "running"
   self:begin_exchange(spills)
   self.child:write(lines)
   self.child:end_input()
+end
+
+---@return pinsh.Exchange exchange the latest
+function Bash:current_exchange()
+  return self.exchange
+end
+
+---@async
+---@param ms integer
+---@param cancel? pinsh.Event
+---@return boolean ready
+function Bash:wait_until_ready(ms, cancel)
+  if self.state ~= "ready" then
+    self.settled:wait(ms, cancel)
+  end
+  return self.state == "ready"
+end
+
+---@return boolean running its command
+function Bash:is_running()
+  return self.state == "running"
+end
+
+---@return boolean
+function Bash:is_saving()
+  return self.state == "saving"
+end
+
+---@return boolean lingering bash is gone, and processes that it started are not
+function Bash:is_lingering()
+  return self.state == "lingering"
+end
+
+---@return boolean
+function Bash:has_background_processes()
+  return self.state == "ready" and #self.child:list(true) > 1
+end
+
+---@return table<string, string> variables that it was started with
+function Bash:environment()
+  return self.inherited
+end
+
+---Types into the terminal, while the command runs.
+---@param bytes string
+function Bash:type(bytes)
+  if self.state == "running" then
+    self.child:write(bytes)
+  end
+end
+
+---@return boolean? waiting a process is blocked on reading the terminal; nil if the system cannot tell
+---@return boolean polling if not, one is reading all the same, but will soon go on by itself
+function Bash:wants_input()
+  return self.child:wants_input()
+end
+
+---Delivers the output that is waiting in the pipes now.
+function Bash:drain()
+  self.child:drain()
+end
+
+---Writes its scripts again, if a command has removed them.
+function Bash:repair_folder()
+  if not fs.type(self.folder.path .. "/exit.bash") then
+    fs.make_folders(self.folder.path)
+    errors.try(protocol.install, self.folder)
+  end
+end
+
+function Bash:remove_folder()
+  self.folder:remove()
+end
+
+---@return boolean
+function Bash:has_checkpoint()
+  return self.saved_stamp ~= nil
+end
+
+---@return boolean failed to write the checkpoint of its last call
+function Bash:failed_to_save()
+  return self.unsaved or false
+end
+
+---@return fun(): pinsh.Checkpoint? read gives the checkpoint that is the newest now, until two more have been written
+function Bash:checkpoint_reader()
+  local stamp = self.saved_stamp
+  return function()
+    return stamp and checkpoint.read(self.folder, stamp)
+  end
+end
+
+---@return pinsh.Checkpoint? saved what it wrote as it ended
+function Bash:read_exit_checkpoint()
+  return checkpoint.read(self.folder, checkpoint.EXIT_STAMP)
+end
+
+---Waits for the checkpoint of the last call, and reads only its directory.
+---@async
+---@param ms integer
+---@return string?
+function Bash:read_directory(ms)
+  return self:wait_until_ready(ms) and not self.unsaved and checkpoint.read_cwd(self.folder, self.saved_stamp) or nil
 end
 
 ---@return pinsh.Checkpoint? saved the newest that is whole
@@ -319,24 +435,25 @@ end
 ---@async
 ---@param code integer the exit code, unless it has one
 ---@param exited? boolean the shell itself has ended already
+---@return pinsh.BashEnding
 function Bash:stop(code, exited)
-  if self.exit_code then
-    self.ended:wait()
-    return
+  if self.ending then
+    return self:wait_for_end()
   end
+  local ending = { code = code }
   local child, idle = self.child, self.state == "ready" or self.state == "saving"
   self.unsaved = self.unsaved or self.state == "saving"
-  self.state, self.exit_code = "stopping", code
-  if idle and self.session.config.restoreState then
+  self.state, self.ending = "stopping", ending
+  if idle and self.setup.config.restoreState then
     child:spare()
   end
   if exited and self.relay then
     self.relay:flush(child)
   end
   if exited or not idle then
-    stop(child, self.session.program, function()
+    stop(child, self.setup.program, function()
       local pids = child:list()
-      self.ended_others = self.ended_others or #pids > (exited and 0 or 1)
+      ending.ended_others = ending.ended_others or #pids > (exited and 0 or 1)
       return pids
     end)
   end
@@ -349,6 +466,14 @@ function Bash:stop(code, exited)
   self.exchange.done:fire()
   self.settled:fire()
   self.ended:fire()
+  return ending
+end
+
+---@async
+---@return pinsh.BashEnding
+function Bash:wait_for_end()
+  self.ended:wait()
+  return assert(self.ending)
 end
 
 ---Ends the processes of earlier calls, while the shell may go on with its command.
@@ -369,7 +494,7 @@ function Bash:stop_survivors()
     end
     return pids
   end
-  stop(self.child, self.session.program, survivors)
+  stop(self.child, self.setup.program, survivors)
   if self.state == "lingering" then
     self:close()
   end

@@ -159,7 +159,9 @@ local function load_command(folder, command, suffix)
   return load:format(quote(folder:write("command", command)), assign, suffix)
 end
 
----@class pinsh.Turn: pinsh.ShellRequest
+---A request, with what a session's shell must do around it.
+---@class pinsh.Dispatch
+---@field request pinsh.ShellRequest
 ---@field status integer what $? must be when the command starts
 ---@field remembered? string what `history` gets
 ---@field reenter? boolean the shell's directory may have been replaced by another of the same name
@@ -170,34 +172,35 @@ local QUOTED_KEEP_LAST_ARGUMENT = quote(KEEP_LAST_ARGUMENT)
 
 ---What a session's shell is sent for a call: a block of code that readies the command, and then the stamp.
 ---@param folder pinsh.Folder
----@param turn pinsh.Turn
+---@param dispatch pinsh.Dispatch
 ---@param stamp string
 ---@return string
-function protocol.call(folder, turn, stamp)
-  local command, lines = turn.command, { "__pinsh[0]=" .. turn.status }
-  if turn.relay then
-    table.insert(lines, turn.relay:prepare(command))
+function protocol.call(folder, dispatch, stamp)
+  local request, command = dispatch.request, dispatch.request.command
+  local lines = { "__pinsh[0]=" .. dispatch.status }
+  if dispatch.relay then
+    table.insert(lines, dispatch.relay:prepare(command))
   end
-  if turn.reenter then
+  if dispatch.reenter then
     table.insert(lines, REENTER)
   end
-  if turn.workdir then
+  if request.workdir then
     -- Unless both steps work, the block fails, and the command does not run.
     local enter = [[\builtin printf '%%s\0' "${PWD-}" "${OLDPWD-}" 2>&32 1<>%s && \builtin cd -- %s 2>&32 && {]]
-    table.insert(lines, enter:format(quote(folder.path .. "/return"), quote(turn.workdir)))
+    table.insert(lines, enter:format(quote(folder.path .. "/return"), quote(request.workdir)))
   end
-  if needs_traps_hidden(turn.effects) then
+  if needs_traps_hidden(request.effects) then
     table.insert(lines, fill(HIDE_TRAPS, { TRAP = quote(folder.path .. "/trap") }))
   end
-  if turn.stdin then
-    table.insert(lines, "\\command exec <" .. quote(folder:write("stdin", turn.stdin)))
+  if request.stdin then
+    table.insert(lines, "\\command exec <" .. quote(folder:write("stdin", request.stdin)))
   end
-  if turn.remembered then
-    table.insert(lines, "\\builtin history -s -- " .. quote(turn.remembered))
+  if dispatch.remembered then
+    table.insert(lines, "\\builtin history -s -- " .. quote(dispatch.remembered))
   end
-  local keeps_last = not turn.traced and turn.script.complete and not turn.effects.options.verbose
+  local keeps_last = not dispatch.traced and request.script.complete and not request.effects.options.verbose
   table.insert(lines, load_command(folder, command, keeps_last and QUOTED_KEEP_LAST_ARGUMENT or ""))
-  if turn.workdir then
+  if request.workdir then
     table.insert(lines, "}")
   end
   local block = table.concat(lines, "\n")
@@ -209,16 +212,16 @@ end
 
 ---The lines with which a job's shell runs its one command, and exits.
 ---@param folder pinsh.Folder
----@param input pinsh.ShellRequest
+---@param request pinsh.ShellRequest
 ---@param options { relay?: pinsh.Relay, terminal?: boolean }
 ---@return string
-function protocol.job(folder, input, options)
-  local lines = { options.relay and options.relay:prepare(input.command) or "" }
-  if needs_traps_hidden(input.effects) then
+function protocol.job(folder, request, options)
+  local lines = { options.relay and options.relay:prepare(request.command) or "" }
+  if needs_traps_hidden(request.effects) then
     table.insert(lines, "\\builtin trap - VTALRM")
   end
-  table.insert(lines, protocol.source(folder:write("call.bash", load_command(folder, input.command, ""))))
-  local stdin = input.stdin and quote(folder:write("stdin", input.stdin)) or not options.terminal and "/dev/null"
+  table.insert(lines, protocol.source(folder:write("call.bash", load_command(folder, request.command, ""))))
+  local stdin = request.stdin and quote(folder:write("stdin", request.stdin)) or not options.terminal and "/dev/null"
   table.insert(lines, "\\builtin : ''; " .. EVAL .. (stdin and " <" .. stdin or "") .. "\n")
   return table.concat(lines, "\n")
 end

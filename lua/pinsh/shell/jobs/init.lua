@@ -3,12 +3,11 @@ local async = require("pinsh.async")
 local bash = require("pinsh.shell.bash")
 local display = require("pinsh.shell.jobs.display")
 local errors = require("pinsh.errors")
-local input = require("pinsh.shell.request")
 local job = require("pinsh.shell.jobs.job")
 local json = require("pinsh.json")
 local limits = require("pinsh.shell.limits")
-local notice = require("pinsh.shell.notices")
-local review = require("pinsh.shell.rules")
+local messages = require("pinsh.shell.notices")
+local requests = require("pinsh.shell.request")
 local start = require("pinsh.shell.bash.start")
 local uv = require("luv")
 local waiting = require("pinsh.shell.jobs.waiting")
@@ -20,15 +19,19 @@ local MAX_QUOTED_ID_BYTES = 80
 
 ---@class pinsh.Jobs
 ---@field all pinsh.Job[] oldest first
----@field private session pinsh.Session
+---@field setup pinsh.BashSetup
+---@field survivors pinsh.Survivors
+---@field private spills pinsh.Spills
 ---@field private named integer
 local Jobs = {}
 Jobs.__index = Jobs
 
----@param session pinsh.Session
+---@param setup pinsh.BashSetup
+---@param spills pinsh.Spills
+---@param survivors pinsh.Survivors gets the shell of each job that has ended
 ---@return pinsh.Jobs
-function jobs.new(session)
-  return setmetatable({ session = session, all = {}, named = 0 }, Jobs)
+function jobs.new(setup, spills, survivors)
+  return setmetatable({ setup = setup, spills = spills, survivors = survivors, all = {}, named = 0 }, Jobs)
 end
 
 ---@return pinsh.Job[]
@@ -83,79 +86,77 @@ function Jobs:add(parts)
   return self.all[#self.all]
 end
 
+---@private
+---@async
+---@param run pinsh.Run
+---@return table? parts of its job, without what the shell adds
+---@return string? refusal
+function Jobs:register(run)
+  local label = requests.label(run.request.command)
+  local id, refusal = self:name(run.call, label)
+  local encoding = run.call.arguments.encoding
+  return id and { id = id, label = label, jobs = self, review = run.review, cwd = run.cwd, encoding = encoding },
+    refusal
+end
+
 ---Makes a job of a call's running command. The caller lets go of the shell, and then has the job follow it.
 ---@async
----@param call pinsh.Call
----@param request pinsh.ShellRequest
----@param shell pinsh.Bash
----@param reviewer async fun(notices: string[], ending: pinsh.Ending)
+---@param running pinsh.Running
 ---@return pinsh.Job? job
 ---@return string? refusal
-function Jobs:adopt(call, request, shell, reviewer)
-  local session, label = self.session, input.label(request.command)
-  local id, refusal = self:name(call, label)
-  if not id then
+function Jobs:adopt(running)
+  local parts, refusal = self:register(running)
+  if not parts then
     return nil, refusal
   end
-  return self:add({
-    id = id,
-    label = label,
-    session = session,
-    shell = shell,
-    review = reviewer,
-    cwd = request.workdir or session.keeper.cwd,
-    encoding = call.arguments.encoding,
-  })
+  parts.shell = running.shell
+  return self:add(parts)
 end
 
 ---@async
----@param session pinsh.Session
+---@param setup pinsh.BashSetup
 ---@param options pinsh.BashOptions
----@param cancel pinsh.Event
+---@param run pinsh.Run
 ---@return pinsh.Bash
-local function start_on_pipes(session, options, cancel)
+local function start_on_pipes(setup, options, run)
   if not options.saved then
-    return start.clean(session, options, session.notices, cancel)
+    return start.clean(setup, options, run.notices, run.call.cancel)
   end
-  return start.restored(session, options, session.notices, cancel)
+  return start.restored(setup, options, run.notices, run.call.cancel)
     or errors.raise("SHELL_UNAVAILABLE", "Bash did not start with the session's state, so nothing was run.")
 end
 
 ---@private
 ---@async
----@param call pinsh.Call
+---@param run pinsh.Run
 ---@param parts table a job's, without what its shell adds
----@param options pinsh.BashOptions
 ---@return pinsh.Job
-function Jobs:launch(call, parts, options)
-  local session, request, started = self.session, assert(options.input), nil
-  if call.arguments.terminal then
-    options.startup = not options.saved and start.startup(session) or nil
-    options.display = display.new(session.config, session.spills, {
+function Jobs:launch(run, parts)
+  local setup, started = self.setup, nil
+  local options =
+    { cwd = run.cwd, saved = run.state:checkpoint(), request = run.request, own_tmp = not setup.config.restoreState }
+  if run.call.arguments.terminal then
+    options.startup = not options.saved and start.startup(setup) or nil
+    options.display = display.new(setup.config, self.spills, {
       reply = function(bytes)
-        if parts.shell.state == "running" then
-          parts.shell.child:write(bytes)
-        end
+        parts.shell:type(bytes)
       end,
       on_output = function()
         parts.active_at = uv.now()
       end,
     })
-    parts.display, parts.shell = options.display, bash.start(session, options)
+    parts.display, parts.shell = options.display, bash.start(setup, options)
   else
-    parts.shell = start_on_pipes(session, options, call.cancel)
+    parts.shell = start_on_pipes(setup, options, run)
   end
-  parts.review = review.prepare(session, parts.shell, request, function()
-    return options.saved
-  end)
   local _ <close> = async.stopper(function()
     if not started then
       parts.shell:close()
-      parts.shell.folder:remove()
+      parts.shell:remove_folder()
     end
   end)
   if not options.display then
-    parts.shell:run_job(request, session.spills)
+    parts.shell:run_job(run.request, self.spills)
   end
   started = self:add(parts)
   started:follow()
@@ -164,31 +165,20 @@ end
 
 ---Runs a command as a job with the session's state, and waits for it if the call asks that.
 ---@async
----@param call pinsh.Call
----@param request pinsh.ShellRequest
+---@param run pinsh.Run
 ---@return pinsh.Outcome
-function Jobs:start(call, request)
-  local session, arguments = self.session, call.arguments
-  local saved = session.keeper:state(session.notices, call.cancel)
-  request.workdir = request.workdir or input.folder(".", session.keeper.cwd)
-  local label = input.label(request.command)
-  local id, refusal = self:name(call, label)
-  if not id then
-    errors.raise("BACKGROUND_UNAVAILABLE", "Nothing was run, as %s.", refusal)
-  end
-  local started = self:launch(
-    call,
-    { id = id, label = label, session = session, cwd = request.workdir, encoding = arguments.encoding },
-    { cwd = request.workdir, saved = saved, input = request, own_tmp = not session.config.restoreState }
-  )
+function Jobs:start(run)
+  local call, arguments = run.call, run.call.arguments
+  local parts, refusal = self:register(run)
+  local started = self:launch(run, parts or errors.raise("BACKGROUND_UNAVAILABLE", "Nothing was run, as %s.", refusal))
   local outcome = { streams = {}, exit_code = 0, job = started }
   if arguments["until"] or arguments.yieldMs or not arguments.run_in_background then
     local default = arguments.terminal and limits.TERMINAL_WAIT_MS or limits.WAIT_MS
-    local ms = limits.granted(session.config, call, "yieldMs", default, session.notices)
+    local ms = limits.granted(self.setup.config, call, "yieldMs", default, run.notices)
     outcome.waited = waiting.for_job(started, call, ms)
   end
   if arguments.timeoutMs and started.status == "running" then
-    table.insert(session.notices, notice.TIMEOUT_IGNORED)
+    table.insert(run.notices, messages.TIMEOUT_IGNORED)
   end
   return outcome
 end

@@ -14,14 +14,17 @@ local KEY_PATIENCE_MS = 100
 -- Where the system cannot tell who reads a terminal, an unfinished line that stays is taken for a prompt.
 local QUIET_MS, UNEXPECTED_QUIET_MS = 300, 2000
 
+-- A host's waiting read is answered no more often than this, however fast the job writes.
+local PACE_MS = 50
+
 ---@alias pinsh.Cursor { stdout: integer, stderr: integer }
 
 ---@class pinsh.JobParts
 ---@field id string
 ---@field label string
----@field session pinsh.Session
+---@field jobs pinsh.Jobs its session's
 ---@field shell pinsh.Bash which is running the command
----@field review async fun(notices: string[], ending: pinsh.Ending)
+---@field review pinsh.Review
 ---@field cwd string
 ---@field encoding? pinsh.Encoding
 ---@field display? pinsh.Display for a terminal
@@ -44,25 +47,24 @@ Job.__index = Job
 function job.new(parts)
   local self = setmetatable(parts, Job) --[[@as pinsh.Job]]
   self.status, self.ended, self.active_at = "running", async.event(), uv.now()
-  self.streams, self.notices = self.shell.exchange.streams, {}
+  self.streams, self.notices = self.shell:current_exchange().streams, {}
   return self
 end
 
 ---Takes charge of the shell: when the command ends, so does the shell, and then the job.
 function Job:follow()
   async.spawn(function()
-    local shell, exchange = self.shell, self.shell.exchange
+    local shell, exchange = self.shell, self.shell:current_exchange()
     exchange.done:wait()
-    shell:stop(exchange.status or bash.KILLED)
+    local ending = shell:stop(exchange.report and exchange.report.status or bash.KILLED)
     if self.display then
       self.display:finish()
     end
-    local code = self.killed and bash.KILLED or exchange.status or assert(shell.exit_code)
+    local code = self.killed and bash.KILLED or exchange.report and exchange.report.status or ending.code
     if not self.killed then
       self.review(self.notices, { streams = self.streams, exit_code = code, cwd = self.cwd })
     end
-    shell.folder:remove()
-    self.session.survivors:adopt(shell)
+    self.jobs.survivors:adopt(shell)
     self.status, self.exit_code, self.review = self.killed and "killed" or "completed", code, nil
     self.ended:fire()
   end)
@@ -71,7 +73,7 @@ end
 ---Ends the job with all that its command started, unless it has ended.
 ---@async
 function Job:kill()
-  if self.shell.state == "running" then
+  if self.shell:is_running() then
     self.killed = true
     self.shell:stop(bash.KILLED)
   end
@@ -109,12 +111,12 @@ end
 
 ---@return boolean
 function Job:wants_input()
-  if not self.display or self.shell.state ~= "running" then
+  if not self.display or not self.shell:is_running() then
     return false
   end
-  local reading, glancing = self.shell.child:wants_input()
-  if reading or glancing then
-    self.shell.child:drain()
+  local reading, polling = self.shell:wants_input()
+  if reading or polling then
+    self.shell:drain()
     -- A REPL may have a timer running behind its prompt, as Node's has to save its history.
     return reading or self.display:cursor_line():find("^>+ $") ~= nil
   elseif reading == false and platform.terminal.is_sure then
@@ -132,20 +134,18 @@ end
 ---@param text string
 ---@param keys string[]
 function Job:type(text, keys)
-  local child, display = self.shell.child, assert(self.display)
+  local shell, display = self.shell, assert(self.display)
   if text ~= "" then
-    child:write((text:gsub("\r?\n", "\r")))
+    shell:type((text:gsub("\r?\n", "\r")))
   end
   local reads = true
   for index, key in ipairs(keys) do
     local deadline = uv.now() + KEY_PATIENCE_MS
-    while reads and (index > 1 or text ~= "") and self.shell.state == "running" and not self:wants_input() do
+    while reads and (index > 1 or text ~= "") and shell:is_running() and not self:wants_input() do
       async.sleep(1)
       reads = uv.now() < deadline
     end
-    if self.shell.state == "running" then
-      child:write(display:key(key))
-    end
+    shell:type(display:key(key))
   end
   self.active_at = uv.now()
 end
@@ -162,13 +162,42 @@ end
 ---@return pinsh.Cursor cursor for the next read
 function Job:read(cursor, rendering)
   local what = rendering --[[@as pinsh.Rendering]]
-  what.config, what.notices = self.session.config, what.notices or {}
+  what.config, what.notices = self.jobs.setup.config, what.notices or {}
   table.move(self.notices, 1, #self.notices, #what.notices + 1, what.notices)
   if self.display then
     return self.display:read(cursor, what)
   end
   what.streams, what.encoding, what.from = self.streams, self.encoding, cursor
   return render.result(what)
+end
+
+---@class pinsh.JobReading
+---@field from pinsh.Cursor
+---@field wait_past? pinsh.Cursor first wait until there is more than this, or the job has ended
+---@field cancel pinsh.Event
+---@field max_text_bytes? integer
+
+---@class pinsh.JobPage
+---@field text string empty if nothing is new
+---@field cursor pinsh.Cursor
+---@field status string
+---@field exit_code? integer
+
+---@async
+---@param reading pinsh.JobReading
+---@return pinsh.JobPage
+function Job:read_for_host(reading)
+  local from, looked_at = reading.from, nil
+  while reading.wait_past and not self.ended:wait(PACE_MS, reading.cancel) and not reading.cancel.fired do
+    if self:progress() ~= looked_at and self:has_news(reading.wait_past) then
+      break
+    end
+    looked_at = self:progress()
+  end
+  local result, cursor = self:read(from, { max_text_bytes = reading.max_text_bytes })
+  self.end_told = self.ended.fired
+  local is_new = cursor.stdout > from.stdout or cursor.stderr > from.stderr
+  return { text = is_new and result.text or "", cursor = cursor, status = self.status, exit_code = self.exit_code }
 end
 
 ---@param value table

@@ -38,13 +38,13 @@ end
 ---@param default_ms? integer
 ---@return pinsh.Result
 local function answer(job, call, default_ms)
-  local session, notices, waited = job.session, {}, {}
+  local notices, waited = {}, {}
   job.cursor = call.read_from or job.cursor
   if default_ms then
-    waited = waiting.for_job(job, call, limits.granted(session.config, call, "timeout_ms", default_ms, notices))
+    waited = waiting.for_job(job, call, limits.granted(job.jobs.setup.config, call, "timeout_ms", default_ms, notices))
   end
   if not call.cancel.fired then
-    session.jobs:mention_ended(notices, job)
+    job.jobs:mention_ended(notices, job)
   end
   return job:answer(call, waited, notices)
 end
@@ -68,7 +68,7 @@ local function input(self, call)
   local job = self.shell:job(call.session, call.arguments.job_id)
   if not job.display then
     errors.raise("JOB_NOT_INTERACTIVE", "%s has no terminal. Start it with `terminal: true` to type into it.", job.id)
-  elseif job.shell.state ~= "running" then
+  elseif not job.shell:is_running() then
     job.ended:wait()
     job.end_told = true
     errors.raise("JOB_NOT_INTERACTIVE", "%s has ended (%s). job_output has its last output.", job.id, job:summary())
@@ -101,7 +101,7 @@ local function kill(self, call)
   local job = self.shell:job(call.session, call.arguments.job_id)
   job:kill()
   local notices = {}
-  job.session.jobs:mention_ended(notices)
+  job.jobs:mention_ended(notices)
   return {
     text = layout.compose({ status = job.id .. ": " .. job:summary(), notices = notices }),
     value = job:describe({}),

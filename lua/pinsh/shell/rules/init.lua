@@ -1,11 +1,9 @@
 -- Hints on a command that has ended: the system's own, and that it wanted a terminal.
-local checkpoint = require("pinsh.shell.state.checkpoint")
-local env = require("pinsh.env")
 local platform = require("pinsh.shell.platform")
 local programs = require("pinsh.shell.rules.programs")
 local strings = require("pinsh.strings")
 
-local review = {}
+local rules = {}
 
 local REVIEWED_BYTES = 4096
 
@@ -42,7 +40,7 @@ local FULL_SCREEN = strings.set("emacs htop nano nvim top vi vim watch")
 
 ---@param streams pinsh.Stream[]
 ---@return string text the end of each
-function review.ends(streams)
+local function ends_of(streams)
   local ends = {}
   for index, output in ipairs(streams) do
     ends[index] = output:view(nil, math.max(output.capture:sizes() - REVIEWED_BYTES, 0), REVIEWED_BYTES).rendered
@@ -71,35 +69,41 @@ end
 ---@field cwd string
 ---@field read_console? boolean it was stopped while it waited for a key
 
+---@alias pinsh.Review async fun(notices: string[], ending: pinsh.Ending) for when a command has ended
+
+---What the rules know of a command before it runs.
+---@class pinsh.RuleContext
+---@field request pinsh.ShellRequest
+---@field cwd string where it starts
+---@field state pinsh.StateView
+---@field program string the pinned bash
+---@field offers_jobs boolean
+---@field diagnose async fun(failure: pinsh.Failure): string? a notice on why a command failed
+
 ---Call it before the command runs.
----@param session pinsh.Session
----@param shell pinsh.Bash
----@param input pinsh.ShellRequest with the folder that it runs in as `workdir`
----@param state fun(): pinsh.Checkpoint? the shell's, from before the command
----@return async fun(notices: string[], ending: pinsh.Ending) review for when it has ended
-function review.prepare(session, shell, input, state)
+---@param context pinsh.RuleContext
+---@return pinsh.Review
+function rules.prepare(context)
+  local request = context.request
   local function variable(name)
-    local saved = state()
-    if saved then
-      return checkpoint.exported(saved, name)
-    end
-    return env.find(shell.inherited, name)
+    return context.state:exported(name)
   end
-  local system_review = platform.review(input.command, assert(input.workdir), variable, session.program)
+  local system_review = platform.review(request.command, context.cwd, variable, context.program)
   return function(notices, ending)
     system_review(notices, ending.streams, ending.exit_code, ending.cwd)
     if ending.exit_code == 0 or not ending.streams[1] then
       return
     end
-    local output = review.ends(ending.streams)
-    if session.offers_jobs and (ending.read_console or wanted_terminal(input.script, output)) then
+    local output = ends_of(ending.streams)
+    if context.offers_jobs and (ending.read_console or wanted_terminal(request.script, output)) then
       table.insert(notices, WANTED_TERMINAL)
     end
-    local diagnosis = session.diagnose(output)
+    local failure = { output = output, command = request.command, cwd = context.cwd, variable = variable }
+    local diagnosis = context.diagnose(failure)
     if diagnosis then
       table.insert(notices, diagnosis)
     end
   end
 end
 
-return review
+return rules

@@ -105,25 +105,34 @@ local function open_descriptors(at_exit, named)
   return open
 end
 
----What the commands of a shell did, by their text.
----@class pinsh.UnsavedDeeds
+---What the commands of a shell have changed, by their text, that no checkpoint holds.
+---@class pinsh.UnsavedState
 ---@field set_ulimit? boolean
 ---@field descriptors table<string, true> opened and not closed: a number, or the name of the variable that has one
+
+---@param state pinsh.UnsavedState
+---@param effects pinsh.Effects of the next command
+function losses.follow(state, effects)
+  state.set_ulimit = state.set_ulimit or effects.sets_ulimit
+  for name, is_open in pairs(effects.descriptors) do
+    state.descriptors[name] = is_open or nil
+  end
+end
 
 ---What no checkpoint holds.
 ---@param saved pinsh.Checkpoint the state that the next shell gets
 ---@param at_exit? pinsh.Checkpoint unknown if the shell had no chance to save it, or still runs as a job
----@param did pinsh.UnsavedDeeds
+---@param state pinsh.UnsavedState
 ---@return string[]
-function losses.unsaved(saved, at_exit, did)
+function losses.unsaved(saved, at_exit, state)
   local lost = {}
   add(lost, listed("the trap", trapped_signals(saved.traps .. (at_exit and at_exit.traps or ""))))
   if at_exit then
-    add(lost, listed("the open descriptor", open_descriptors(at_exit, did.descriptors)))
-  elseif next(did.descriptors) then
+    add(lost, listed("the open descriptor", open_descriptors(at_exit, state.descriptors)))
+  elseif next(state.descriptors) then
     add(lost, "any open descriptor")
   end
-  add(lost, did.set_ulimit and "ulimit settings")
+  add(lost, state.set_ulimit and "ulimit settings")
   return lost
 end
 

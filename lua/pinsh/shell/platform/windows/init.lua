@@ -85,7 +85,7 @@ end
 ---@param start_cwd string
 ---@param variable? fun(name: string): string?
 ---@param bash string
----@return pinsh.Review
+---@return pinsh.SystemReview
 local function review(command, start_cwd, variable, bash)
   local commands = programs.of(syntax.read(command))
   local remove_nul = nul.watch(commands, start_cwd)
