@@ -16,6 +16,7 @@ local COMMANDS = {
   { "exec", "Run commands in one persistent, pinned bash." },
   { "mcp", "Serve the tools to an MCP client on stdio." },
   { "serve", "Serve many sessions to a host on stdio." },
+  { "hook", "Tell pinsh which agent calls, and where. Claude Code runs this; setup registers it." },
   { "payload", "Show, verify or pin the bash that runs." },
   { "selftest", "Try the shell's promises on this machine, and print a table for a bug report." },
 }
