@@ -34,9 +34,6 @@ include(core/cmake/embedding.cmake)
 add_library(pinsh_settings INTERFACE)
 # Not -I: process.h and others are also the names of system headers.
 target_compile_options(pinsh_settings INTERFACE "-iquote${PROJECT_SOURCE_DIR}/core" -Wall -Wextra -Wshadow)
-if(WIN32)
-  target_compile_options(pinsh_settings INTERFACE "-iquote${PROJECT_SOURCE_DIR}/core/os" "-iquote${PROJECT_SOURCE_DIR}/core/text")
-endif()
 # MSYS2's compiler is always the newest, and its new warnings must not stop a user's build.
 if(NOT CMAKE_HOST_WIN32)
   target_compile_options(pinsh_settings INTERFACE -Werror)
