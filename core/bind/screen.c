@@ -52,9 +52,9 @@ static int write_bytes(lua_State *L) {
 }
 
 static int read_rows(lua_State *L) {
-  static const char *const PAGES[] = {"main", "alternate", NULL};
+  static const char *const GRIDS[] = {"main", "alternate", NULL};
   screen *s = &open_terminal(L)->screen;
-  const page *read = luaL_checkoption(L, 2, PAGES[0], PAGES) == 0 ? &s->main : &s->alternate;
+  const grid *read = luaL_checkoption(L, 2, GRIDS[0], GRIDS) == 0 ? &s->main : &s->alternate;
   size_t used = screen_used_rows(s, read);
   lua_createtable(L, (int)used, 0);
   for (size_t row = 0; row < used; row++) {

@@ -9,7 +9,7 @@ enum { FRAME_MARKER_MAX = 64, FRAME_TRAILER_MAX = 64 * 1024 };
 
 typedef void (*frame_output_fn)(void *user, const char *data, size_t size);
 
-/* All zeros is a scanner that expects no marker, and passes everything on. */
+/* When it is all zeros it expects no marker, and passes everything on. */
 typedef struct {
   char marker[FRAME_MARKER_MAX];
   size_t marker_size;

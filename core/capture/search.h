@@ -9,7 +9,7 @@ typedef struct {
   bool found;
 } search_progress;
 
-/* It must stay where it is. */
+/* It must not be moved once it is open. */
 typedef struct {
   char *wanted;
   size_t size;

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <uv.h>
 
-/* All zeros is a spill that takes nothing. The file is lent to it. */
+/* When it is all zeros it writes nothing. The caller opens and closes the file. */
 typedef struct {
   uv_file file;
   uint64_t limit, written;

@@ -9,7 +9,7 @@
 #include "text/escape.h"
 #include "os/text.h"
 
-/* Zeros with a `limit` are an empty tail. It holds the whole stream for as long as `total` is within the limit. */
+/* To make one, set `limit` and leave the rest zero. It holds the whole stream while `total` is within the limit. */
 typedef struct {
   size_t limit;
   uint64_t total;

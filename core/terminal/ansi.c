@@ -82,7 +82,7 @@ buffer ansi_render(const char *text, size_t size) {
     terminal_write(&t, text, size);
   }
   terminal_end(&t);
-  screen_copy_page(s, &s->main, &s->scrolled);
+  screen_copy_grid(s, &s->main, &s->scrolled);
   buffer shown = s->scrolled;
   s->scrolled = (buffer){0};
   screen_close(s);

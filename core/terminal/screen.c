@@ -217,7 +217,7 @@ static size_t text_length(const screen *s, const line *row) {
   return line_trimmed_length(row, !screen_is_endless(s));
 }
 
-static bool is_continued(const screen *s, const page *of, size_t row) {
+static bool is_continued(const screen *s, const grid *of, size_t row) {
   return row + 1 < s->height && of->rows[row + 1]->wrapped;
 }
 
@@ -250,7 +250,7 @@ void screen_erase_rows(screen *s, size_t first, size_t last) {
   }
 }
 
-static size_t rows_with_text(const screen *s, const page *of) {
+static size_t rows_with_text(const screen *s, const grid *of) {
   size_t count = s->height;
   while (count > 0 && text_length(s, of->rows[count - 1]) == 0) {
     count--;
@@ -291,17 +291,17 @@ void screen_show_alternate(screen *s, bool alternate) {
 
 /* Reading */
 
-static position cursor_on(const screen *s, const page *of) {
+static position cursor_on(const screen *s, const grid *of) {
   return of == s->shown ? s->cursor : s->main_cursor;
 }
 
-size_t screen_used_rows(const screen *s, const page *of) {
+size_t screen_used_rows(const screen *s, const grid *of) {
   size_t with_text = rows_with_text(s, of);
   size_t with_cursor = cursor_on(s, of).row + 1;
   return with_text > with_cursor ? with_text : with_cursor;
 }
 
-void screen_copy_row(const screen *s, const page *of, size_t row, size_t used_rows, buffer *to) {
+void screen_copy_row(const screen *s, const grid *of, size_t row, size_t used_rows, buffer *to) {
   const line *copied = of->rows[row];
   bool is_last = row + 1 == used_rows;
   bool continued = !is_last && is_continued(s, of, row);
@@ -316,7 +316,7 @@ void screen_copy_row(const screen *s, const page *of, size_t row, size_t used_ro
   }
 }
 
-void screen_copy_page(const screen *s, const page *of, buffer *to) {
+void screen_copy_grid(const screen *s, const grid *of, buffer *to) {
   size_t used_rows = screen_used_rows(s, of);
   for (size_t row = 0; row < used_rows; row++) {
     screen_copy_row(s, of, row, used_rows, to);

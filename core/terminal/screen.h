@@ -18,18 +18,18 @@ typedef struct {
   line **rows;
   position saved;
   bool has_saved; /* and that row has not left */
-} page;
+} grid;
 
 typedef struct {
   size_t columns, height;
-  page main, alternate;
-  page *shown;
+  grid main, alternate;
+  grid *shown;
   position cursor;
-  position main_cursor; /* while the alternate page is shown */
+  position main_cursor; /* while the alternate grid is shown */
   size_t top, bottom;   /* the first and last row that scroll */
   style pen;            /* of what is written next */
   bool wraps, inserts;
-  bool framed;        /* the main page was cleared, and has not scrolled since */
+  bool framed;        /* the main grid was cleared, and has not scrolled since */
   size_t blanks_left; /* how many more cells and rows the cursor may skip over */
   uint64_t clock;     /* the owner's, for line.revisited */
   buffer scrolled;    /* the text of the rows that have left, for the owner to empty */
@@ -68,22 +68,22 @@ void screen_restore_cursor(screen *s);
 void screen_insert_rows(screen *s, size_t first, size_t count);
 void screen_delete_rows(screen *s, size_t first, size_t count);
 
-/* Deletes the first row that scrolls, and keeps its text if it is the top of the main page. */
+/* Deletes the first row that scrolls, and keeps its text if it is the top of the main grid. */
 void screen_scroll(screen *s);
 
 /* Empties the rows from `first` up to, but not including, `last`. */
 void screen_erase_rows(screen *s, size_t first, size_t last);
 
-/* Empties the page. The main page's text is kept, unless it is a terminal's frame between two clears. */
+/* Empties the grid. The main grid's text is kept, unless it is a terminal's frame between two clears. */
 void screen_clear(screen *s);
 
 void screen_show_alternate(screen *s, bool alternate);
 
-/* How many rows of a page are in use: up to the cursor or the last text. */
-size_t screen_used_rows(const screen *s, const page *of);
+/* How many rows of a grid are in use: up to the cursor or the last text. */
+size_t screen_used_rows(const screen *s, const grid *of);
 
 /* Adds a row's text, and a line feed unless it is the last in use or the next one continues it. */
-void screen_copy_row(const screen *s, const page *of, size_t row, size_t used_rows, buffer *to);
-void screen_copy_page(const screen *s, const page *of, buffer *to);
+void screen_copy_row(const screen *s, const grid *of, size_t row, size_t used_rows, buffer *to);
+void screen_copy_grid(const screen *s, const grid *of, buffer *to);
 
 #endif

@@ -122,7 +122,7 @@ static void reset(terminal *t) {
 
 /* Moving and erasing */
 
-/* A call's output has no known top, so its first absolute move starts a new page below what it has printed. */
+/* A call's output has no known top, so its first absolute move starts a new grid below what it has printed. */
 static void move_absolute(terminal *t, size_t row, size_t column) {
   screen *s = &t->screen;
   if (screen_is_endless(s) && !s->framed) {

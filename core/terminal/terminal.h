@@ -9,7 +9,7 @@
 /* A longer sequence is skipped, and an answer that does not fit is not given. */
 enum { TERMINAL_SEQUENCE_MAX = 128, TERMINAL_ANSWERS_MAX = 1024 };
 
-/* Zeros around an open screen are a terminal. */
+/* To make one, set it all to zero and then open its screen. */
 typedef struct {
   screen screen;
   bool application_keys, cursor_hidden, draws_lines;

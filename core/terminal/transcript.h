@@ -11,7 +11,7 @@
 /* Gets a line without its line feed, or a piece of one that has not `ended`. `number` is its line in the raw output. */
 typedef void (*transcript_line_fn)(void *user, const char *text, size_t size, uint64_t number, bool ended);
 
-/* Zeros after the first four fields are an empty transcript. It must stay where it is. */
+/* To make one, set the first four fields and leave the rest zero. It must not be moved once it is fed. */
 typedef struct {
   text_encoding encoding;
   transcript_line_fn on_line;

@@ -43,7 +43,7 @@ local function fill(part, room)
     part.text, part.notice = exact, nil
     return budget.without(room, exact)
   end
-  local found = part.stream:whereabouts()
+  local found = part.stream:location()
   if part.binary == "all" then
     part.text, part.notice = "", omission.binary(part.view, part.size, found)
     return budget.without(room, layout.notice(part.notice))
@@ -105,7 +105,7 @@ local function clip_screen(screen, room)
 end
 
 ---@param parts pinsh.Part[]
----@param draft pinsh.TextPage
+---@param draft pinsh.Draft
 ---@param whole pinsh.Budget
 ---@return boolean fits
 local function fill_exactly(parts, draft, whole)
@@ -122,7 +122,7 @@ end
 
 ---Takes the room of all but the streams out of the budget, and clips what would leave them too little.
 ---@param parts pinsh.Part[]
----@param draft pinsh.TextPage
+---@param draft pinsh.Draft
 ---@param whole pinsh.Budget
 ---@return pinsh.Room left
 local function reserve(parts, draft, whole)
@@ -136,12 +136,12 @@ local function reserve(parts, draft, whole)
   return room
 end
 
----Puts the streams on a page that has all else.
----@param draft pinsh.TextPage
+---Puts the streams into a draft that has all else.
+---@param draft pinsh.Draft
 ---@param what pinsh.Rendering
 ---@param views pinsh.View[]
 ---@param whole pinsh.Budget
----@return table<string, true> incomplete the streams of which the page does not tell everything
+---@return table<string, true> incomplete the streams of which the draft does not tell everything
 return function(draft, what, views, whole)
   local parts, incomplete = {}, {}
   for index, view in ipairs(views) do
@@ -149,7 +149,7 @@ return function(draft, what, views, whole)
       local part = read_part(what, whole, what.streams[index], view)
       table.insert(parts, part)
       if part.excerpt.lossy and not part.binary then
-        table.insert(draft.notices, omission.lossy(view.name, what.encoding, part.stream:whereabouts()))
+        table.insert(draft.notices, omission.lossy(view.name, what.encoding, part.stream:location()))
         incomplete[view.name] = true
       end
     end

@@ -1,7 +1,7 @@
 -- The layout of the text that a model reads.
 local layout = {}
 
----@class pinsh.TextPage
+---@class pinsh.Draft
 ---@field stdout? string
 ---@field screen? string what a terminal still shows
 ---@field stderr? string
@@ -23,7 +23,7 @@ local function add(text, part)
   return (text == "" or text:byte(-1) == 10) and text .. part or text .. "\n" .. part
 end
 
----@param content pinsh.TextPage
+---@param content pinsh.Draft
 ---@return string
 function layout.compose(content)
   local text = (content.stdout or "") .. (content.screen or "")

@@ -1,9 +1,9 @@
 -- The notices about what a result's text leaves out of a stream, and where the rest is.
 local omission = {}
 
----@param found pinsh.Whereabouts
+---@param found pinsh.SpillLocation
 ---@return string
-local function whereabouts(found)
+local function location(found)
   if not found.path then
     return ("It could not be saved (%s)."):format(found.problem)
   elseif found.unsaved == 0 then
@@ -15,29 +15,29 @@ end
 
 ---@param name string
 ---@param size integer bytes that the reader would have had
----@param found pinsh.Whereabouts
+---@param found pinsh.SpillLocation
 ---@return string
 function omission.truncated(name, size, found)
-  return ("%s was truncated where marked (%d bytes of output). %s"):format(name, size, whereabouts(found))
+  return ("%s was truncated where marked (%d bytes of output). %s"):format(name, size, location(found))
 end
 
 ---@param view pinsh.View
 ---@param size integer
----@param found pinsh.Whereabouts
+---@param found pinsh.SpillLocation
 ---@return string
 function omission.binary(view, size, found)
   local advice = view.text:find("\r\0\n\0", 1, true) and " If it is text, run it with `encoding` set to utf-16le." or ""
-  return ("%s is binary (%d bytes), and is not shown.%s %s"):format(view.name, size, advice, whereabouts(found))
+  return ("%s is binary (%d bytes), and is not shown.%s %s"):format(view.name, size, advice, location(found))
 end
 
 ---@param name string
 ---@param encoding? pinsh.Encoding
----@param found pinsh.Whereabouts
+---@param found pinsh.SpillLocation
 ---@return string
 function omission.lossy(name, encoding, found)
   local lossy = "%s has bytes that are not %s, shown as U+FFFD. If it is text, run it with `encoding` set (gbk, "
     .. "shift_jis, windows-1252, utf-16le), or convert the raw bytes. %s"
-  return lossy:format(name, encoding or "utf-8", whereabouts(found))
+  return lossy:format(name, encoding or "utf-8", location(found))
 end
 
 local SIDES = { ["-"] = "old", ["<"] = "old", ["+"] = "new", [">"] = "new" }

@@ -42,8 +42,8 @@ end
 
 ---@param what pinsh.Rendering
 ---@param stdout pinsh.View
----@return pinsh.TextPage draft with all but the streams
-local function start_page(what, stdout)
+---@return pinsh.Draft draft with all but the streams
+local function start_draft(what, stdout)
   local notices = {}
   for index, line in ipairs(what.notices) do
     notices[index] = text.render((text.decode(line))) -- they quote paths and output
@@ -55,7 +55,7 @@ local function start_page(what, stdout)
   return { screen = what.screen, ran = what.streams[1] ~= nil, status = what.status, notices = notices }
 end
 
----@param draft pinsh.TextPage
+---@param draft pinsh.Draft
 ---@param what pinsh.Rendering
 ---@param stdout pinsh.View
 ---@param stderr pinsh.View
@@ -85,7 +85,7 @@ end
 local function name_files(value, streams, views, incomplete)
   for index, stream in ipairs(streams) do
     if incomplete[stream.name] or views[index].dropped > 0 or views[index].lossy then
-      local found = stream:whereabouts()
+      local found = stream:location()
       value[stream.name .. "SpillPath"] = found.path
       value.frameOverflow = value.frameOverflow or found.unsaved > 0
     end
@@ -106,7 +106,7 @@ end
 function render.result(what)
   local streams, screen = what.streams, what.screen or ""
   local stdout, stderr = view_of(what, streams[1]), view_of(what, streams[2])
-  local draft = start_page(what, stdout)
+  local draft = start_draft(what, stdout)
   local composed, incomplete = write_text(draft, what, stdout, stderr)
   local value = {
     stdout = stdout.text .. screen,

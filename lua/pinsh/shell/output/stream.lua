@@ -38,7 +38,7 @@ function View:__index(field)
 end
 
 ---How much of a stream is in a file.
----@class pinsh.Whereabouts
+---@class pinsh.SpillLocation
 ---@field path? string
 ---@field saved integer bytes in it
 ---@field unsaved integer bytes of the stream that it lacks
@@ -75,8 +75,8 @@ function Stream:save()
 end
 
 ---Saves the stream, however short, and says how far that has worked.
----@return pinsh.Whereabouts
-function Stream:whereabouts()
+---@return pinsh.SpillLocation
+function Stream:location()
   self:save()
   local spill = self.spill or { size = 0, problem = "there is no spill file" }
   local unsaved = self.capture:sizes() - spill.size
@@ -87,7 +87,7 @@ end
 ---@return string? path
 ---@return string? problem why there is no such file
 function Stream:file()
-  local found = self:whereabouts()
+  local found = self:location()
   if found.path and found.unsaved == 0 then
     return found.path
   end
