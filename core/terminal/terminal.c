@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "terminal/sequence.h"
+#include "text/utf8.h"
 
 enum { DELETE = 0x7F };
 
@@ -45,7 +46,7 @@ static size_t take_character(terminal *t, const char *bytes, size_t size) {
   memcpy(t->partial + held, bytes, added);
   t->partial_size = character_present_size(t->partial, held + added);
   size_t used = t->partial_size - held;
-  if (used < size || t->partial_size == character_whole_size(t->partial[0])) {
+  if (used < size || t->partial_size == utf8_size(t->partial[0])) {
     terminal_end(t);
   }
   return used;

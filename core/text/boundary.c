@@ -1,5 +1,7 @@
 #include "text/boundary.h"
 
+#include "text/utf8.h"
+
 /* In GBK and Shift JIS, a byte below this is never the second half of a character. */
 enum { FIRST_TRAIL_BYTE = 0x40 };
 
@@ -7,7 +9,7 @@ size_t boundary_broken_start(const char *raw, size_t size, uint64_t offset, text
   const unsigned char *bytes = (const unsigned char *)raw;
   size_t count = 0;
   if (encoding == TEXT_UTF8) {
-    while (count < size && count < 3 && (bytes[count] & 0xC0) == 0x80) {
+    while (count < size && count < 3 && utf8_is_continuation(bytes[count])) {
       count++;
     }
   } else if (encoding == TEXT_UTF16LE && size > 0) {
@@ -27,7 +29,7 @@ size_t boundary_broken_start(const char *raw, size_t size, uint64_t offset, text
 static size_t character_size(unsigned char lead, unsigned char next, text_encoding encoding) {
   switch (encoding) {
   case TEXT_UTF8:
-    return 1 + (size_t)(lead >= 0xC2) + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0);
+    return utf8_size(lead);
   case TEXT_UTF16LE:
     return (next & 0xFC) == 0xD8 ? 4 : 2;
   case TEXT_GBK:

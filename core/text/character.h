@@ -6,10 +6,7 @@
 
 enum { CHARACTER_MAX = 4 };
 
-/* How many bytes the character that starts with `lead` has when it is whole. */
-size_t character_whole_size(char lead);
-
-/* How many of those bytes are at the start of `text`. */
+/* How many bytes of its first character `text` has. */
 size_t character_present_size(const char *text, size_t size);
 
 /* The columns that a character takes: 0, 1 or 2. */

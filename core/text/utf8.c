@@ -4,10 +4,6 @@
 
 enum { LONGEST = 4 };
 
-static bool is_continuation(unsigned char byte) {
-  return (byte & 0xC0) == 0x80;
-}
-
 /* Whether a character may not start so: it would be an overlong form, a surrogate, or past U+10FFFF. */
 static bool is_bad_start(unsigned char lead, unsigned char next) {
   return ((lead | 1) == 0xC1) | (lead > 0xF4) | ((lead == 0xE0) & (next < 0xA0)) | ((lead == 0xED) & (next > 0x9F)) |
@@ -19,7 +15,7 @@ static bool has_bad_byte(const unsigned char *text, size_t size) {
   unsigned char bad = 0;
   for (size_t at = LONGEST - 1; at < size; at++) {
     bool due = (text[at - 1] >= 0xC0) | (text[at - 2] >= 0xE0) | (text[at - 3] >= 0xF0);
-    bad |= (due != is_continuation(text[at])) | is_bad_start(text[at - 1], text[at]);
+    bad |= (due != utf8_is_continuation(text[at])) | is_bad_start(text[at - 1], text[at]);
   }
   return bad;
 }
@@ -37,8 +33,8 @@ bool utf8_is_valid(const char *bytes, size_t size) {
 
 /* The size of the character at `at`, whose first two bytes are a lead and a continuation; or 0 if it is none. */
 static size_t sequence_size(const unsigned char *at, size_t left) {
-  size_t size = 2 + (size_t)(at[0] >= 0xE0) + (size_t)(at[0] >= 0xF0);
-  bool whole = size <= left && is_continuation(at[size - 1]) && is_continuation(at[size / 2]);
+  size_t size = utf8_size(at[0]);
+  bool whole = size <= left && utf8_is_continuation(at[size - 1]) && utf8_is_continuation(at[size / 2]);
   return whole && !is_bad_start(at[0], at[1]) ? size : 0;
 }
 
@@ -52,7 +48,7 @@ size_t utf8_repair(const char *bytes, size_t size, char *out, bool *lossy) {
   char *to = out;
   for (size_t at = 0; at < size;) {
     unsigned char byte = text[at];
-    bool may_be_sequence = size - at > 1 && ((byte >= 0xC0) & is_continuation(text[at + 1]));
+    bool may_be_sequence = size - at > 1 && ((byte >= 0xC2) & utf8_is_continuation(text[at + 1]));
     size_t length = may_be_sequence ? sequence_size(text + at, size - at) : 0;
     if (length > 0) {
       memcpy(to, text + at, length);
