@@ -26,6 +26,13 @@ function budget.kept_bytes(config, name)
 end
 
 ---@param config pinsh.ShellConfig
+---@param name "stdout"|"stderr"
+---@return boolean
+function budget.has_set_size(config, name)
+  return config[FIELDS[name]] ~= nil
+end
+
+---@param config pinsh.ShellConfig
 ---@param host_bytes integer
 ---@param host_lines integer
 ---@return pinsh.Budget

@@ -92,12 +92,27 @@ local function name_files(value, streams, views, incomplete)
   end
 end
 
----@param stdout pinsh.View
----@param screen string
----@param stderr pinsh.View
----@return table<string, string>
-local function plain_streams(stdout, screen, stderr)
-  return { stdout = stdout.rendered .. screen, stderr = stderr.rendered }
+---The streams for a reader of the value. Where they are over the text's budget, each is as the text has it, unless the
+---config sets its size.
+---@param what pinsh.Rendering
+---@param draft pinsh.TextPage
+---@param views table<"stdout"|"stderr", pinsh.View>
+---@return table
+local function plain_streams(what, draft, views)
+  local most = budget.of(what.config, what.max_text_bytes, what.max_text_lines).bytes
+  local fits = #views.stdout.text + #views.stderr.text <= most
+    and #views.stdout.rendered + #views.stderr.rendered <= most
+  local plain = {}
+  for name, view in pairs(views) do
+    if fits or budget.has_set_size(what.config, name) then
+      plain[name] = view.rendered
+    else
+      plain[name] = draft[name] or ""
+      plain[name .. "Truncated"] = view.dropped > 0 or #view.text > most or plain[name] ~= view.rendered
+    end
+  end
+  plain.stdout = plain.stdout .. (what.screen or "")
+  return plain
 end
 
 ---@param what pinsh.Rendering
@@ -123,11 +138,11 @@ function render.result(what)
     name_files(value, streams, { stdout, stderr }, incomplete)
     setmetatable(result, {
       __index = function(_, field) -- rendering long output is costly, and most fronts never ask for it
-        return field == "plain" and plain_streams(stdout, screen, stderr) or nil
+        return field == "plain" and plain_streams(what, draft, { stdout = stdout, stderr = stderr }) or nil
       end,
     })
   else
-    result.plain = plain_streams(stdout, screen, stderr)
+    result.plain = { stdout = stdout.rendered .. screen, stderr = stderr.rendered }
   end
   return result, { stdout = stdout.stop, stderr = stderr.stop }
 end
