@@ -16,12 +16,13 @@ local EMPTY = { name = "stdout", text = "", rendered = "", dropped = 0, stop = 0
 ---@field screen? string what a terminal still shows, after its stdout
 ---@field notices string[]
 ---@field status? string a line of its own after the output
----@field command? string whose output this is, to tell whether it reads a file
+---@field request? pinsh.ShellRequest whose output this is, to tell whether it reads a file
 ---@field failed? boolean by its exit code or by a stage of a pipeline; absent while it runs
 ---@field encoding? pinsh.Encoding
 ---@field from? table<string, integer> how much of each stream the reader has seen
 ---@field max_text_bytes? integer
 ---@field max_text_lines? integer
+---@field hidden_output? boolean a filter held some back, so it is not true that there was none
 ---@field copied? boolean the reader has had the streams in full already
 
 ---@param what pinsh.Rendering
@@ -52,7 +53,12 @@ local function start_draft(what, stdout)
   if returns then
     table.insert(notices, returns)
   end
-  return { screen = what.screen, ran = what.streams[1] ~= nil, status = what.status, notices = notices }
+  return {
+    screen = what.screen,
+    ran = what.streams[1] ~= nil and not what.hidden_output,
+    status = what.status,
+    notices = notices,
+  }
 end
 
 ---@param draft pinsh.Draft
@@ -95,7 +101,7 @@ end
 ---The streams for a reader of the value. Where they are over the text's budget, each is as the text has it, unless the
 ---config sets its size.
 ---@param what pinsh.Rendering
----@param draft pinsh.TextPage
+---@param draft pinsh.Draft
 ---@param views table<"stdout"|"stderr", pinsh.View>
 ---@return table
 local function plain_streams(what, draft, views)
