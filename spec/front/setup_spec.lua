@@ -179,6 +179,7 @@ describe("pinsh setup", function()
 
   it("says whether the user's own rules bind win_bash", function()
     expect.contains(setup("copilot", "--yes").stdout, "Copilot CLI's own shell do not apply")
+    expect.contains(setup("gemini", "--yes").stdout, "own shell bind win_bash too")
   end)
 
   it("shows the command that it replaces, and leaves a script that is named pinsh", function()

@@ -1,4 +1,4 @@
--- What the readers of other programs' settings files share. They keep the place of each value, so that it can be edited.
+-- What the readers of other programs' settings share. They keep the place of each value, so that it can be edited.
 local errors = require("pinsh.errors")
 
 local formats = { MAX_DEPTH = 200 }
