@@ -4,6 +4,7 @@ local caller = require("pinsh.front.mcp.caller")
 local elicitation = require("pinsh.front.mcp.elicitation")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
+local permissions = require("pinsh.permissions")
 local progress = require("pinsh.front.mcp.progress")
 local sandbox_modes = require("pinsh.sandbox_modes")
 
@@ -40,6 +41,20 @@ local function approver(server, context, thread, leaves_sandbox)
   end
 end
 
+---The rules that the user keeps for the client's own shell, for the tools that take a command.
+---@param context pinsh.McpContext
+---@param cwd string
+---@return pinsh.ClientJudge? judge
+---@return string[] notices
+local function client_rules(context, cwd)
+  local name, arguments = context.params.name, context.params.arguments
+  if name ~= "win_bash" and name ~= "job_input" then
+    return nil, {}
+  end
+  local text = type(arguments) == "table" and (arguments.command or arguments.text)
+  return permissions.of(context.client.name, cwd, type(text) == "string" and text or nil)
+end
+
 ---@async
 ---@param server pinsh.McpServer
 ---@param context pinsh.McpContext
@@ -63,6 +78,8 @@ local function run(server, context)
   local mode = who.sandbox_mode and sandbox_modes.narrower(who.sandbox_mode, server.sandbox_mode) or server.sandbox_mode
   local leave = leave_sandbox(mode, thread, context)
   local is_first = name == "win_bash" and not thread.knows_folder
+  local judge, notices = client_rules(context, cwd)
+  notices[#notices + 1] = is_first and Workspace.greeting(cwd) or nil
   local result = server.engine:call(name, {
     arguments = json.type(context.params.arguments) == "null" and {} or context.params.arguments,
     session = thread.session,
@@ -74,7 +91,8 @@ local function run(server, context)
     max_text_bytes = client.max_text_bytes,
     max_text_lines = client.max_text_lines,
     max_wait_ms = client.max_wait_ms,
-    notices = is_first and { Workspace.greeting(cwd) } or nil,
+    notices = notices,
+    permissions = judge,
     progress = report,
     approve = approver(server, context, thread, leave == "ask"),
   })
