@@ -18,7 +18,7 @@ describe("pinsh serve", function()
   local function start_sleeper(session)
     local file = ("%s/%s.pid"):format(world.work, session)
     local id = host:start(
-      ("echo begun; sleep 600 & (cat /proc/$!/winpid || echo $!) >%s 2>&-; wait"):format(file),
+      ("echo begun; sleep 600 & (cat /proc/$!/winpid || echo $!) >'%s' 2>&-; wait"):format(file),
       { session = session }
     )
     return id, program.eventually(function()
