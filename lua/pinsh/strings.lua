@@ -56,4 +56,32 @@ function strings.expand_percent(text, variable)
   return (text:gsub("%%([^%%]+)%%", variable))
 end
 
+---@param text string
+---@param at integer
+---@return boolean
+local function is_mid_character(text, at)
+  return (text:byte(at) or 0) & 0xC0 == 0x80
+end
+
+---@param text string UTF-8
+---@param most integer
+---@return string beginning of at most so many bytes, in whole characters
+function strings.first_bytes(text, most)
+  while most > 0 and is_mid_character(text, most + 1) do
+    most = most - 1
+  end
+  return text:sub(1, math.max(most, 0))
+end
+
+---@param text string UTF-8
+---@param most integer
+---@return string ending of at most so many bytes, in whole characters
+function strings.last_bytes(text, most)
+  local start = math.max(#text - most, 0) + 1
+  while is_mid_character(text, start) do
+    start = start + 1
+  end
+  return text:sub(start)
+end
+
 return strings
