@@ -1,6 +1,7 @@
 -- One call in the session's shell, until it ends, is stopped, or goes on as a job.
 local async = require("pinsh.async")
 local handover = require("pinsh.shell.jobs.handover")
+local fs = require("pinsh.fs")
 local limits = require("pinsh.shell.limits")
 local messages = require("pinsh.shell.notices")
 local uv = require("luv")
@@ -126,7 +127,7 @@ local function conclude(supervisor, running)
   end
   local before = supervisor.cwd
   supervisor:follow(exchange.report)
-  if running.request.workdir and supervisor.cwd ~= before then
+  if running.request.workdir and not fs.same_place(supervisor.cwd, before) then
     table.insert(running.notices, messages.stranded(before, supervisor.cwd))
   end
   return { streams = exchange.streams, exit_code = exchange.report.status }

@@ -259,7 +259,7 @@ function Supervisor:start_shell(notices, cancel)
     table.insert(notices, IS_CLEAN:format(self.cwd, self.why_cleared))
   end
   self.phase, self.why_cleared, self.live = "live", nil, { unsaved = { descriptors = {} } }
-  self.restart = replaces and { displaced = self.cwd ~= believed } or nil
+  self.restart = replaces and { displaced = not fs.same_place(self.cwd, believed) } or nil
 end
 
 ---Makes sure that there is a shell, and that it is ready.
