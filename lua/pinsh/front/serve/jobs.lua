@@ -3,9 +3,6 @@ local errors = require("pinsh.errors")
 
 local jobs = {}
 
--- A waiting read answers no more often than this, however fast the job writes.
-local PACE_MS = 50
-
 ---@param cursor? string
 ---@return pinsh.Cursor
 function jobs.parse_cursor(cursor)
@@ -23,17 +20,14 @@ function jobs.format_cursor(cursor)
   return ("%d:%d"):format(cursor.stdout, cursor.stderr)
 end
 
+---A host that names a job knows of it before the call that starts the job has been answered.
 ---@async
 ---@param server pinsh.RpcServer
----@param params table
----@return pinsh.Job
-local function find(server, params)
-  -- A host that names a job knows of it before the call that starts it has been answered.
-  local starting = server.starting[params.job]
-  if starting then
-    starting:wait()
+---@param id string
+local function wait_for_start(server, id)
+  if server.starting[id] then
+    server.starting[id]:wait()
   end
-  return (server.engine:mount("win_bash") --[[@as pinsh.Shell]]):job(params.session, params.job)
 end
 
 ---@async
@@ -42,30 +36,23 @@ end
 ---@param request pinsh.Request
 ---@return table
 function jobs.read(server, params, request)
-  local from, seen = jobs.parse_cursor(params.from), params.waitPast and jobs.parse_cursor(params.waitPast)
-  local job = find(server, params)
-  local looked_at
-  while seen and not job.ended:wait(PACE_MS, request.cancel) and not request.cancel.fired do
-    if job:progress() ~= looked_at and job:has_news(seen) then
-      break
-    end
-    looked_at = job:progress()
-  end
-  local result, cursor = job:read(from, { max_text_bytes = server.max_text_bytes })
-  job.end_told = job.ended.fired
-  return {
-    text = (cursor.stdout > from.stdout or cursor.stderr > from.stderr) and result.text or "",
-    cursor = jobs.format_cursor(cursor),
-    status = job.status,
-    exitCode = job.exit_code,
+  local reading = {
+    from = jobs.parse_cursor(params.from),
+    wait_past = params.waitPast and jobs.parse_cursor(params.waitPast),
+    cancel = request.cancel,
+    max_text_bytes = server.max_text_bytes,
   }
+  wait_for_start(server, params.job)
+  local read = server.engine:read_job(params.session, params.job, reading)
+  return { text = read.text, cursor = jobs.format_cursor(read.cursor), status = read.status, exitCode = read.exit_code }
 end
 
 ---@async
 ---@param server pinsh.RpcServer
 ---@param params table
 function jobs.kill(server, params)
-  find(server, params):kill()
+  wait_for_start(server, params.job)
+  server.engine:kill_job(params.session, params.job)
 end
 
 return jobs
