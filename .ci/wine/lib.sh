@@ -31,21 +31,27 @@ windows_programs() {
     m2-bash=5.2.037.2 m2-msys2-runtime=3.6.1.4 m2-gawk powershell=7.5.4 nodejs=22 && echo "$cache/windows-programs"
 }
 
+# Prints the folder with Python, which also brings Microsoft's own ucrtbase.dll.
+windows_python() {
+  CONDA_OVERRIDE_WIN=10 need_conda windows-python --platform win-64 python=3.13 && echo "$cache/windows-python"
+}
+
 build_relay() {
   x86_64-w64-mingw32-gcc -O1 -Wall -Wextra -Werror -s -o "$1/relay.exe" spec/windows/programs/relay.c -lshlwapi
 }
 
 # in_wine [--bind FOLDER PLACE]... PROGRAM [ARGUMENT]...: runs a program in a fresh copy of the prefix, starting in
-# the checkout, which is on drive Z: under its own path. The programs above are in C:\programs and on PATH.
+# the checkout, which is on drive Z: under its own path. The programs above are on PATH, in C:\programs and C:\python.
 in_wine() {
   if ((EUID != 0)); then
     echo "Wine runs in a chroot, which needs root. Run this with sudo." >&2
     return 1
   fi
   need_packages iproute2 gcc-mingw-w64-x86-64-win32 lua-busted
-  local root programs payload relay mounts=()
+  local root programs python payload relay mounts=()
   root=$(cached wine-root build_wine_root)
   programs=$(windows_programs)
+  python=$(windows_python)
   payload=$(test_payload)
   relay=$(cached windows-relay build_relay spec/windows/programs/relay.c)
   while [[ $1 == --bind ]]; do
@@ -55,6 +61,7 @@ in_wine() {
   WINE_START=$PWD sandbox "$root" "${mounts[@]}" --bind "$PWD" "$PWD" \
     --copy /usr/share/lua /usr/share/lua \
     --copy "$programs" /prefix/drive_c/programs \
+    --copy "$python" /prefix/drive_c/python \
     --copy "$relay" /prefix/drive_c/relay \
     --copy "$payload" "$PWD/build-windows/share/pinsh/payload/win32-x64" \
     -- 'C:\relay\relay.exe' "$@"

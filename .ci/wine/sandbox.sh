@@ -13,6 +13,7 @@ shift
 scratch=$image.mount
 root=$scratch/root
 layers=0
+user=tester
 
 # Shows the folder $1 at $2, with its changes kept in memory.
 mount_copy() {
@@ -26,6 +27,14 @@ mount_shared() {
   mount --rbind "$1" "$2"
 }
 
+# Renames the template's user. Many real profiles have a space or Chinese in their path, and so should ours.
+rename_user() {
+  local prefix=$root/prefix escaped='\\x6d4b\\x8bd5 user' # as Wine's registry files spell it
+  user='测试 user'
+  mv "$prefix/drive_c/users/tester" "$prefix/drive_c/users/$user"
+  sed -i "s/\\\\tester\\b/\\\\$escaped/" "$prefix"/{system,user}.reg
+}
+
 mkdir -p "$scratch"
 mount -t tmpfs tmpfs "$scratch"
 if [[ $1 == --keep ]]; then
@@ -33,6 +42,7 @@ if [[ $1 == --keep ]]; then
   shift
 else
   mount_copy "$image" "$root"
+  rename_user
 fi
 mount_shared /dev "$root/dev"
 mount_shared /sys "$root/sys"
@@ -49,10 +59,10 @@ shift
 ip link set lo up
 
 environment=(
-  PATH=/usr/bin:/bin HOME=/root USER=tester LC_ALL=C.UTF-8
+  PATH=/usr/bin:/bin HOME=/root "USER=$user" LC_ALL=C.UTF-8
   XDG_RUNTIME_DIR=/tmp WINEPREFIX=/prefix "WINEDEBUG=${WINEDEBUG:--all}"
   "WINEDLLOVERRIDES=${WINEDLLOVERRIDES:-}mshtml=;winedbg.exe=d;winemenubuilder.exe=d"
-  'WINEPATH=C:\programs;C:\programs\powershell'
+  'WINEPATH=C:\programs;C:\programs\powershell;C:\python'
   POWERSHELL_TELEMETRY_OPTOUT=1 POWERSHELL_UPDATECHECK=Off
 )
 for name in "${!PINSH_@}"; do

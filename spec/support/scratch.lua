@@ -5,7 +5,8 @@ local uv = require("luv")
 
 local scratch = {}
 
-local temp_root = path.resolve(assert(uv.fs_realpath(assert(uv.os_tmpdir()))))
+local given_root = path.resolve(assert(uv.os_tmpdir()))
+local temp_root = path.resolve(assert(uv.fs_realpath(given_root)))
 local cleanups = {}
 
 --- Runs `action` when the current spec ends, after those registered later.
@@ -66,7 +67,10 @@ function scratch.world(parent)
   for _, folder in ipairs({ world.home, world.temp, world.work }) do
     assert(fs.make_folders(folder))
   end
-  scratch.env({ HOME = world.home, TMPDIR = world.temp, TMP = world.temp, TEMP = world.temp, PINSH_HOME = world.state })
+  -- The variables keep the system's spelling of the root, which on Windows is often a short name such as RUNNER~1.
+  local temp = world.temp:find(temp_root, 1, true) == 1 and given_root .. world.temp:sub(#temp_root + 1) or world.temp
+  world.temp_as_given = temp
+  scratch.env({ HOME = world.home, TMPDIR = temp, TMP = temp, TEMP = temp, PINSH_HOME = world.state })
   scratch.env({ XDG_STATE_HOME = false, XDG_CACHE_HOME = false, XDG_CONFIG_HOME = false, DSH_HOME = false })
   return world
 end

@@ -41,8 +41,18 @@ static HANDLE start_pump(pump *self, DWORD stream) {
   return theirs;
 }
 
+/* Windows gives TEMP and TMP in their short form, such as C:\Users\RUNNER~1\..., when a profile's name is long. */
+static void shorten_temp(void) {
+  wchar_t folder[MAX_PATH];
+  if (GetEnvironmentVariableW(L"TEMP", folder, MAX_PATH) && GetShortPathNameW(folder, folder, MAX_PATH)) {
+    SetEnvironmentVariableW(L"TEMP", folder);
+    SetEnvironmentVariableW(L"TMP", folder);
+  }
+}
+
 int main(void) {
   static pump pumps[PUMPS];
+  shorten_temp();
   STARTUPINFOW startup = {.cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES};
   startup.hStdInput = start_pump(&pumps[INPUT_PUMP], STD_INPUT_HANDLE);
   startup.hStdOutput = start_pump(&pumps[OUTPUT_PUMP], STD_OUTPUT_HANDLE);

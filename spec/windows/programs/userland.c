@@ -54,9 +54,90 @@ static int cat(char **operands) {
   return *operands ? each(operands, cat_file) : copy(0, INT64_MAX, INT64_MAX);
 }
 
+/* The count of head and tail, written as -5, -n5, -n 5 or -c 5. */
+static int64_t take_count(char ***operands) {
+  const char *digits = options + (options[0] == 'c' || options[0] == 'n');
+  if (digits == options && !*digits) {
+    return 10;
+  }
+  return number_in(*digits ? digits : *(*operands)++);
+}
+
 static int head(char **operands) {
-  int64_t count = options[0] == 'c' || options[0] == 'n' ? number_in(*operands++) : number_in(options);
+  int64_t count = take_count(&operands);
   return options[0] == 'c' ? copy(input(operands), count, INT64_MAX) : copy(input(operands), INT64_MAX, count);
+}
+
+/* All of a file, in memory that is never freed. */
+static char *read_all(int from, int64_t *size) {
+  char *text = NULL;
+  int64_t room = 0;
+  int64_t got = 0;
+  do {
+    *size += got;
+    if (*size == room) {
+      room = 2 * room + (int64_t)sizeof buffer;
+      text = realloc(text, (size_t)room);
+    }
+  } while ((got = read(from, text + *size, (size_t)(room - *size))) > 0);
+  return text;
+}
+
+static int tail(char **operands) {
+  int64_t count = take_count(&operands);
+  int64_t size = 0;
+  char *text = read_all(input(operands), &size);
+  int64_t start = size;
+  while (start > 0 && count > 0) {
+    start--;
+    count -= options[0] == 'c' || (start > 0 && text[start - 1] == '\n');
+  }
+  return write(1, text + start, (size_t)(size - start)) < 0;
+}
+
+/* For plain text, with -c, -q and -v. */
+static int grep(char **operands) {
+  int64_t size = 0;
+  int64_t count = 0;
+  char *text = read_all(input(operands + 1), &size);
+  for (int64_t start = 0, end = 0; start < size; start = ++end) {
+    while (end < size && text[end] != '\n') {
+      end++;
+    }
+    text[end] = '\0';
+    if (!strstr(text + start, operands[0]) == !!strchr(options, 'v')) {
+      count++;
+      if (!strchr(options, 'q') && !strchr(options, 'c')) {
+        dprintf(1, "%s\n", text + start);
+      }
+    }
+  }
+  if (strchr(options, 'c')) {
+    dprintf(1, "%lld\n", count);
+  }
+  return count == 0;
+}
+
+static int tee(char **operands) {
+  int flags = WRITE_OR_CREATE | (options[0] == 'a' ? APPEND : TRUNCATE);
+  int file = open(*operands ? *operands : "/dev/null", flags, 0666);
+  int64_t size = 0;
+  while ((size = read(0, buffer, sizeof buffer)) > 0) {
+    if (write(1, buffer, (size_t)size) != size || write(file, buffer, (size_t)size) != size) {
+      return 1;
+    }
+  }
+  return 0;
+}
+
+/* Only as ln -s and id -u. What these do is the runtime's own doing. */
+static int ln(char **operands) {
+  return symlink(operands[0], operands[1]) == 0 ? 0 : failed(operands[1]);
+}
+
+static int id(char **operands) {
+  (void)operands;
+  return dprintf(1, "%u\n", getuid()) < 0;
 }
 
 static int wc(char **operands) {
@@ -171,10 +252,13 @@ static const struct {
   int (*run)(char **operands);
   int (*run_on_path)(const char *path);
 } tools[] = {
-    {"cat", cat, NULL},     {"env", env, NULL},           {"head", head, NULL},        {"ls", ls, NULL},
-    {"seq", seq, NULL},     {"mkdir", NULL, make_folder}, {"mktemp", mktemp, NULL},    {"rm", NULL, remove_path},
-    {"sleep", sleep, NULL}, {"rmdir", NULL, rmdir},       {"touch", NULL, touch_file}, {"timeout", timeout, NULL},
-    {"wc", wc, NULL},       {"yes", yes, NULL},
+    {"cat", cat, NULL},       {"env", env, NULL},          {"head", head, NULL},
+    {"ls", ls, NULL},         {"seq", seq, NULL},          {"mkdir", NULL, make_folder},
+    {"mktemp", mktemp, NULL}, {"rm", NULL, remove_path},   {"sleep", sleep, NULL},
+    {"rmdir", NULL, rmdir},   {"touch", NULL, touch_file}, {"timeout", timeout, NULL},
+    {"wc", wc, NULL},         {"yes", yes, NULL},          {"tail", tail, NULL},
+    {"grep", grep, NULL},     {"tee", tee, NULL},          {"ln", ln, NULL},
+    {"id", id, NULL},
 };
 
 int run_tool(int count, char **arguments) {
