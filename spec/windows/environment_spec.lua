@@ -39,7 +39,7 @@ describe("the environment on Windows #windows", function()
     local command = [[node -p 'e = process.env; [e.ProgramData, e.COMSPEC, e.COMPUTERNAME, e.APPDATA, e.TMP] + ""']]
     local expected = [[C:\ProgramData,C:\windows\system32\cmd.exe,%s,C:\chosen,%s]]
     assert.equal(
-      expected:format(uv.os_getenv("COMPUTERNAME"), backslashed(bash.temp)) .. "\n",
+      expected:format(uv.os_getenv("COMPUTERNAME"), backslashed(bash.temp_as_given)) .. "\n",
       program.run({ "pinsh", "exec", "-c", command }, { env = variables }).stdout
     )
   end)
@@ -79,7 +79,7 @@ describe("the environment on Windows #windows", function()
   it("gives the user's own Git a /tmp that outlives the session", function()
     local their_tmp =
       bash:stdout(("cmd //c call '%s' -m /tmp"):format(backslashed(other_git() .. "/usr/bin/theirs.exe")))
-    assert.equal(bash.temp .. "\n", their_tmp)
+    assert.is_true(fs.same_place(bash.temp, their_tmp:sub(1, -2)), their_tmp)
   end)
 
   it("has temp folders in a form that Windows programs can read inside a script", function()
