@@ -76,7 +76,7 @@ describe("a hint on Windows #windows", function()
   it("is silent on real paths, and on what only bash reads", function()
     assert(fs.write(bash.work .. "/x.js", "console.log('ran')"))
     assert(fs.write(bash.work .. "/x.sh", '#!/bin/sh\necho "$@"'))
-    assert_works("node /c" .. bash.work:sub(3) .. '/x.js "$PWD" ~/a /tmp/a /bin/sh /dev/null --x=$TMPDIR/a', "ran")
+    assert_works('node "/c' .. bash.work:sub(3) .. '/x.js" "$PWD" ~/a /tmp/a /bin/sh /dev/null --x=$TMPDIR/a', "ran")
     assert_works("f() { ./x.sh /api; }; f /api; awk /api/ x.js", "/api")
   end)
 
