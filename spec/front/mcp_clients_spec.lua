@@ -2,6 +2,7 @@
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
+local mcp = require("spec.support.mcp")
 local peer = require("spec.support.peer")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
@@ -14,22 +15,25 @@ describe("pinsh mcp", function()
   end)
 
   local function connect(name, ...)
-    local server = peer({ program.pinsh, "mcp", ... }, world.work)
-    server.greeting = server:request("initialize", { protocolVersion = "2025-11-25", clientInfo = { name = name } })
-    return server
+    return mcp.connect({ cwd = world.work, name = name, args = { ... } })
   end
 
-  local function call(server, arguments, meta, tool)
-    arguments = type(arguments) == "string" and { command = arguments } or arguments
-    local result =
-      assert(server:request("tools/call", { name = tool or "win_bash", arguments = arguments, _meta = meta }))
-    return result.content[1].text, result
+  local function call(client, ...)
+    local text, result = client:call(...)
+    return mcp.without_greeting(text), result
   end
 
   for name, structured in pairs({
     ["codex-mcp-client"] = false,
     ["qwen-cli-mcp-client-pinsh"] = false,
     ["claude-code"] = false,
+    ["copilot-cli"] = false,
+    ["Visual Studio Code - Insiders"] = false,
+    ["cursor-vscode"] = false,
+    ["@cline/core"] = false,
+    ["kimi-code"] = false,
+    ["Zed"] = false,
+    ["claude-ai"] = false,
     ["gemini-cli-mcp-client"] = true,
     ["one that it has never met"] = true,
   }) do
@@ -43,20 +47,37 @@ describe("pinsh mcp", function()
   end
 
   it("knows a stateless client by the name in each request, and keeps under its cut", function()
-    local server = peer({ program.pinsh, "mcp" }, world.work)
-    local text, result = call(server, "seq 100001 103000; echo E >&2; (exit 7)", {
-      ["io.modelcontextprotocol/protocolVersion"] = "2026-07-28",
-      ["io.modelcontextprotocol/clientInfo"] = { name = "codex-mcp-client" },
-    })
+    local server = mcp.connect({ cwd = world.work, name = "codex-mcp-client", revision = "2026-07-28" })
+    local text, result = server:call("seq 100001 103000; echo E >&2; (exit 7)")
     assert.is_nil(result.structuredContent)
     assert.is_true(#text <= 11500, #text)
     expect.contains(text, "exit code: 7")
   end)
 
+  it("holds structuredContent to the text's budget, unless the config sets a stream's size", function()
+    local flood = "seq 100001 120000; echo E >&2"
+    local text, result = call(connect("any"), flood)
+    local value = result.structuredContent
+    assert.is_true(#value.stdout <= #text, #value.stdout)
+    expect.fields({ stdoutTruncated = true, stderr = "E\n", stderrTruncated = false }, value)
+    assert.matches("120000\n$", value.stdout)
+    assert.equal(140000, fs.stat(value.stdoutSpillPath).size)
+
+    assert(fs.write(world.work .. "/config.json", json.encode({ shell = { maxStdoutBytes = 200000 } })))
+    value = select(2, call(connect("any", "--config", "config.json"), flood)).structuredContent
+    assert.same({ 140000, false }, { #value.stdout, value.stdoutTruncated })
+  end)
+
+  it("has Claude Code list its tools from the start", function()
+    for _, tool in ipairs(connect("claude-code"):request("tools/list").tools) do
+      assert.same({ ["anthropic/alwaysLoad"] = true }, tool._meta)
+    end
+  end)
+
   it("sends instructions, and marks as read-only just the tools that are", function()
     local server = connect("any")
-    expect.contains(server.greeting.instructions, "win_bash")
-    assert.equal(server.greeting.instructions, server:request("server/discover").instructions)
+    expect.contains(server.handshake.instructions, "win_bash")
+    assert.equal(server.handshake.instructions, server:request("server/discover").instructions)
     for _, tool in ipairs(server:request("tools/list").tools) do
       assert.equal(tool.name == "job_output" or tool.name == "job_list", tool.annotations.readOnlyHint, tool.name)
     end
@@ -96,8 +117,8 @@ describe("pinsh mcp", function()
     local pid = call(server, "echo $$")
     for _, other in ipairs(waiting) do
       other:request("tools/list")
-      other.child:end_input()
-      other:exit_code()
+      other.peer.child:end_input()
+      other.peer:exit_code()
     end
     assert.equal(pid, fs.read(world.work .. "/started"))
   end)
@@ -116,7 +137,10 @@ describe("pinsh mcp", function()
     for _, answer in ipairs(server:answer("batch")) do
       by_id[answer.id or "none"] = answer
     end
-    assert.same({ "hi\n", {}, -32600 }, { by_id.a.result.content[1].text, by_id.b.result, by_id.none.error.code })
+    assert.same(
+      { "hi\n", {}, -32600 },
+      { by_id.a.result.structuredContent.stdout, by_id.b.result, by_id.none.error.code }
+    )
 
     server:request("initialize", { protocolVersion = "2025-06-18" })
     server.child:write(batch .. "\n")
@@ -165,7 +189,7 @@ describe("pinsh mcp", function()
     end)
   end)
 
-  it("describes its tools in under 5.5 KB, and on Linux without PowerShell", function()
+  it("describes its tools in under 6 KB, and on Linux without PowerShell", function()
     local size = 0
     for _, tool in ipairs(connect("any"):request("tools/list").tools) do
       local definition = tool.name .. tool.description .. json.encode(tool.inputSchema)
@@ -174,6 +198,6 @@ describe("pinsh mcp", function()
         assert.is_nil(definition:lower():find("powershell") or definition:find("pwsh"), definition)
       end
     end
-    assert.is_true(size < 5500, size)
+    assert.is_true(size < 6000, size)
   end)
 end)

@@ -7,6 +7,7 @@ local json = require("pinsh.json")
 local permissions = require("pinsh.permissions")
 local progress = require("pinsh.front.mcp.progress")
 local sandbox_modes = require("pinsh.sandbox_modes")
+local uv = require("luv")
 
 local call = {}
 
@@ -61,6 +62,7 @@ end
 ---@return pinsh.Result? result nil if the client is asked for something first
 local function run(server, context)
   local name, client, workspace = context.params.name, context.client, server.workspace
+  local received_at = uv.now()
   if server.refusals[name] then
     error(server.refusals[name])
   end
@@ -91,6 +93,7 @@ local function run(server, context)
     max_text_bytes = client.max_text_bytes,
     max_text_lines = client.max_text_lines,
     max_wait_ms = client.max_wait_ms,
+    received_at = received_at,
     notices = notices,
     permissions = judge,
     progress = report,

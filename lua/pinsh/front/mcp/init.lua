@@ -10,7 +10,6 @@ local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local jsonrpc = require("pinsh.front.transport.jsonrpc")
 local listing = require("pinsh.front.mcp.listing")
-local sandbox_modes = require("pinsh.sandbox_modes")
 local system = require("pinsh.core.system")
 local tools = require("pinsh.tools")
 
@@ -81,18 +80,15 @@ end
 ---Nothing may run before the mode and the workspace are known, and some clients tell those only with a call.
 ---@param client pinsh.ClientHabits
 function Server:warm(client)
-  if self.warmed or client.names_mode or self.sandbox_mode ~= sandbox_modes.FULL_ACCESS then
+  if self.warmed or client.names_mode then
     return
   end
   local warmed = async.event()
   self.warmed = warmed
   async.spawn(function()
     async.sleep(0)
-    local mounted, shell = errors.try(self.engine.mount, self.engine, "win_bash")
     self.workspace:wait()
-    if mounted then
-      shell:warm(Threads.FIRST_SESSION, self.workspace.folder)
-    end
+    self.engine:warm(Threads.FIRST_SESSION, self.workspace.folder, self.sandbox_mode)
     warmed:fire()
   end)
 end

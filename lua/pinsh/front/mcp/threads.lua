@@ -40,11 +40,8 @@ end
 ---@return boolean
 function Threads:can_close(name)
   local thread = self.alive[name]
-  if name == "" then
-    return false
-  end
-  local shell = self.engine.mounted.win_bash --[[@as pinsh.Shell?]]
-  return thread.calls == 0 and thread.session ~= Threads.FIRST_SESSION and not (shell and shell:is_busy(thread.session))
+  local stays = name == "" or thread.session == Threads.FIRST_SESSION
+  return not stays and thread.calls == 0 and not self.engine:is_busy(thread.session)
 end
 
 ---Closes the thread that has been idle longest.
