@@ -264,30 +264,52 @@ local function add_line(before, line)
   return before .. (line or "")
 end
 
+---What a reader has not seen.
+---@class pinsh.DisplayNews
+---@field seen pinsh.Sight
+---@field now pinsh.Sight
+---@field start? integer the offset from which the main page is new
+---@field full_screen boolean the full screen is new
+
+---@private
+---@param cursor? pinsh.Cursor
+---@return pinsh.DisplayNews
+function Display:news(cursor)
+  local seen, now = self.sights:recall(cursor), self:look()
+  if not self.finished then
+    now.highlights = highlights.find(self.screen, now.full_screen and ROWS or #now.rows)
+  end
+  local full_screen = now.full_screen ~= nil
+    and (now.full_screen ~= seen.full_screen or now.heading ~= seen.heading or newly_highlighted(seen, now) ~= nil)
+  return { seen = seen, now = now, start = self:start_of_news(seen, now), full_screen = full_screen }
+end
+
+---@param cursor pinsh.Cursor
+---@return boolean changed a read from there would show something
+function Display:has_changed(cursor)
+  local news = self:news(cursor)
+  return news.start ~= nil or news.full_screen
+end
+
 ---Reads what is new since `cursor`. Nothing is used up: the same cursor can be read again.
 ---@param cursor? table<string, integer>
 ---@param rendering table the fields of pinsh.Rendering that are not about streams
 ---@return pinsh.Result
 ---@return table<string, integer> cursor equal to the old one if nothing is new
 function Display:read(cursor, rendering)
-  local seen, now = self.sights:recall(cursor), self:look()
-  if not self.finished then
-    now.highlights = highlights.find(self.screen, now.full_screen and ROWS or #now.rows)
-  end
-  local start = self:start_of_news(seen, now)
-  local page_is_new = now.full_screen
-    and (now.full_screen ~= seen.full_screen or now.heading ~= seen.heading or newly_highlighted(seen, now))
-  local from = start or now.offset + #now.text
+  local news = self:news(cursor)
+  local seen, now = news.seen, news.now
+  local from = news.start or now.offset + #now.text
   local shown = now.text:sub(math.max(from - now.offset, 0) + 1)
-  local below = page_is_new and add_line(shown, now.heading .. now.full_screen) or shown
-  if page_is_new or not now.full_screen then
+  local below = news.full_screen and add_line(shown, now.heading .. now.full_screen) or shown
+  if news.full_screen or not now.full_screen then
     below = add_line(below, highlight_line(now, from))
   end
 
   local what = { streams = { self.history }, from = { stdout = self.finished and from or math.min(from, now.offset) } }
   what.screen = text.decode(self.finished and below:sub(#shown + 1) or below)
   local result = render.result(setmetatable(what, { __index = rendering }))
-  if not start and not page_is_new then
+  if not news.start and not news.full_screen then
     return result, { stdout = seen.offset, stderr = seen.bytes }
   end
   self.sights:remember(now)

@@ -1,5 +1,6 @@
 -- A call that is still running when its time to yield comes takes its shell along, and goes on as a job.
 local messages = require("pinsh.shell.notices")
+local piped = require("pinsh.shell.jobs.piped")
 local waiting = require("pinsh.shell.jobs.waiting")
 
 local handover = {}
@@ -22,14 +23,15 @@ local NOT_HANDED_OVER = "The command could not go on as a job (%s), so the call 
 ---@return pinsh.Outcome? outcome nil if it stays a call
 function handover.attempt(context, running, yield_ms)
   local call, notices = running.call, running.notices
-  local waited = waiting.for_streams(running.exchange, call, yield_ms)
+  local output = piped.new(running.exchange.streams, running)
+  local waited = waiting.wait({ output = output, ended = running.exchange.done }, call, yield_ms)
   if not running.shell:is_running() or call.cancel.fired then
     if call.arguments["until"] then
       table.insert(notices, waiting.verdict(waited))
     end
     return nil
   end
-  local job, refusal = assert(context.jobs):adopt(running)
+  local job, refusal = assert(context.jobs):adopt(running, output)
   if not job then
     table.insert(notices, NOT_HANDED_OVER:format(refusal))
     return nil

@@ -1,16 +1,12 @@
 -- A session's jobs.
-local async = require("pinsh.async")
-local bash = require("pinsh.shell.bash")
-local display = require("pinsh.shell.jobs.display")
 local errors = require("pinsh.errors")
 local job = require("pinsh.shell.jobs.job")
 local json = require("pinsh.json")
 local limits = require("pinsh.shell.limits")
 local messages = require("pinsh.shell.notices")
+local piped = require("pinsh.shell.jobs.piped")
 local requests = require("pinsh.shell.request")
 local start = require("pinsh.shell.bash.start")
-local uv = require("luv")
-local waiting = require("pinsh.shell.jobs.waiting")
 
 local jobs = {}
 
@@ -19,8 +15,8 @@ local MAX_QUOTED_ID_BYTES = 80
 
 ---@class pinsh.Jobs
 ---@field all pinsh.Job[] oldest first
----@field setup pinsh.BashSetup
----@field survivors pinsh.Survivors
+---@field private setup pinsh.BashSetup
+---@field private survivors pinsh.Survivors
 ---@field private spills pinsh.Spills
 ---@field private named integer
 local Jobs = {}
@@ -38,7 +34,7 @@ end
 function Jobs:running()
   local running = {}
   for _, each in ipairs(self.all) do
-    if each.status == "running" then
+    if not each.ended.fired then
       table.insert(running, each)
     end
   end
@@ -53,16 +49,15 @@ end
 ---Gets a new job its id, from the host if that names jobs.
 ---@private
 ---@async
----@param call pinsh.Call
----@param label string
+---@param run pinsh.Run
 ---@return string? id
 ---@return string? refusal
-function Jobs:name(call, label)
+function Jobs:name(run)
   local refusal = self:lacks_room()
   if refusal then
     return nil, refusal
-  elseif call.open_job then
-    local id, problem = call.open_job(label)
+  elseif run.call.open_job then
+    local id, problem = run.call.open_job(requests.label(run.request.command))
     return id, not id and "the host did not take the job: " .. problem or nil
   end
   self.named = self.named + 1
@@ -71,128 +66,114 @@ end
 
 ---Adds a job, and forgets the oldest that has ended once there are too many.
 ---@private
----@param parts pinsh.JobParts
+---@param id string
+---@param run pinsh.Run
+---@param shell pinsh.Bash
+---@param output pinsh.JobOutput
 ---@return pinsh.Job
-function Jobs:add(parts)
+function Jobs:add(id, run, shell, output)
   if #self.all - #self:running() >= MAX_ENDED then
     for index, each in ipairs(self.all) do
-      if each.status ~= "running" then
+      if each.ended.fired then
         table.remove(self.all, index)
         break
       end
     end
   end
-  table.insert(self.all, job.new(parts))
-  return self.all[#self.all]
-end
-
----@private
----@async
----@param run pinsh.Run
----@return table? parts of its job, without what the shell adds
----@return string? refusal
-function Jobs:register(run)
-  local label = requests.label(run.request.command)
-  local id, refusal = self:name(run.call, label)
-  local encoding = run.call.arguments.encoding
-  return id and { id = id, label = label, jobs = self, review = run.review, cwd = run.cwd, encoding = encoding },
-    refusal
+  local added = job.new({
+    id = id,
+    label = requests.label(run.request.command),
+    run = run,
+    shell = shell,
+    output = output,
+    config = self.setup.config,
+    survivors = self.survivors,
+  })
+  table.insert(self.all, added)
+  return added
 end
 
 ---Makes a job of a call's running command. The caller lets go of the shell, and then has the job follow it.
 ---@async
 ---@param running pinsh.Running
+---@param output pinsh.JobOutput
 ---@return pinsh.Job? job
 ---@return string? refusal
-function Jobs:adopt(running)
-  local parts, refusal = self:register(running)
-  if not parts then
-    return nil, refusal
-  end
-  parts.shell = running.shell
-  return self:add(parts)
-end
-
----@async
----@param setup pinsh.BashSetup
----@param options pinsh.BashOptions
----@param run pinsh.Run
----@return pinsh.Bash
-local function start_on_pipes(setup, options, run)
-  if not options.saved then
-    return start.clean(setup, options, run.notices, run.call.cancel)
-  end
-  return start.restored(setup, options, run.notices, run.call.cancel)
-    or errors.raise("SHELL_UNAVAILABLE", "Bash did not start with the session's state, so nothing was run.")
+function Jobs:adopt(running, output)
+  local id, refusal = self:name(running)
+  return id and self:add(id, running, running.shell, output), refusal
 end
 
 ---@private
 ---@async
 ---@param run pinsh.Run
----@param parts table a job's, without what its shell adds
----@return pinsh.Job
-function Jobs:launch(run, parts)
-  local setup, started = self.setup, nil
-  local options =
-    { cwd = run.cwd, saved = run.state:checkpoint(), request = run.request, own_tmp = not setup.config.restoreState }
-  if run.call.arguments.terminal then
-    options.startup = not options.saved and start.startup(setup) or nil
-    options.display = display.new(setup.config, self.spills, {
-      reply = function(bytes)
-        parts.shell:type(bytes)
-      end,
-      on_output = function()
-        parts.active_at = uv.now()
-      end,
-    })
-    parts.display, parts.shell = options.display, bash.start(setup, options)
-  else
-    parts.shell = start_on_pipes(setup, options, run)
+---@param options pinsh.BashOptions
+---@return pinsh.Bash
+---@return pinsh.JobOutput
+function Jobs:start_on_pipes(run, options)
+  local shell = (options.saved and start.restored or start.clean)(self.setup, options, run.notices, run.call.cancel)
+    or errors.raise("SHELL_UNAVAILABLE", "Bash did not start with the session's state, so nothing was run.")
+  local ok, problem = errors.try(shell.run_job, shell, run.request, self.spills)
+  if not ok then
+    shell:close()
+    shell:remove_folder()
+    error(problem)
   end
-  local _ <close> = async.stopper(function()
-    if not started then
-      parts.shell:close()
-      parts.shell:remove_folder()
-    end
-  end)
-  if not options.display then
-    parts.shell:run_job(run.request, self.spills)
-  end
-  started = self:add(parts)
-  started:follow()
-  return started
+  return shell, piped.new(shell:current_exchange().streams, run)
 end
 
----Runs a command as a job with the session's state, and waits for it if the call asks that.
+---Starts a bash with the session's state, and the command in it.
+---@private
+---@async
+---@param run pinsh.Run
+---@return pinsh.Bash
+---@return pinsh.JobOutput
+function Jobs:launch(run)
+  local setup, saved = self.setup, run.state:checkpoint()
+  local options = { cwd = run.cwd, saved = saved, request = run.request, own_tmp = not setup.config.restoreState }
+  if not run.call.arguments.terminal then
+    return self:start_on_pipes(run, options)
+  end
+  options.startup = not saved and start.startup(setup) or nil
+  return require("pinsh.shell.jobs.terminal").start(setup, options, self.spills) -- few sessions need it
+end
+
+---Runs a command as a job, and waits for it if the call asks that.
 ---@async
 ---@param run pinsh.Run
 ---@return pinsh.Outcome
 function Jobs:start(run)
   local call, arguments = run.call, run.call.arguments
-  local parts, refusal = self:register(run)
-  local started = self:launch(run, parts or errors.raise("BACKGROUND_UNAVAILABLE", "Nothing was run, as %s.", refusal))
+  local id, refusal = self:name(run)
+  id = id or errors.raise("BACKGROUND_UNAVAILABLE", "Nothing was run, as %s.", refusal)
+  local started = self:add(id, run, self:launch(run))
+  started:follow()
   local outcome = { streams = {}, exit_code = 0, job = started }
   if arguments["until"] or arguments.yieldMs or not arguments.run_in_background then
     local default = arguments.terminal and limits.TERMINAL_WAIT_MS or limits.WAIT_MS
-    local ms = limits.granted(self.setup.config, call, "yieldMs", default, run.notices)
-    outcome.waited = waiting.for_job(started, call, ms)
+    outcome.waited = started:wait(call, limits.granted(self.setup.config, call, "yieldMs", default, run.notices))
   end
-  if arguments.timeoutMs and started.status == "running" then
+  if arguments.timeoutMs and not started.ended.fired then
     table.insert(run.notices, messages.TIMEOUT_IGNORED)
   end
   return outcome
 end
 
----Adds a notice for each job whose end nobody has heard of.
+---@param all pinsh.Job[]
+---@param notices string[] gets one for each job whose end nobody has heard of
+---@param except? pinsh.Job
+function jobs.mention_ended(all, notices, except)
+  for _, each in ipairs(all) do
+    if each ~= except then
+      each:mention_end(notices)
+    end
+  end
+end
+
 ---@param notices string[]
 ---@param except? pinsh.Job
 function Jobs:mention_ended(notices, except)
-  for _, each in ipairs(self.all) do
-    if each.ended.fired and not each.end_told and each ~= except then
-      each.end_told = true
-      table.insert(notices, ("%s (`%s`) has ended: %s."):format(each.id, each.label, each:summary()))
-    end
-  end
+  jobs.mention_ended(self.all, notices, except)
 end
 
 ---@param all pinsh.Job[]

@@ -1,43 +1,52 @@
 -- A job: a command that runs with no time limit, in a bash of its own or in one that a call has handed over.
 local async = require("pinsh.async")
 local bash = require("pinsh.shell.bash")
-local platform = require("pinsh.shell.platform")
-local render = require("pinsh.shell.output.result")
-local uv = require("luv")
+local errors = require("pinsh.errors")
 local waiting = require("pinsh.shell.jobs.waiting")
 
 local job = {}
 
--- How long a key waits for the program to read what was typed before it.
-local KEY_PATIENCE_MS = 100
-
--- Where the system cannot tell who reads a terminal, an unfinished line that stays is taken for a prompt.
-local QUIET_MS, UNEXPECTED_QUIET_MS = 300, 2000
-
 -- A host's waiting read is answered no more often than this, however fast the job writes.
 local PACE_MS = 50
 
+---How much of a job's output a reader has had.
 ---@alias pinsh.Cursor { stdout: integer, stderr: integer }
+
+---A job's output. There are two kinds, in piped.lua and terminal.lua. Reading uses nothing up.
+---@class pinsh.JobOutput
+---@field streams pinsh.Stream[] what the rules look at; none on a terminal
+---@field bytes fun(self): integer how many the command has written
+---@field has_news fun(self, cursor: pinsh.Cursor): boolean whether a read from there would show something
+---@field read fun(self, cursor: pinsh.Cursor?, rendering: table): pinsh.Result, pinsh.Cursor
+---@field watch fun(self, text: string, cursor: pinsh.Cursor?, on_seen: fun()): pinsh.Stopper
+---@field wants_input fun(self): boolean? nil if it takes none
+---@field wait async fun(self, event: pinsh.Event, ms: integer, cancel: pinsh.Event): boolean? true if it wants input first
+---@field type? async fun(self, text: string, keys: string[]) absent if it takes no input
+---@field finish fun(self) called when the command has ended
 
 ---@class pinsh.JobParts
 ---@field id string
 ---@field label string
----@field jobs pinsh.Jobs its session's
+---@field run pinsh.Run
 ---@field shell pinsh.Bash which is running the command
----@field review pinsh.Review
----@field cwd string
----@field encoding? pinsh.Encoding
----@field display? pinsh.Display for a terminal
+---@field output pinsh.JobOutput
+---@field config pinsh.ShellConfig
+---@field survivors pinsh.Survivors gets the shell at the end
 
----@class pinsh.Job: pinsh.JobParts
----@field status "running"|"completed"|"killed"
----@field exit_code? integer
+---@class pinsh.Job
+---@field id string
+---@field label string
 ---@field ended pinsh.Event
----@field cursor? pinsh.Cursor how far the tools have shown its output
----@field end_told? boolean some reader knows that it has ended
----@field active_at integer when its terminal last had output or input
----@field package streams pinsh.Stream[]
----@field package notices string[]
+---@field package run? pinsh.Run until it has ended
+---@field package shell pinsh.Bash
+---@field package output pinsh.JobOutput
+---@field package config pinsh.ShellConfig
+---@field package survivors pinsh.Survivors
+---@field package status "running"|"completed"|"killed"
+---@field package exit_code? integer
+---@field package notices string[] on how it ended
+---@field package cursor? pinsh.Cursor how far the tools have shown its output
+---@field package end_told? boolean some reader knows that it has ended
 ---@field package killed? boolean
 local Job = {}
 Job.__index = Job
@@ -46,28 +55,39 @@ Job.__index = Job
 ---@return pinsh.Job
 function job.new(parts)
   local self = setmetatable(parts, Job) --[[@as pinsh.Job]]
-  self.status, self.ended, self.active_at = "running", async.event(), uv.now()
-  self.streams, self.notices = self.shell:current_exchange().streams, {}
+  self.status, self.ended, self.notices = "running", async.event(), {}
   return self
 end
 
----Takes charge of the shell: when the command ends, so does the shell, and then the job.
+-- Its life
+
+---Waits for the command to end, and then ends the shell and the job.
+---@private
+---@async
+function Job:run_to_end()
+  local shell, exchange, run = self.shell, self.shell:current_exchange(), assert(self.run)
+  exchange.done:wait()
+  local reported = exchange.report and exchange.report.status
+  local ending = shell:stop(reported or bash.KILLED)
+  self.output:finish()
+  local code = self.killed and bash.KILLED or reported or ending.code
+  if not self.killed then
+    run.review(self.notices, { streams = self.output.streams, exit_code = code, cwd = run.cwd })
+  end
+  self.survivors:adopt(shell)
+  self.status, self.exit_code, self.run = self.killed and "killed" or "completed", code, nil
+  self.ended:fire()
+end
+
+---Takes charge of the shell.
 function Job:follow()
-  async.spawn(function()
-    local shell, exchange = self.shell, self.shell:current_exchange()
-    exchange.done:wait()
-    local ending = shell:stop(exchange.report and exchange.report.status or bash.KILLED)
-    if self.display then
-      self.display:finish()
-    end
-    local code = self.killed and bash.KILLED or exchange.report and exchange.report.status or ending.code
-    if not self.killed then
-      self.review(self.notices, { streams = self.streams, exit_code = code, cwd = self.cwd })
-    end
-    self.jobs.survivors:adopt(shell)
-    self.status, self.exit_code, self.review = self.killed and "killed" or "completed", code, nil
-    self.ended:fire()
-  end)
+  async.spawn(self.run_to_end, self)
+end
+
+---Takes note that a reader is being told how the job stands.
+---@private
+function Job:mark_told()
+  self.end_told = self.ended.fired
 end
 
 ---Ends the job with all that its command started, unless it has ended.
@@ -78,81 +98,78 @@ function Job:kill()
     self.shell:stop(bash.KILLED)
   end
   self.ended:wait()
-  self.end_told = true
+  self:mark_told()
+end
+
+---Ends the processes of earlier calls, which a shell that was handed over has brought along.
+---@async
+function Job:stop_survivors()
+  self.shell:stop_survivors()
 end
 
 ---@return integer bytes of output so far
 function Job:progress()
-  if self.display then
-    return self.display:bytes()
+  return self.output:bytes()
+end
+
+---@async
+---@param call pinsh.Call whose `until` is looked for in what has not been read
+---@param ms integer
+---@return pinsh.Waited
+function Job:wait(call, ms)
+  return waiting.wait({ output = self.output, cursor = call.read_from or self.cursor, ended = self.ended }, call, ms)
+end
+
+---@async
+---@param text string
+---@param keys string[]
+function Job:type(text, keys)
+  if not self.output.type then
+    errors.raise("JOB_NOT_INTERACTIVE", "%s has no terminal. Start it with `terminal: true` to type into it.", self.id)
+  elseif not self.shell:is_running() then
+    self.ended:wait()
+    self:mark_told()
+    errors.raise("JOB_NOT_INTERACTIVE", "%s has ended (%s). job_output has its last output.", self.id, self:summary())
   end
-  return self.streams[1].capture:sizes() + self.streams[2].capture:sizes()
+  self.output:type(text, keys)
+end
+
+-- What readers are told
+
+---@return string
+function Job:summary()
+  return self.status == "completed" and ("completed, exit code %d"):format(self.exit_code) or self.status
+end
+
+---@param value table
+---@return table value with the fields that tell of this job
+function Job:describe(value)
+  value.jobId, value.label, value.status, value.exitCode = self.id, self.label, self.status, self.exit_code
+  return value
+end
+
+---@return string line for job_list
+---@return table value
+function Job:list()
+  local waits = self.output:wants_input()
+  self:mark_told()
+  local line = ("%s (%s%s): %s"):format(self.id, self:summary(), waits and ", waiting for input" or "", self.label)
+  return line, self:describe({ waitingForInput = waits })
+end
+
+---Adds a notice if the job has ended and no reader knows yet.
+---@param notices string[]
+function Job:mention_end(notices)
+  if self.ended.fired and not self.end_told then
+    self:mark_told()
+    table.insert(notices, ("%s (`%s`) has ended: %s."):format(self.id, self.label, self:summary()))
+  end
 end
 
 ---@param cursor pinsh.Cursor
 ---@return boolean news a read from there would show something
 function Job:has_news(cursor)
-  if not self.display then
-    return self:progress() > cursor.stdout + cursor.stderr
-  end
-  return self:progress() > cursor.stderr and select(2, self:read(cursor, {})).stderr > cursor.stderr
-end
-
----Calls `on_seen` when the output that the tools have not shown has this text.
----@param text string
----@param on_seen fun()
----@return pinsh.Stopper
-function Job:watch(text, on_seen)
-  if self.display then
-    return self.display:watch(text, self.cursor, on_seen)
-  end
-  return waiting.watch(self.streams, text, self.cursor, self.encoding, on_seen)
-end
-
----@return boolean
-function Job:wants_input()
-  if not self.display or not self.shell:is_running() then
-    return false
-  end
-  local reading, polling = self.shell:wants_input()
-  if reading or polling then
-    self.shell:drain()
-    -- A REPL may have a timer running behind its prompt, as Node's has to save its history.
-    return reading or self.display:cursor_line():find("^>+ $") ~= nil
-  elseif reading == false and platform.terminal.is_sure then
-    return false
-  end
-  local line, quiet = self.display:cursor_line(), uv.now() - self.active_at
-  if reading == nil then
-    return quiet >= QUIET_MS and line:find("%S") ~= nil
-  end
-  return quiet >= UNEXPECTED_QUIET_MS and line:find("[>:?$#]%s?$") ~= nil
-end
-
----Types into the terminal. Keys go one at a time, as many programs take what comes in one read for a paste.
----@async
----@param text string
----@param keys string[]
-function Job:type(text, keys)
-  local shell, display = self.shell, assert(self.display)
-  if text ~= "" then
-    shell:type((text:gsub("\r?\n", "\r")))
-  end
-  local reads = true
-  for index, key in ipairs(keys) do
-    local deadline = uv.now() + KEY_PATIENCE_MS
-    while reads and (index > 1 or text ~= "") and shell:is_running() and not self:wants_input() do
-      async.sleep(1)
-      reads = uv.now() < deadline
-    end
-    shell:type(display:key(key))
-  end
-  self.active_at = uv.now()
-end
-
----@return string
-function Job:summary()
-  return self.status == "completed" and ("completed, exit code %d"):format(self.exit_code) or self.status
+  return self.output:has_news(cursor)
 end
 
 ---Reads the output after `cursor`. Nothing is used up: the same cursor can be read again.
@@ -162,13 +179,9 @@ end
 ---@return pinsh.Cursor cursor for the next read
 function Job:read(cursor, rendering)
   local what = rendering --[[@as pinsh.Rendering]]
-  what.config, what.notices = self.jobs.setup.config, what.notices or {}
+  what.config, what.notices = self.config, what.notices or {}
   table.move(self.notices, 1, #self.notices, #what.notices + 1, what.notices)
-  if self.display then
-    return self.display:read(cursor, what)
-  end
-  what.streams, what.encoding, what.from = self.streams, self.encoding, cursor
-  return render.result(what)
+  return self.output:read(cursor, what)
 end
 
 ---@class pinsh.JobReading
@@ -195,16 +208,9 @@ function Job:read_for_host(reading)
     looked_at = self:progress()
   end
   local result, cursor = self:read(from, { max_text_bytes = reading.max_text_bytes })
-  self.end_told = self.ended.fired
+  self:mark_told()
   local is_new = cursor.stdout > from.stdout or cursor.stderr > from.stderr
   return { text = is_new and result.text or "", cursor = cursor, status = self.status, exit_code = self.exit_code }
-end
-
----@param value table
----@return table value with the fields that tell of this job
-function Job:describe(value)
-  value.jobId, value.label, value.status, value.exitCode = self.id, self.label, self.status, self.exit_code
-  return value
 end
 
 ---A tool's answer: the output that no tool has shown yet, and how the job stands.
@@ -213,7 +219,7 @@ end
 ---@param notices string[]
 ---@return pinsh.Result
 function Job:answer(call, waited, notices)
-  local wants_input = self.status == "running" and (waited.wants_input or self:wants_input())
+  local wants_input = waited.wants_input and not self.ended.fired or self.output:wants_input()
   local status = { self.id .. ": " .. self:summary() }
   if wants_input then
     table.insert(status, "waiting for job_input")
@@ -221,7 +227,7 @@ function Job:answer(call, waited, notices)
   if waited.text then
     table.insert(status, waiting.verdict(waited))
   end
-  local result, cursor = self:read(self.cursor, {
+  local result, cursor = self:read(call.read_from or self.cursor, {
     max_text_bytes = call.max_text_bytes,
     max_text_lines = call.max_text_lines,
     status = table.concat(status, ", "),
@@ -229,12 +235,10 @@ function Job:answer(call, waited, notices)
   })
   -- The answer to a cancelled call is never seen, so its output stays unread.
   if not call.cancel.fired then
-    self.cursor, self.end_told, result.cursor = cursor, self.ended.fired, cursor
+    self.cursor, result.cursor = cursor, cursor
+    self:mark_told()
   end
-  self:describe(result.value)
-  if self.display then
-    result.value.waitingForInput = wants_input
-  end
+  self:describe(result.value).waitingForInput = wants_input
   return result
 end
 

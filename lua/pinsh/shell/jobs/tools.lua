@@ -1,9 +1,9 @@
 -- job_output, job_input, job_list and job_kill.
 local errors = require("pinsh.errors")
+local jobs = require("pinsh.shell.jobs")
 local json = require("pinsh.json")
 local layout = require("pinsh.shell.output.layout")
 local limits = require("pinsh.shell.limits")
-local waiting = require("pinsh.shell.jobs.waiting")
 
 local MAX_TYPED_BYTES, MAX_KEYS = 1 << 20, 1000
 
@@ -33,18 +33,18 @@ end
 
 ---Waits for a job, if `default_ms` is given, and answers with its new output.
 ---@async
+---@param self pinsh.JobTool
 ---@param job pinsh.Job
 ---@param call pinsh.Call
 ---@param default_ms? integer
 ---@return pinsh.Result
-local function answer(job, call, default_ms)
+local function answer(self, job, call, default_ms)
   local notices, waited = {}, {}
-  job.cursor = call.read_from or job.cursor
   if default_ms then
-    waited = waiting.for_job(job, call, limits.granted(job.jobs.setup.config, call, "timeout_ms", default_ms, notices))
+    waited = job:wait(call, limits.granted(self.shell.config, call, "timeout_ms", default_ms, notices))
   end
   if not call.cancel.fired then
-    job.jobs:mention_ended(notices, job)
+    jobs.mention_ended(self.shell:jobs(call.session), notices, job)
   end
   return job:answer(call, waited, notices)
 end
@@ -56,7 +56,7 @@ end
 local function output(self, call)
   local arguments = call.arguments
   local waits = arguments.wait or arguments["until"] or arguments.timeout_ms
-  return answer(self.shell:job(call.session, arguments.job_id), call, waits and limits.WAIT_MS or nil)
+  return answer(self, self.shell:job(call.session, arguments.job_id), call, waits and limits.WAIT_MS or nil)
 end
 
 ---@async
@@ -66,17 +66,11 @@ end
 local function input(self, call)
   local text, keys = call.arguments.text or "", call.arguments.keys or {}
   local job = self.shell:job(call.session, call.arguments.job_id)
-  if not job.display then
-    errors.raise("JOB_NOT_INTERACTIVE", "%s has no terminal. Start it with `terminal: true` to type into it.", job.id)
-  elseif not job.shell:is_running() then
-    job.ended:wait()
-    job.end_told = true
-    errors.raise("JOB_NOT_INTERACTIVE", "%s has ended (%s). job_output has its last output.", job.id, job:summary())
-  elseif #text > MAX_TYPED_BYTES or #keys > MAX_KEYS then
+  if #text > MAX_TYPED_BYTES or #keys > MAX_KEYS then
     errors.raise("INVALID_ARGS", "One call types at most %d MiB and %d keys.", MAX_TYPED_BYTES >> 20, MAX_KEYS)
   end
   job:type(text, keys)
-  return answer(job, call, limits.TERMINAL_WAIT_MS)
+  return answer(self, job, call, limits.TERMINAL_WAIT_MS)
 end
 
 ---@param self pinsh.JobTool
@@ -85,10 +79,7 @@ end
 local function list(self, call)
   local lines, listed = {}, json.array()
   for index, job in ipairs(self.shell:jobs(call.session)) do
-    local waits = job:wants_input()
-    job.end_told = job.ended.fired
-    lines[index] = ("%s (%s%s): %s"):format(job.id, job:summary(), waits and ", waiting for input" or "", job.label)
-    listed[index] = job:describe({ waitingForInput = job.display and waits })
+    lines[index], listed[index] = job:list()
   end
   return { text = lines[1] and table.concat(lines, "\n") or "(no jobs)", value = { jobs = listed } }
 end
@@ -101,7 +92,7 @@ local function kill(self, call)
   local job = self.shell:job(call.session, call.arguments.job_id)
   job:kill()
   local notices = {}
-  job.jobs:mention_ended(notices)
+  jobs.mention_ended(self.shell:jobs(call.session), notices)
   return {
     text = layout.compose({ status = job.id .. ": " .. job:summary(), notices = notices }),
     value = job:describe({}),
