@@ -55,6 +55,20 @@ size_t process_list(process *child, bool all, int *ids, size_t most);
 /* Nothing of the tree is running, spared or not. */
 bool process_all_ended(process *child);
 
+/* Windows only: whether a process of the tree is `ancestor`, which is running, or descends from it. */
+bool process_descends(process *child, int id, int ancestor);
+
+enum { PROCESS_MOST_EXITS = 4 };
+
+typedef struct {
+  char *program; /* the caller frees it */
+  uint32_t code;
+} process_exit;
+
+/* Windows only: the programs that MSYS has started since the last call of this, and that have ended with a code above
+ * 255, which MSYS cannot pass on. Returns how many there are. */
+size_t process_take_wide_exits(process *child, process_exit exits[PROCESS_MOST_EXITS]);
+
 /* Whether a process of the tree is blocked on reading the terminal, and has read all that was typed. One that is
  * glancing has only just been active, and will soon go on by itself. */
 typedef enum { PROCESS_BUSY, PROCESS_GLANCING, PROCESS_WANTS_INPUT, PROCESS_CANNOT_TELL } process_activity;

@@ -297,3 +297,16 @@ void process_close(process *child) {
     close_watch(&child->output[stream]);
   }
 }
+
+bool process_descends(process *child, int id, int ancestor) {
+  (void)child;
+  (void)id;
+  (void)ancestor;
+  return false;
+}
+
+size_t process_take_wide_exits(process *child, process_exit exits[PROCESS_MOST_EXITS]) {
+  (void)child;
+  (void)exits;
+  return 0;
+}
