@@ -175,7 +175,7 @@ static int child_wants_input(lua_State *L) {
   } else {
     lua_pushboolean(L, activity == PROCESS_WANTS_INPUT);
   }
-  lua_pushboolean(L, activity == PROCESS_GLANCING);
+  lua_pushboolean(L, activity == PROCESS_POLLING);
   return 2;
 }
 

@@ -70,8 +70,8 @@ typedef struct {
 size_t process_take_wide_exits(process *child, process_exit exits[PROCESS_MOST_EXITS]);
 
 /* Whether a process of the tree is blocked on reading the terminal, and has read all that was typed. One that is
- * glancing has only just been active, and will soon go on by itself. */
-typedef enum { PROCESS_BUSY, PROCESS_GLANCING, PROCESS_WANTS_INPUT, PROCESS_CANNOT_TELL } process_activity;
+ * polling has only just been active, and will soon go on by itself. */
+typedef enum { PROCESS_BUSY, PROCESS_POLLING, PROCESS_WANTS_INPUT, PROCESS_CANNOT_TELL } process_activity;
 process_activity process_look(process *child);
 
 /* Ends the child and what is not spared, and waits a bounded time for them to be gone. on_exit follows from the loop.

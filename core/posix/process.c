@@ -19,9 +19,8 @@
 enum { DEFAULT_PIPE_SIZE = 64 * 1024, READ_SIZE = 256 * 1024, UNKNOWN_EXIT_CODE = 255 };
 enum { TERMINAL_NAME_SIZE = 64, TERMINAL_BUFFER_SIZE = 128 * 1024, MOST_LOOKED_AT = 256 };
 
-/* A program that only glances at its terminal, as vi does while it exits, wants input once it has been quiet so long.
- */
-enum { GLANCE_MS = 150 };
+/* A program that reads with a short time limit, as vi does while it exits, wants input after this long a silence. */
+enum { POLLING_MS = 150 };
 
 typedef struct {
   uv_poll_t poll;
@@ -271,8 +270,8 @@ process_activity process_look(process *child) {
   if (seen.running) {
     return PROCESS_BUSY;
   }
-  if (seen.reading && seen.briefly && uv_now(child->input.loop) - child->active_at < GLANCE_MS) {
-    return PROCESS_GLANCING;
+  if (seen.reading && seen.briefly && uv_now(child->input.loop) - child->active_at < POLLING_MS) {
+    return PROCESS_POLLING;
   }
   if (!seen.reading) {
     return seen.hidden ? PROCESS_CANNOT_TELL : PROCESS_BUSY;

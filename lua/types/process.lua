@@ -49,7 +49,7 @@ function Process:all_ended() end
 
 ---Whether a process is blocked on reading the terminal, and has read all that was typed.
 ---@return boolean? waiting nil if the system cannot tell
----@return boolean glancing if not, it is reading all the same, but will soon go on by itself
+---@return boolean polling if not, it is reading all the same, but will soon go on by itself
 function Process:wants_input() end
 
 ---Ends the child and what is not spared. `on_exit` follows, and the output of the spared goes on being delivered.

@@ -3,7 +3,7 @@ local async = require("pinsh.async")
 local highlights = require("pinsh.shell.jobs.highlights")
 local render = require("pinsh.shell.output.result")
 local screens = require("pinsh.core.screen")
-local sights = require("pinsh.shell.jobs.snapshots")
+local snapshots = require("pinsh.shell.jobs.snapshots")
 local stream = require("pinsh.shell.output.stream")
 local text = require("pinsh.core.text")
 
@@ -23,7 +23,7 @@ local ARROWS = { up = "A", down = "B", right = "C", left = "D" }
 
 ---@class pinsh.Watch
 ---@field text string
----@field cursor? table<string, integer>
+---@field cursor? pinsh.Cursor
 ---@field on_seen fun()
 ---@field recent string the end of what has scrolled off, where a match may start
 
@@ -34,8 +34,8 @@ local ARROWS = { up = "A", down = "B", right = "C", left = "D" }
 ---@field sink fun(block: string) takes the program's output
 ---@field package hooks pinsh.DisplayHooks
 ---@field package screen pinsh.core.Screen
----@field package history pinsh.Stream the text that has scrolled off; once finished, the main page too
----@field package sights pinsh.Sights
+---@field package history pinsh.Stream the text that has scrolled off; once finished, the main screen too
+---@field package snapshots pinsh.Snapshots
 ---@field package watches table<pinsh.Watch, true>
 ---@field package written integer
 ---@field package scrolled integer
@@ -50,7 +50,7 @@ Display.__index = Display
 ---@return pinsh.Display
 function display.new(config, spills, hooks)
   local self = setmetatable({ columns = COLUMNS, rows = ROWS, written = 0, scrolled = 0, answered = 0 }, Display)
-  self.hooks, self.screen, self.sights, self.watches = hooks, screens.new(COLUMNS, ROWS), sights.new(), {}
+  self.hooks, self.screen, self.snapshots, self.watches = hooks, screens.new(COLUMNS, ROWS), snapshots.new(), {}
   local capture = stream.capture(config, "stdout", function()
     self.history:save()
   end)
@@ -69,7 +69,7 @@ function Display:take(block)
   local scrolled, answers = self.screen:write(block)
   self.written, self.scrolled = self.written + #block, self.scrolled + #scrolled
   self.history.capture:feed(scrolled)
-  self.sights:add_scrolled(scrolled)
+  self.snapshots:add_scrolled(scrolled)
   if answers ~= "" and self.answered < MOST_ANSWER_BYTES then
     self.answered = self.answered + #answers
     self.hooks.reply(answers)
@@ -103,10 +103,10 @@ function Display:finish()
   end
 end
 
----@param page string
----@return string page without the empty space above it and to its left, of which a centred dialog has much
-local function without_margins(page)
-  local lines, margin = "\n" .. page:gsub("^\n+", ""), COLUMNS
+---@param shown string
+---@return string trimmed without the empty space above it and to its left, of which a centred dialog has much
+local function without_margins(shown)
+  local lines, margin = "\n" .. shown:gsub("^\n+", ""), COLUMNS
   for indent in lines:gmatch("\n( *)[^ \n]") do
     margin = math.min(margin, #indent)
   end
@@ -114,15 +114,15 @@ local function without_margins(page)
 end
 
 ---@private
----@return pinsh.Sight now without its highlights
-function Display:look()
+---@return pinsh.Snapshot now without its highlights
+function Display:snapshot()
   local rows, state = self.screen:rows(), self.screen:state()
   local now = { bytes = self.written, offset = self.scrolled, rows = rows, highlights = {}, scrolled = "" }
   now.text = table.concat(rows)
   if state.alternate then
-    local page = table.concat(self.screen:rows("alternate")):gsub("\n+$", "")
+    local shown = table.concat(self.screen:rows("alternate")):gsub("\n+$", "")
     now.heading = state.cursor_hidden and "[full screen]\n" or CURSOR_HEADING:format(state.row, state.column)
-    now.full_screen = state.cursor_hidden and without_margins(page) or page
+    now.full_screen = state.cursor_hidden and without_margins(shown) or shown
   end
   return now
 end
@@ -131,19 +131,19 @@ end
 
 ---A match must end in new text: the prompt at which a command is typed is not the next prompt.
 ---@param watch pinsh.Watch
----@param seen pinsh.Sight
----@param now pinsh.Sight
+---@param seen pinsh.Snapshot
+---@param now pinsh.Snapshot
 ---@return integer offset
 local function earliest_match(watch, seen, now)
-  return math.max(sights.compare(seen, now).byte - #watch.text + 1, 0)
+  return math.max(snapshots.compare(seen, now).byte - #watch.text + 1, 0)
 end
 
 ---@private
 ---@param watch pinsh.Watch
----@param now pinsh.Sight
+---@param now pinsh.Snapshot
 ---@return boolean found in the unread text above the screen, even if only the spill file still has it
 function Display:has_scrolled_by(watch, now)
-  local from = earliest_match(watch, self.sights:recall(watch.cursor), now)
+  local from = earliest_match(watch, self.snapshots:seen_by(watch.cursor), now)
   local search <close> = from < now.offset and self.history:watch(watch.text, from, nil, function() end)
   return search and search.seen
 end
@@ -151,10 +151,10 @@ end
 ---@private
 ---@param watch pinsh.Watch
 ---@param scrolled string the text that has left the screen since the watch was last checked
----@param now pinsh.Sight
+---@param now pinsh.Snapshot
 ---@return boolean
 function Display:shows(watch, scrolled, now)
-  local seen, recent = self.sights:recall(watch.cursor), watch.recent .. scrolled
+  local seen, recent = self.snapshots:seen_by(watch.cursor), watch.recent .. scrolled
   watch.recent = recent:sub(-#watch.text)
   local first = earliest_match(watch, seen, now) - (now.offset - #recent)
   if (recent .. now.text):find(watch.text, math.max(first, 0) + 1, true) then
@@ -169,7 +169,7 @@ function Display:check_watches(scrolled)
   if not next(self.watches) then
     return
   end
-  local now, met = self:look(), {}
+  local now, met = self:snapshot(), {}
   for watch in pairs(self.watches) do
     if self:shows(watch, scrolled, now) then
       table.insert(met, watch)
@@ -185,11 +185,11 @@ end
 
 ---Calls `on_seen` once, at once if need be, when the text that is new since `cursor` has `wanted` in it.
 ---@param wanted string
----@param cursor? table<string, integer>
+---@param cursor? pinsh.Cursor
 ---@param on_seen fun()
 ---@return pinsh.Stopper
 function Display:watch(wanted, cursor, on_seen)
-  local watch, now = { text = wanted, cursor = cursor, on_seen = on_seen, recent = "" }, self:look()
+  local watch, now = { text = wanted, cursor = cursor, on_seen = on_seen, recent = "" }, self:snapshot()
   local recent, offset = self.history.capture:read(math.max(self.scrolled - #wanted, 0))
   if self:has_scrolled_by(watch, now) or self:shows(watch, recent:sub(1, math.max(self.scrolled - offset, 0)), now) then
     on_seen()
@@ -203,15 +203,15 @@ end
 
 -- Reading
 
----@param now pinsh.Sight
----@param row integer of the main page
+---@param now pinsh.Snapshot
+---@param row integer of the main screen
 ---@return integer offset
 local function offset_of(now, row)
   return now.offset + #table.concat(now.rows, "", 1, math.min(row - 1, #now.rows))
 end
 
----@param seen pinsh.Sight
----@param now pinsh.Sight
+---@param seen pinsh.Snapshot
+---@param now pinsh.Snapshot
 ---@return integer? row of the first highlight that was not there before
 local function newly_highlighted(seen, now)
   local old = {}
@@ -225,13 +225,13 @@ local function newly_highlighted(seen, now)
   end
 end
 
----Where the news on the main page starts. A display that was repainted is shown whole.
+---Where the news on the main screen starts. A display that was repainted is shown whole.
 ---@private
----@param seen pinsh.Sight
----@param now pinsh.Sight
+---@param seen pinsh.Snapshot
+---@param now pinsh.Snapshot
 ---@return integer? offset
 function Display:start_of_news(seen, now)
-  local change = sights.compare(seen, now)
+  local change = snapshots.compare(seen, now)
   local highlighted = not now.full_screen and newly_highlighted(seen, now)
   local start = highlighted and math.min(change.line, offset_of(now, highlighted)) or change.line
   if start >= now.offset and not now.text:find("%S", start - now.offset + 1) then
@@ -241,8 +241,8 @@ function Display:start_of_news(seen, now)
   return top and math.min(start, offset_of(now, top)) or start
 end
 
----@param now pinsh.Sight
----@param start integer the offset from which the main page is shown
+---@param now pinsh.Snapshot
+---@param start integer the offset from which the main screen is shown
 ---@return string? line that names what stands out in the part that is shown
 local function highlight_line(now, start)
   local texts = {}
@@ -266,16 +266,16 @@ end
 
 ---What a reader has not seen.
 ---@class pinsh.DisplayNews
----@field seen pinsh.Sight
----@field now pinsh.Sight
----@field start? integer the offset from which the main page is new
+---@field seen pinsh.Snapshot
+---@field now pinsh.Snapshot
+---@field start? integer the offset from which the main screen is new
 ---@field full_screen boolean the full screen is new
 
 ---@private
 ---@param cursor? pinsh.Cursor
 ---@return pinsh.DisplayNews
 function Display:news(cursor)
-  local seen, now = self.sights:recall(cursor), self:look()
+  local seen, now = self.snapshots:seen_by(cursor), self:snapshot()
   if not self.finished then
     now.highlights = highlights.find(self.screen, now.full_screen and ROWS or #now.rows)
   end
@@ -292,10 +292,10 @@ function Display:has_changed(cursor)
 end
 
 ---Reads what is new since `cursor`. Nothing is used up: the same cursor can be read again.
----@param cursor? table<string, integer>
+---@param cursor? pinsh.Cursor
 ---@param rendering table the fields of pinsh.Rendering that are not about streams
 ---@return pinsh.Result
----@return table<string, integer> cursor equal to the old one if nothing is new
+---@return pinsh.Cursor cursor equal to the old one if nothing is new
 function Display:read(cursor, rendering)
   local news = self:news(cursor)
   local seen, now = news.seen, news.now
@@ -312,7 +312,7 @@ function Display:read(cursor, rendering)
   if not news.start and not news.full_screen then
     return result, { stdout = seen.offset, stderr = seen.bytes }
   end
-  self.sights:remember(now)
+  self.snapshots:remember(now)
   return result, { stdout = now.offset, stderr = now.bytes }
 end
 

@@ -1,4 +1,6 @@
 -- What stands out on a screen by its look alone, such as a menu's choice. Plain text would not show it.
+local strings = require("pinsh.strings")
+
 local highlights = {}
 
 local MOST_HIGHLIGHTS, LONGEST_CHARACTERS = 6, 60
@@ -12,14 +14,14 @@ local HELP_ROWS = 3 -- that a menu may have between its list and the cursor
 ---A row as an item of a list.
 ---@class pinsh.ListItem: pinsh.Highlight
 ---@field lead string what comes before its first word, such as an indent or a pointer
----@field look pinsh.core.Span the span in which that word starts
+---@field span pinsh.core.Span in which that word starts
 
 ---@param text string
 ---@return string
 local function tidy(text)
   local words = text:gsub("│", " "):gsub(" +", " "):gsub("^ ", ""):gsub(" $", "")
-  local cut = utf8.len(words) and utf8.offset(words, LONGEST_CHARACTERS + 1)
-  return cut and cut <= #words and words:sub(1, cut - 1) .. "…" or words
+  local first = utf8.len(words) and strings.first_characters(words, LONGEST_CHARACTERS) or words
+  return first == words and words or first .. "…"
 end
 
 ---@param text string
@@ -40,7 +42,7 @@ local function as_item(row, spans)
       for later = index + 1, #spans do
         text = text .. spans[later].text
       end
-      return { row = row, text = text, lead = lead .. span.text:sub(1, start - 1), look = span }
+      return { row = row, text = text, lead = lead .. span.text:sub(1, start - 1), span = span }
     end
     lead = lead .. span.text
   end
@@ -68,8 +70,8 @@ end
 local function odd_items(list)
   local votes, usual = {}, nil
   for _, item in ipairs(list) do
-    local style = item.look.style
-    local is_quiet = style == 0 or item.look.dim
+    local style = item.span.style
+    local is_quiet = style == 0 or item.span.dim
     votes[style] = (votes[style] or (is_quiet and 0.5 or 0)) + 1 -- of two items, the quiet one is not the choice
     if not usual or votes[style] > votes[usual] then
       usual = style
@@ -77,7 +79,7 @@ local function odd_items(list)
   end
   local odd = {}
   for _, item in ipairs(list) do
-    if item.look.style ~= usual then
+    if item.span.style ~= usual then
       table.insert(odd, item)
     end
   end
@@ -139,21 +141,16 @@ local function marked_spans(rows, state)
   return marked
 end
 
----@param screen pinsh.core.Screen
----@param used_rows integer of the page that is shown
----@return pinsh.Highlight[] found none if there are so many that they are mere decoration
-function highlights.find(screen, used_rows)
-  local state, rows = screen:state(), {}
-  for row = 1, used_rows do
-    rows[row] = screen:spans(row)
-  end
-  local found = marked_spans(rows, state)
+---Adds the odd items of each list that may be a menu, unless their row has a highlight already.
+---@param found pinsh.Highlight[]
+---@param rows pinsh.core.Span[][]
+---@param state pinsh.core.ScreenState
+local function add_choices(found, rows, state)
   local marked_rows = {}
   for _, highlight in ipairs(found) do
     marked_rows[highlight.row] = true
   end
-  local at_prompt = not state.cursor_hidden and not state.alternate and screen:cursor_line():find("%S")
-  for _, list in ipairs(at_prompt and {} or lists_of(rows)) do
+  for _, list in ipairs(lists_of(rows)) do
     if state.alternate or list[#list].row + HELP_ROWS >= state.row then
       for _, item in ipairs(odd_items(list)) do
         if not marked_rows[item.row] then
@@ -161,6 +158,21 @@ function highlights.find(screen, used_rows)
         end
       end
     end
+  end
+end
+
+---@param screen pinsh.core.Screen
+---@param used_rows integer of the screen that is shown
+---@return pinsh.Highlight[] found none if there are so many that they are mere decoration
+function highlights.find(screen, used_rows)
+  local state, rows = screen:state(), {}
+  for row = 1, used_rows do
+    rows[row] = screen:spans(row)
+  end
+  local found = marked_spans(rows, state)
+  local at_prompt = not state.cursor_hidden and not state.alternate and screen:cursor_line():find("%S")
+  if not at_prompt then
+    add_choices(found, rows, state)
   end
   for _, highlight in ipairs(found) do
     highlight.text = tidy(highlight.text)

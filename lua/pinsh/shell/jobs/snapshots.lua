@@ -1,66 +1,66 @@
 -- What readers have seen of a screen, so that they are shown only what differs. The texts are compared, and not the
 -- writes, since a Windows console paints again what has not changed.
-local sights = {}
+local snapshots = {}
 
 local REMEMBERED = 32
 
 ---A screen as it was at one moment.
----@class pinsh.Sight
+---@class pinsh.Snapshot
 ---@field bytes integer how many the program had written
 ---@field offset integer how much text had scrolled off
----@field rows string[] of the main page
+---@field rows string[] of the main screen
 ---@field text string those rows
----@field full_screen? string a full-screen program's page
----@field heading? string the line that goes above that page
+---@field full_screen? string what a full-screen program shows
+---@field heading? string the line that goes above it
 ---@field highlights pinsh.Highlight[]
 ---@field scrolled string the first text to scroll off since, which is these rows as they ended up
 
----@class pinsh.Sights
----@field private kept pinsh.Sight[] the one that was used longest ago comes first
-local Sights = {}
-Sights.__index = Sights
+---@class pinsh.Snapshots
+---@field private kept pinsh.Snapshot[] the one that was used longest ago comes first
+local Snapshots = {}
+Snapshots.__index = Snapshots
 
----@return pinsh.Sights
-function sights.new()
-  return setmetatable({ kept = {} }, Sights)
+---@return pinsh.Snapshots
+function snapshots.new()
+  return setmetatable({ kept = {} }, Snapshots)
 end
 
 ---@private
 ---@param bytes integer
----@return pinsh.Sight?
-function Sights:take(bytes)
-  for index, sight in ipairs(self.kept) do
-    if sight.bytes == bytes then
+---@return pinsh.Snapshot?
+function Snapshots:take(bytes)
+  for index, snapshot in ipairs(self.kept) do
+    if snapshot.bytes == bytes then
       return table.remove(self.kept, index)
     end
   end
 end
 
----@param sight pinsh.Sight
-function Sights:remember(sight)
-  self:take(sight.bytes)
-  table.insert(self.kept, sight)
+---@param snapshot pinsh.Snapshot
+function Snapshots:remember(snapshot)
+  self:take(snapshot.bytes)
+  table.insert(self.kept, snapshot)
   if #self.kept > REMEMBERED then
     table.remove(self.kept, 1)
   end
 end
 
 ---What the reader with this cursor has seen. One that is forgotten has seen an empty screen, and so misses nothing.
----@param cursor? table<string, integer>
----@return pinsh.Sight
-function Sights:recall(cursor)
+---@param cursor? pinsh.Cursor
+---@return pinsh.Snapshot
+function Snapshots:seen_by(cursor)
   local bytes, offset = cursor and cursor.stderr or 0, cursor and cursor.stdout or 0
-  local sight = self:take(bytes)
-  table.insert(self.kept, sight)
-  return sight or { bytes = bytes, offset = offset, rows = {}, text = "", highlights = {}, scrolled = "" }
+  local snapshot = self:take(bytes)
+  table.insert(self.kept, snapshot)
+  return snapshot or { bytes = bytes, offset = offset, rows = {}, text = "", highlights = {}, scrolled = "" }
 end
 
 ---@param scrolled string text that has just left the screen
-function Sights:add_scrolled(scrolled)
-  for _, sight in ipairs(self.kept) do
-    local wanted = #sight.text + 2 - #sight.scrolled -- enough to see how its last line goes on
+function Snapshots:add_scrolled(scrolled)
+  for _, snapshot in ipairs(self.kept) do
+    local wanted = #snapshot.text + 2 - #snapshot.scrolled -- enough to see how its last line goes on
     if wanted > 0 then
-      sight.scrolled = sight.scrolled .. scrolled:sub(1, wanted)
+      snapshot.scrolled = snapshot.scrolled .. scrolled:sub(1, wanted)
     end
   end
 end
@@ -80,10 +80,10 @@ end
 ---@field byte integer the offset of the first byte that does
 ---@field repainted boolean text was replaced, and not only added
 
----@param seen pinsh.Sight
----@param now pinsh.Sight
+---@param seen pinsh.Snapshot
+---@param now pinsh.Snapshot
 ---@return pinsh.Change
-function sights.compare(seen, now)
+function snapshots.compare(seen, now)
   local text = seen.scrolled
   if seen.offset + #text == now.offset then
     text = text .. now.text
@@ -101,4 +101,4 @@ function sights.compare(seen, now)
   return { line = seen.offset + at, byte = seen.offset + at, repainted = false }
 end
 
-return sights
+return snapshots
