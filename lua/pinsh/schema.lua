@@ -6,7 +6,7 @@ local schema = {}
 ---@alias pinsh.SchemaType "object"|"array"|"string"|"integer"|"number"|"boolean"|"null"
 
 ---@class pinsh.Schema
----@field type? pinsh.SchemaType|pinsh.SchemaType[] a list is for plain values only
+---@field type? pinsh.SchemaType|pinsh.SchemaType[] a list cannot have "object" in it
 ---@field description? string
 ---@field properties? table<string, pinsh.Schema>
 ---@field required? string[]
@@ -129,7 +129,7 @@ function check(rules, value, name, is_root)
     return nil, ("%s must be %s, not %s"):format(name, expected, shown(value))
   elseif rules.type == "object" then
     return check_object(rules, value, is_root and "" or name .. ".")
-  elseif rules.type ~= "array" then
+  elseif not (names_type(rules, "array") and json.type(value) == "array") then
     return value
   end
   local result = json.array()
