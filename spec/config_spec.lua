@@ -4,6 +4,7 @@ local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local program = require("spec.support.program")
+local scratch = require("spec.support.scratch")
 
 describe("the config", function()
   it("has its defaults", function()
@@ -26,6 +27,18 @@ describe("the config", function()
     local installed = json.decode(assert(fs.read(program.root .. "/share/pinsh/config.schema.json")))
     installed["$schema"] = nil
     assert.equal(json.encode(config.schema, true), json.encode(installed, true))
+  end)
+
+  it("starts the relative paths of a file at that file", function()
+    local world = scratch.world()
+    local doctor =
+      { catalog = "checks", catalogs = { "../more", "~/mine", world.work }, allowFiles = { "data/**/*.ini" } }
+    local folder = scratch.folder({ ["corp/pinsh.json"] = json.encode({ doctor = doctor }) })
+    expect.fields({
+      catalog = folder .. "/corp/checks",
+      catalogs = { folder .. "/more", world.home .. "/mine", world.work },
+      allowFiles = { folder .. "/corp/data/**/*.ini" },
+    }, config.read(folder .. "/corp/pinsh.json").doctor)
   end)
 
   it("takes tabs and line breaks in free text", function()

@@ -2,6 +2,9 @@
 local document = require("pinsh.document")
 local env_config = require("pinsh.shell.bash.env_config")
 local errors = require("pinsh.errors")
+local fs = require("pinsh.fs")
+local home = require("pinsh.home")
+local path = require("pinsh.path")
 local schema = require("pinsh.schema")
 
 local config = {}
@@ -21,6 +24,11 @@ config.schema = {
   },
 }
 
+local MAX_FILE_BYTES = 1 << 20
+
+-- Fields that hold a path, or a list of paths.
+local PATHS = { shell = { "log", "rules" }, doctor = { "catalog", "catalogs", "allowFiles" } }
+
 -- Fields that may hold any text. A tab or a line break there is suspect only in a path that starts with a drive.
 local FREE_TEXT = { "shell.description", "shell.startup", "shell.env", "doctor.options", "doctor.allow%a*Commands" }
 local ESCAPES = { ["\b"] = "\\b", ["\f"] = "\\f", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
@@ -30,10 +38,12 @@ local ESCAPES = { ["\b"] = "\\b", ["\f"] = "\\f", ["\n"] = "\\n", ["\r"] = "\\r"
 ---@param name string
 ---@return string? problem
 local function misread_path(value, name)
-  for key, item in pairs(type(value) == "table" and value or {}) do
-    local problem = misread_path(item, math.type(key) and ("%s[%d]"):format(name, key - 1) or name .. "." .. key)
-    if problem then
-      return problem
+  if type(value) == "table" then
+    for key, item in pairs(value) do
+      local problem = misread_path(item, math.type(key) and ("%s[%d]"):format(name, key - 1) or name .. "." .. key)
+      if problem then
+        return problem
+      end
     end
   end
   local escape = type(value) == "string" and ESCAPES[value:match("[\b\f\n\r\t]")]
@@ -72,6 +82,42 @@ function config.parse(text, source)
     errors.raise("INVALID_CONFIG", "%s is not JSON: %s", source, problem)
   end
   return config.check(value, source)
+end
+
+---@param value string|string[]|nil
+---@param folder string where a relative path starts
+---@return string|string[]|nil
+local function absolute(value, folder)
+  if type(value) == "table" then
+    for index, item in ipairs(value) do
+      value[index] = absolute(item, folder) --[[@as string]]
+    end
+  elseif value and value ~= "" then
+    return path.resolve(home.expand(value), folder)
+  end
+  return value
+end
+
+---Reads a config file. Its relative paths start at its folder, so that they mean the same in every project.
+---@param file string
+---@return pinsh.Config
+function config.read(file)
+  local text, problem = document.text(file, MAX_FILE_BYTES)
+  local settings = config.parse(text or errors.raise("INVALID_CONFIG", "cannot read %s: %s", file, problem), file)
+  local folder = path.parent(path.resolve(file))
+  for section, fields in pairs(PATHS) do
+    for _, field in ipairs(fields) do
+      settings[section][field] = absolute(settings[section][field], folder)
+    end
+  end
+  return settings
+end
+
+---The config when none is named: pinsh.json in the state folder, or else the defaults.
+---@return pinsh.Config
+function config.default()
+  local file = home.folder() .. "/pinsh.json"
+  return fs.lstat(file) and config.read(file) or config.check()
 end
 
 return config

@@ -56,7 +56,6 @@ describe("the command line", function()
   end)
 
   for cause, argv in pairs({
-    ["a command is required"] = {},
     ["unknown command 'nope'"] = { "nope" },
     ["missing option '-c'"] = { "exec" },
     ["--timeout-ms must be"] = { "exec", "-c", ":", "--timeout-ms", "soon" },
@@ -73,6 +72,42 @@ describe("the command line", function()
   it("has help and a version", function()
     expect.contains(pinsh("exec", "--help").stdout, "--timeout-ms")
     assert.matches("^pinsh %d+%.%d+%.%d+\n$", pinsh("--version").stdout)
+  end)
+
+  it("prints help when it is given nothing, or asked for it", function()
+    local help = pinsh("--help").stdout
+    assert.same({ stdout = help, stderr = "", code = 0 }, pinsh())
+    assert.same({ stdout = help, stderr = "", code = 0 }, pinsh("help"))
+    assert.equal(pinsh("exec", "--help").stdout, pinsh("help", "exec").stdout)
+  end)
+
+  it("offers completions, which work in bash", function()
+    assert(fs.write(world.work .. "/complete", pinsh("completion", "bash").stdout))
+    local asking = ". ./complete; COMP_WORDS=(pinsh exec --time); COMP_CWORD=2; _pinsh; echo ${COMPREPLY[*]}"
+    assert.equal("--timeout-ms\n", pinsh("exec", "-c", asking).stdout)
+    expect.contains(pinsh("completion", "zsh").stdout, "#compdef pinsh")
+    expect.contains(pinsh("completion", "fish").stdout, "-l timeout-ms")
+  end)
+
+  describe("with a pinsh.json in the state folder", function()
+    before_each(function()
+      assert(fs.replace(world.state .. "/pinsh.json", '{"shell": {"env": {"FROM": "state"}}}'))
+    end)
+
+    it("reads it, unless another file is named", function()
+      assert.equal("state\n", pinsh("exec", "-c", "echo $FROM").stdout)
+      local other = scratch.folder({ c = "{}" }) .. "/c"
+      assert.equal("\n", pinsh("exec", "--config", other, "-c", "echo $FROM").stdout)
+    end)
+
+    it("names it when it is broken, and keeps serve and help going", function()
+      assert(fs.replace(world.state .. "/pinsh.json", "{"))
+      local result = pinsh("mcp")
+      assert.equal(2, result.code)
+      expect.contains(result.stderr, world.state .. "/pinsh.json is not JSON")
+      assert.equal(0, pinsh("serve").code)
+      assert.equal(0, pinsh("help").code)
+    end)
   end)
 
   it("loads no Lua from the folder that it runs in", function()
