@@ -2,35 +2,16 @@
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
+local secret_names = require("pinsh.secret_names")
 local uv = require("luv")
 
 local MASK = "***"
-local redact = { MASK = MASK }
+local redact = { MASK = MASK, is_secret = secret_names.is_setting, is_secret_variable = secret_names.is_variable }
 
-local LONGEST_ENDING = 20
 local SHORTEST_SECRET = 8 -- a shorter value, such as "true", would mask ordinary words
 local SHORTEST_RANDOM_RUN = 16
 local FARTHEST_SLASH = 260
 
-local secret_endings = {
-  "token",
-  "password",
-  "passwd",
-  "passphrase",
-  "secret",
-  "_auth",
-  "authorization",
-  "_key",
-  "-key",
-  "-key-data",
-  "apikey",
-  "accesskey",
-  "privatekey",
-  "secretkey",
-  "_pass",
-  "_pwd",
-  "_pat",
-}
 local authorization_schemes = { basic = true, bearer = true, token = true }
 local TOKEN_BODY = ("[%w_-]"):rep(20) .. "+"
 -- `sign` is a plain text that each such token has, which is far quicker to look for than its pattern.
@@ -52,31 +33,6 @@ local token_shapes = {
 }
 local package_protocols = { npm = true, jsr = true, workspace = true, patch = true } -- as in npm:name@1
 local path_fields = { path = true, folder = true, file = true, root = true }
-
----Whether a variable or setting of this name holds a secret.
----@param name string
----@return boolean
-function redact.is_secret(name)
-  name = name:sub(-LONGEST_ENDING):lower()
-  for _, ending in ipairs(secret_endings) do
-    if name:sub(-#ending) == ending then
-      return true
-    end
-  end
-  return name == "auth"
-end
-
----Whether a variable's name says that it is secret. It often goes on after the telling word, as in GH_TOKEN_2.
----@param name string
----@return boolean
-function redact.is_secret_variable(name)
-  for past in name:gmatch("%w()%f[%W]") do
-    if redact.is_secret(name:sub(math.max(1, past - LONGEST_ENDING), past - 1)) then
-      return true
-    end
-  end
-  return false
-end
 
 ---Masks `scheme://user:passw`, which is what a space or npm's comment sign leaves of a password.
 ---@param word string
