@@ -6,6 +6,7 @@ local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local permissions = require("pinsh.permissions")
 local progress = require("pinsh.front.mcp.progress")
+local safety = require("pinsh.shell.safety")
 local sandbox_modes = require("pinsh.sandbox_modes")
 local uv = require("luv")
 
@@ -105,18 +106,6 @@ local function run(server, context)
   return result
 end
 
----A client may show this to the model, so its streams are the plain ones, and never the exact ones of the value.
----@param result pinsh.Result
----@return table
-local function structured(result)
-  local value = result.value
-  value.stdout, value.stderr = nil, nil
-  for name, plain in pairs(result.plain or {}) do
-    value[name] = plain
-  end
-  return value
-end
-
 ---@async
 ---@param server pinsh.McpServer
 ---@param context pinsh.McpContext
@@ -134,7 +123,7 @@ function call.answer(server, context)
   return {
     content = { { type = "text", text = ok and result.text or tostring(result) } },
     isError = not ok,
-    structuredContent = ok and not context.client.text_only and structured(result) or nil,
+    structuredContent = ok and not context.client.text_only and safety.plain_value(server.engine, result) or nil,
   }
 end
 
