@@ -8,54 +8,61 @@
 
 enum {
   CANNOT_START_CODE = 126,
-  /* MSYS takes the whole queue out and puts it back every 40 ms, so one probe that is gone proves nothing. */
-  PROBES_NEEDED = 3,
-  /* A pseudo console draws a prompt a moment late, and Node reads on for a moment after its last question. */
+  /* A pseudo console draws a prompt a moment late, and Node reads on for a moment after its last question. So a
+   * program wants input only once it has been reading for this long. */
   SETTLE_MS = 60,
-  /* A program that was waiting may be this slow to take a probe, and still count as waiting. */
+  /* MSYS takes the whole queue out and puts it back every 40 ms, so one probe that is gone proves nothing. Each counts
+   * for no more than this, however long it took. */
+  MOST_MS_PER_PROBE = SETTLE_MS / 3,
+  /* A program may be this much slower than usual to take a probe, and still want input. */
   SLACK_MS = 100,
+  /* When a probe has stayed this long nobody is reading, and the earlier ones no longer count. */
+  PATIENCE_MS = 2000,
   EAGER_PAUSE_MS = 4,
   IDLE_PAUSE_MS = 200,
 };
 
-/* Windows does not say who is reading a console. So this queues an event that means nothing, and sees if it is read. */
+/* Windows does not say who is reading a console. So the helper queues a probe, an event that means nothing, and queues
+ * the next when that one has been taken. This is what the probes have shown since the last input. */
 typedef struct {
-  HANDLE input;
-  LONG64 presses;
-  LONG64 typed; /* bytes and presses, when the probes below began */
-  int probes;   /* queued one after another, of which all but the last were read */
-  uint64_t first_probe_ms;
-  uint64_t last_probe_ms;
-  bool waiting;
-} watch;
+  bool reading;        /* a probe has been taken */
+  uint64_t reading_ms; /* for how long more have been taken */
+  uint64_t usual_ms;   /* how long the probe before this one was seen to stay */
+  uint64_t queued_at;  /* of this probe; 0 if it does not count */
+  uint64_t stayed_ms;  /* how long it has been seen to stay */
+} probes;
 
 static uint64_t now_ms(void) {
   return uv_hrtime() / 1000000;
 }
 
-static void probe(watch *self, LONG64 typed) {
-  if (typed != self->typed) {
-    self->typed = typed;
-    self->probes = 0;
-    self->waiting = false;
-  }
+static void probe(probes *self, HANDLE input) {
   DWORD count = 0;
   uint64_t now = now_ms();
-  if (!GetNumberOfConsoleInputEvents(self->input, &count) || count > 0) {
-    if (!self->waiting || now - self->last_probe_ms > SLACK_MS) {
-      self->probes = 0;
-      self->waiting = false;
-    }
+  uint64_t age = now - self->queued_at;
+  bool counted = GetNumberOfConsoleInputEvents(input, &count);
+  /* More than one event is input that is unread, or an earlier probe that was put back. */
+  if (!counted || count > 1 || (count == 1 && age > PATIENCE_MS)) {
+    *self = (probes){0};
     return;
   }
-  if (self->probes == 0) {
-    self->first_probe_ms = now;
+  if (count == 1) {
+    self->stayed_ms = age;
+    return;
   }
-  self->waiting = self->waiting || (self->probes >= PROBES_NEEDED && now - self->first_probe_ms >= SETTLE_MS);
-  self->probes = min(self->probes + 1, PROBES_NEEDED);
-  self->last_probe_ms = now;
+  if (self->reading) {
+    self->reading_ms += min(age, MOST_MS_PER_PROBE);
+  }
+  self->reading = self->queued_at != 0;
+  self->usual_ms = self->stayed_ms;
+  self->stayed_ms = 0;
+  self->queued_at = now;
   INPUT_RECORD inert = {.EventType = MENU_EVENT};
-  WriteConsoleInputW(self->input, &inert, 1, &count);
+  WriteConsoleInputW(input, &inert, 1, &count);
+}
+
+static bool is_overdue(const probes *self) {
+  return self->queued_at == 0 || self->stayed_ms > self->usual_ms + SLACK_MS;
 }
 
 static void press_ctrl_c(HANDLE input) {
@@ -68,18 +75,26 @@ static void press_ctrl_c(HANDLE input) {
 }
 
 static void serve_until_exit(board *shared, HANDLE input, HANDLE child) {
-  watch self = {.input = input};
+  probes seen = {0};
+  LONG64 presses = 0;
+  LONG64 typed = 0; /* bytes and presses, when the probes began */
   HANDLE awaited[] = {child, shared->wake};
   DWORD pause_ms = EAGER_PAUSE_MS;
   while (WaitForMultipleObjects(2, awaited, FALSE, pause_ms) != WAIT_OBJECT_0) {
-    while (self.presses < shared->presses_asked && shared->bytes_delivered >= shared->press_after) {
+    while (presses < shared->presses_asked && shared->bytes_delivered >= shared->press_after) {
       press_ctrl_c(input);
-      self.presses++;
+      presses++;
     }
-    probe(&self, shared->bytes_delivered + self.presses);
-    shared->waiting_after = self.waiting ? self.typed : BOARD_NOT_WAITING;
-    bool undecided = self.probes > 0 && !self.waiting;
-    pause_ms = undecided || self.presses < shared->presses_asked ? EAGER_PAUSE_MS : IDLE_PAUSE_MS;
+    LONG64 typed_by_now = shared->bytes_delivered + presses;
+    if (typed != typed_by_now) {
+      typed = typed_by_now;
+      seen = (probes){0};
+    }
+    probe(&seen, input);
+    bool settled = seen.reading_ms >= SETTLE_MS;
+    shared->waiting_after = settled && !is_overdue(&seen) ? typed : BOARD_NOT_WAITING;
+    bool undecided = !settled && !is_overdue(&seen);
+    pause_ms = undecided || presses < shared->presses_asked ? EAGER_PAUSE_MS : IDLE_PAUSE_MS;
   }
 }
 

@@ -77,6 +77,20 @@ describe("a terminal on Windows #windows", function()
     bash:await("up,down,left,tab,backspace,d,c,return")
   end)
 
+  for _, pause_ms in ipairs({ 20, 300 }) do
+    it(("knows that a slow reader, which looks every %d ms, wants input"):format(pause_ms), function()
+      local bash = terminal(
+        ([[node -e '
+        process.stdin.setRawMode(true).on("data", () => process.exit(6));
+        setInterval(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, %d))'; exit]]):format(
+          pause_ms
+        )
+      )
+      answer(bash, "x")
+      assert.equal(6, bash:exit_code())
+    end)
+  end
+
   for name, session in pairs({
     ["Node's REPL"] = { "node", "6 * 7007\r", "process.exit(5)\r" },
     cmd = { "cmd", "set /a 6*7007\r", "exit 5\r" },
