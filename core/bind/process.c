@@ -179,6 +179,15 @@ static int child_wants_input(lua_State *L) {
   return 2;
 }
 
+static int child_line_limit(lua_State *L) {
+  size_t limit = process_line_limit(open_child(L));
+  if (limit == 0) {
+    return 0;
+  }
+  lua_pushinteger(L, (lua_Integer)limit);
+  return 1;
+}
+
 static int child_kill(lua_State *L) {
   process_kill(open_child(L));
   return 0;
@@ -201,6 +210,7 @@ int bind_process(lua_State *L) {
       {"list", child_list},
       {"all_ended", child_all_ended},
       {"wants_input", child_wants_input},
+      {"line_limit", child_line_limit},
       {"write", child_write},
       {"end_input", child_end_input},
       {"drain", child_drain},

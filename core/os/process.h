@@ -74,6 +74,9 @@ size_t process_take_wide_exits(process *child, process_exit exits[PROCESS_MOST_E
 typedef enum { PROCESS_BUSY, PROCESS_POLLING, PROCESS_WANTS_INPUT, PROCESS_CANNOT_TELL } process_activity;
 process_activity process_look(process *child);
 
+/* The most bytes of one typed line that the terminal would now pass on, or 0 if it has no such limit. */
+size_t process_line_limit(process *child);
+
 /* Ends the child and what is not spared, and waits a bounded time for them to be gone. on_exit follows from the loop.
  * The output of the spared goes on being delivered. */
 void process_kill(process *child);

@@ -17,7 +17,7 @@
 #include "posix/waiting.h"
 
 enum { DEFAULT_PIPE_SIZE = 64 * 1024, READ_SIZE = 256 * 1024, UNKNOWN_EXIT_CODE = 255 };
-enum { TERMINAL_NAME_SIZE = 64, TERMINAL_BUFFER_SIZE = 128 * 1024, MOST_LOOKED_AT = 256 };
+enum { TERMINAL_NAME_SIZE = 64, TERMINAL_BUFFER_SIZE = 128 * 1024, MOST_LOOKED_AT = 256, LONGEST_LINE = 4095 };
 
 /* A program that reads with a short time limit, as vi does while it exits, wants input after this long a silence. */
 enum { POLLING_MS = 150 };
@@ -278,6 +278,11 @@ process_activity process_look(process *child) {
   }
   /* Node leaves raw mode when its questions are over, but leaves the terminal in epoll's list. */
   return seen.by_epoll && child->was_raw && !raw ? PROCESS_CANNOT_TELL : PROCESS_WANTS_INPUT;
+}
+
+size_t process_line_limit(process *child) {
+  struct termios modes;
+  return tcgetattr(child->terminal, &modes) == 0 && (modes.c_lflag & ICANON) ? LONGEST_LINE : 0;
 }
 
 void process_kill(process *child) {

@@ -52,6 +52,9 @@ function Process:all_ended() end
 ---@return boolean polling if not, it is reading all the same, but will soon go on by itself
 function Process:wants_input() end
 
+---@return integer? bytes the most of one typed line that the terminal would now pass on, if it has a limit
+function Process:line_limit() end
+
 ---Ends the child and what is not spared. `on_exit` follows, and the output of the spared goes on being delivered.
 function Process:kill() end
 
