@@ -110,6 +110,17 @@ static int capture_spill(lua_State *L) {
   return 0;
 }
 
+static int capture_index_failures(lua_State *L) {
+  record *output = &capture_check(L, 1)->output;
+  const vocabulary *words = capture_check_words(L, 2);
+  record_index_failures(output, words);
+  if (output->failures.words == words) {
+    lua_settop(L, 2);
+    lua_setiuservalue(L, 1, WORDS);
+  }
+  return 0;
+}
+
 static int capture_stop_spill(lua_State *L) {
   spill *saved = &capture_check(L, 1)->output.saved;
   saved->limit = saved->written;
@@ -139,6 +150,8 @@ static int capture_take(lua_State *L) {
   *taken = *stream;
   *stream = (capture){.output.kept.limit = taken->output.kept.limit};
   luaL_setmetatable(L, CLASS);
+  lua_getiuservalue(L, 1, WORDS);
+  lua_setiuservalue(L, -2, WORDS);
   return 1;
 }
 
@@ -149,23 +162,37 @@ static int capture_free(lua_State *L) {
   return 0;
 }
 
-static int count_feeds(lua_State *L) {
+static int capture_count_feeds(lua_State *L) {
   size_t size = 0;
   const char *text = luaL_checklstring(L, 1, &size);
-  lua_pushinteger(L, (lua_Integer)outline_count_feeds(text, size));
+  lua_pushinteger(L, (lua_Integer)count_feeds(text, size));
   return 1;
 }
 
 int bind_capture(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"expect", capture_expect},     {"abandon", capture_abandon}, {"feed", capture_feed},
-      {"is_whole", capture_is_whole}, {"spill", capture_spill},     {"stop_spill", capture_stop_spill},
-      {"sizes", capture_sizes},       {"read", capture_read},       {"excerpt", capture_excerpt},
-      {"watch", capture_watch},       {"unwatch", capture_unwatch}, {"take", capture_take},
-      {"free", capture_free},         {"__gc", capture_free},       {NULL, NULL},
+      {"expect", capture_expect},
+      {"abandon", capture_abandon},
+      {"feed", capture_feed},
+      {"is_whole", capture_is_whole},
+      {"spill", capture_spill},
+      {"stop_spill", capture_stop_spill},
+      {"sizes", capture_sizes},
+      {"read", capture_read},
+      {"excerpt", capture_excerpt},
+      {"watch", capture_watch},
+      {"unwatch", capture_unwatch},
+      {"take", capture_take},
+      {"index_failures", capture_index_failures},
+      {"free", capture_free},
+      {"__gc", capture_free},
+      {NULL, NULL},
   };
-  static const luaL_Reg functions[] = {{"new", capture_new}, {"count_feeds", count_feeds}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"new", capture_new}, {"words", capture_new_words}, {"count_feeds", capture_count_feeds}, {NULL, NULL}};
   bind_class(L, CLASS, methods);
+  capture_open_words(L);
+  capture_open_excerpts(L);
   capture_open_watches(L);
   luaL_newlib(L, functions);
   return 1;

@@ -1,7 +1,7 @@
 /* A capture's watches: searches that follow its output, each until it has seen its text. */
 #include "bind/capture.h"
-#include "state.h"
 #include "capture/search.h"
+#include "state.h"
 
 static const char CLASS[] = "pinsh.core.Search";
 

@@ -21,9 +21,19 @@ void record_add(record *stream, const char *data, size_t size) {
   if (overflows && stream->head.size < HEAD_SIZE && !stream->head.failed) {
     keep_head(stream, data, size);
   }
-  outline_add(&stream->shape, data, size, !overflows || spill_takes_more(&stream->saved));
+  line_index_add(&stream->lines, data, size);
+  if (!overflows || spill_takes_more(&stream->saved)) { /* what is not kept cannot be shown */
+    failure_index_add(&stream->failures, data, size);
+  }
   spill_add(&stream->saved, data, size);
   tail_add(&stream->kept, data, size);
+}
+
+void record_index_failures(record *stream, const vocabulary *words) {
+  if (!stream->failures.words && record_tail_start(stream) == 0) {
+    stream->failures.words = words;
+    failure_index_add(&stream->failures, stream->kept.bytes, stream->kept.size);
+  }
 }
 
 uint64_t record_tail_start(const record *stream) {
@@ -61,20 +71,20 @@ uint64_t record_line_at(const record_reader *reader, uint64_t offset) {
   const record *stream = reader->stream;
   if (offset >= record_tail_start(stream)) {
     size_t later = (size_t)(stream->kept.total - offset);
-    size_t feeds = later > 0 ? outline_count_feeds(stream->kept.bytes + stream->kept.size - later, later) : 0;
-    return 1 + stream->shape.feeds - feeds;
+    size_t feeds = later > 0 ? count_feeds(stream->kept.bytes + stream->kept.size - later, later) : 0;
+    return 1 + stream->lines.feeds - feeds;
   }
   uint64_t line = 1;
   uint64_t at = 0;
-  const outline_block *block = NULL;
-  for (; offset - at >= OUTLINE_BLOCK && (block = outline_at(&stream->shape, at / OUTLINE_BLOCK));
-       at += OUTLINE_BLOCK) {
-    line += block->feeds;
+  const uint16_t *feeds = NULL;
+  for (; offset - at >= LINE_INDEX_BLOCK && (feeds = line_index_at(&stream->lines, at / LINE_INDEX_BLOCK));
+       at += LINE_INDEX_BLOCK) {
+    line += *feeds;
   }
-  char bytes[OUTLINE_BLOCK / 4];
+  char bytes[LINE_INDEX_BLOCK / 4];
   for (size_t got = 1; at < offset && got > 0; at += got) {
     got = record_read(reader, at, bytes, least(sizeof bytes, offset - at));
-    line += outline_count_feeds(bytes, got);
+    line += count_feeds(bytes, got);
   }
   return line;
 }
@@ -82,6 +92,7 @@ uint64_t record_line_at(const record_reader *reader, uint64_t offset) {
 void record_free(record *stream) {
   buffer_free(&stream->head);
   tail_free(&stream->kept);
-  outline_free(&stream->shape);
+  line_index_free(&stream->lines);
+  failure_index_free(&stream->failures);
   stream->saved = (spill){0};
 }

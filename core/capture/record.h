@@ -1,18 +1,19 @@
-/* All that is kept of one stream: its beginning and end in memory, its spill, and its outline. */
+/* All that is kept of one stream: its beginning and end in memory, its spill, and its indexes. */
 #ifndef PINSH_RECORD_H
 #define PINSH_RECORD_H
 
-#include "text/buffer.h"
-#include "capture/outline.h"
+#include "capture/failure_index.h"
+#include "capture/line_index.h"
 #include "capture/spill.h"
 #include "capture/tail.h"
 
-/* Zeros with a `kept.limit` are an empty record. */
+/* To make one, set `kept.limit` and leave the rest zero. */
 typedef struct {
   buffer head; /* filled only once the tail lets go of it, for when there is no spill to read */
   tail kept;
   spill saved;
-  outline shape;
+  line_index lines;
+  failure_index failures;
 } record;
 
 /* A record with the means to read it back. */
@@ -22,6 +23,9 @@ typedef struct {
 } record_reader;
 
 void record_add(record *stream, const char *data, size_t size);
+
+/* Starts the index of failures, unless it has started or the beginning of the stream is no longer in memory. */
+void record_index_failures(record *stream, const vocabulary *words);
 
 /* The offset from which the stream is all in memory. */
 uint64_t record_tail_start(const record *stream);

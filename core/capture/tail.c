@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "text/boundary.h"
+#include "text/bytes.h"
 
 static void drop_oldest(tail *kept, size_t count) {
   if (count > 0) {
@@ -47,7 +48,7 @@ void tail_add(tail *kept, const char *data, size_t size) {
 /* The size of `bytes` without an unfinished sequence or character at the end. */
 static size_t finished_size(const char *bytes, size_t size, text_encoding encoding) {
   if (encoding != TEXT_UTF16LE && escape_after(ESCAPE_NONE, bytes, size) != ESCAPE_NONE) {
-    return escape_past_last(bytes, size) - 1;
+    return past_last(bytes, size, ESCAPE_BYTE) - 1;
   }
   return boundary_whole_size(bytes, size, encoding);
 }

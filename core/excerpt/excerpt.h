@@ -1,56 +1,45 @@
-/* Of any number of rendered lines, those that a reader could be shown, in memory that the reader's budget bounds: the
- * first, the last, and some that look like errors. Runs of one line are folded. */
+/* The rendered lines that were read of a stream, each with its class and shape, for the caller to choose from.
+ * Runs of one line are folded, and of a very long line only the two ends are kept. */
 #ifndef PINSH_EXCERPT_H
 #define PINSH_EXCERPT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "text/shape.h"
+#include "text/words.h"
 
-#include "text/alarm.h"
-#include "text/buffer.h"
+/* Of a very long line, the last so many bytes are kept, and from its start as many and twice the budget. */
+enum { EXCERPT_LINE_END = 4096 };
 
-/* Of a longer line, only this many bytes may be kept: half from each end. */
-enum { EXCERPT_LONG_LINE = 2000 };
-
-/* A line, a run of one line, a few short lines in a row, or a stretch of binary data. */
+/* A line, a run of one line, a stretch of binary data, or under a large budget a few short lines in a row. */
 typedef struct {
-  uint64_t first, last; /* the numbers of its lines in the raw stream */
-  uint64_t lines;       /* in its text */
-  uint64_t times;       /* that its text came in a row */
-  uint64_t size;        /* of its text before any clipping, without the last line feed */
-  size_t at, stored;    /* where its text is on the page */
-  bool ended;           /* by a line feed */
-  bool headless;        /* its beginning was never seen */
-  bool binary;          /* then it has no text */
-  alarm_level alarm;    /* on the page of alarms; ALARM_NONE for a line that only explains one */
-  uint32_t kind;        /* of an alarm */
+  uint64_t first, last;      /* the numbers of its lines in the raw stream */
+  uint64_t size;             /* of its text before any clipping, without the last line feed */
+  uint32_t lines;            /* in its text */
+  uint32_t times;            /* that its text came in a row */
+  uint32_t at, stored;       /* where its text is kept */
+  uint32_t shape;            /* 0 if it was not classified */
+  uint32_t passes, failures; /* lines of these classes up to here, its own included */
+  uint8_t class;             /* a line_class */
+  bool ended : 1;            /* by a line feed */
+  bool after_gap : 1;        /* the lines before it were not read */
+  bool headless : 1;         /* nor was its own beginning */
+  bool binary : 1;           /* then it has no text */
 } excerpt_entry;
-
-typedef struct {
-  buffer entries, text;
-  uint64_t weight, lines; /* the least that it would take to show */
-} excerpt_page;
 
 typedef struct {
   excerpt_entry entry;
   buffer text;
 } excerpt_line;
 
-/* Zeros with a budget are an empty excerpt. */
+/* To make one, set the first two fields and leave the rest zero. */
 typedef struct {
-  uint64_t most_bytes, most_lines;
-  uint64_t size, lines; /* of all that it was given */
-  excerpt_page head;    /* a budget's worth from the beginning */
-  excerpt_page older;   /* with `newer`, at least a budget's worth up to the end */
-  excerpt_page newer;
-  excerpt_page alarms;
-  bool head_closed;
-  bool broken;            /* something is missing between `head` and `older` */
+  uint64_t budget;        /* the most bytes that a reader can be shown */
+  const word_list *words; /* if NULL, every line is plain */
+  uint64_t size, lines;   /* of all that it was given */
+  uint64_t weight;        /* the bytes that it takes to show all, with runs folded and long lines clipped */
+  buffer entries, text;
+  shape_table shapes;     /* how often each came */
   excerpt_line open, run; /* the line that is being given, and the one before with its repeats */
-  excerpt_line place;     /* the last line that foretold an error */
-  unsigned alarms_past_head[ALARM_STRONG + 1];
-  unsigned explanations_left; /* how many more lines may join the last alarm */
+  bool has_binary;
 } excerpt;
 
 /* Takes a line, or a piece of one. */
@@ -58,6 +47,9 @@ void excerpt_add(excerpt *lines, const char *text, size_t size, uint64_t number,
 
 /* The last line came so many times more. False, and nothing is done, if that line is too long to be folded. */
 bool excerpt_repeat(excerpt *lines, uint64_t times);
+
+/* Whether the open line is so long that its middle is not kept. */
+bool excerpt_is_clipping(const excerpt *lines);
 
 /* So many bytes in the middle of the open line were passed over. */
 void excerpt_skip_bytes(excerpt *lines, uint64_t size);
@@ -67,17 +59,15 @@ void excerpt_skip_lines(excerpt *lines);
 
 void excerpt_add_binary(excerpt *lines, uint64_t size, uint64_t first, uint64_t last);
 
-/* Puts the lines that are still held on their pages. False if memory has run out at any time. */
+/* Makes entries of the lines that are still held. False if memory has run out at any time. */
 bool excerpt_end(excerpt *lines);
 
-/* Whether all that it was given is within the budget as it is. */
-bool excerpt_fits(const excerpt *lines);
+/* How many lines of that shape it has. */
+uint32_t excerpt_alike(excerpt *lines, uint32_t shape);
 
-bool excerpt_wants_alarms(const excerpt *lines);
+size_t excerpt_count(const excerpt *lines);
 
-size_t excerpt_count(const excerpt_page *page);
-
-excerpt_entry *excerpt_entry_at(const excerpt_page *page, size_t index);
+excerpt_entry *excerpt_entry_at(const excerpt *lines, size_t index);
 
 void excerpt_free(excerpt *lines);
 

@@ -1,9 +1,8 @@
 #include "text/escape.h"
 
-#include <stdbool.h>
-#include <string.h>
+#include "text/bytes.h"
 
-enum { BELL = 0x07, CANCEL = 0x18, SUBSTITUTE = 0x1A, SEARCH_BLOCK = 1024 };
+enum { BELL = 0x07, CANCEL = 0x18, SUBSTITUTE = 0x1A };
 
 static bool belongs(escape_state state, unsigned char byte) {
   if (byte == ESCAPE_BYTE) {
@@ -42,26 +41,25 @@ size_t escape_skip(escape_state *state, const char *bytes, size_t size) {
   return used;
 }
 
-/* memchr a block at a time from the end, as memrchr is not portable and a byte loop would limit throughput. */
-size_t escape_past_last(const char *bytes, size_t size) {
-  while (size > 0) {
-    size_t block = size > SEARCH_BLOCK ? size - SEARCH_BLOCK : 0;
-    if (memchr(bytes + block, ESCAPE_BYTE, size - block)) {
-      while (bytes[size - 1] != ESCAPE_BYTE) {
-        size--;
-      }
-      return size;
-    }
-    size = block;
-  }
-  return 0;
-}
-
 escape_state escape_after(escape_state state, const char *bytes, size_t size) {
-  size_t start = escape_past_last(bytes, size);
+  size_t start = past_last(bytes, size, ESCAPE_BYTE);
   if (start > 0) {
     state = ESCAPE_STARTED;
   }
   escape_skip(&state, bytes + start, size - start);
   return state;
+}
+
+size_t escape_strip(const char *bytes, size_t size, char *out) {
+  size_t length = 0;
+  for (size_t at = 0; at < size;) {
+    char byte = bytes[at++];
+    if (byte == ESCAPE_BYTE) {
+      escape_state state = ESCAPE_STARTED;
+      at += escape_skip(&state, bytes + at, size - at);
+    } else if ((unsigned char)byte >= ' ' || byte == '\t') {
+      out[length++] = byte;
+    }
+  }
+  return length;
 }

@@ -21,7 +21,8 @@ size_t escape_skip(escape_state *state, const char *bytes, size_t size);
 /* The state after `bytes`. ESC starts afresh in every state, so only the last sequence is read. */
 escape_state escape_after(escape_state state, const char *bytes, size_t size);
 
-/* The offset just past the last ESC, or 0 when there is none. */
-size_t escape_past_last(const char *bytes, size_t size);
+/* Copies a line without its sequences and control characters, and returns the size of the copy. Unlike rendering, it
+ * does not obey them. */
+size_t escape_strip(const char *bytes, size_t size, char *out);
 
 #endif

@@ -14,6 +14,21 @@ function capture.new(limit, on_full) end
 ---@return integer
 function capture.count_feeds(text) end
 
+---@alias pinsh.core.LineClass "plain"|"mention"|"failure"|"note"|"pass"
+
+---The words that tell what a line is.
+---@class pinsh.core.Words
+local Words = {}
+
+---@param line string rendered
+---@return pinsh.core.LineClass
+function Words:classify(line) end
+
+---@param words table<pinsh.core.LineClass, string[]>
+---@return pinsh.core.Words?
+---@return string? unusable the first word that is too short or too long, or has a control character
+function capture.words(words) end
+
 ---Watches for one frame: the marker, a trailer and a NUL. The bytes after it are delivered once `on_frame` returns.
 ---@param marker string whose first byte does not occur in it again
 ---@param on_frame fun(trailer: string)
@@ -48,36 +63,66 @@ function Capture:sizes() end
 ---@return string bytes, integer offset
 function Capture:read(from, most, encoding, open) end
 
----A line, a run of one line, a few short lines in a row, or a stretch of binary data.
+---Starts to note where the failures are, unless it has started or the stream is no longer whole.
+---@param words pinsh.core.Words
+function Capture:index_failures(words) end
+
+---A line, a run of one line, a stretch of binary data, or under a large budget a few short lines in a row.
 ---@class pinsh.core.Entry
----@field text string rendered, without the last line feed. Of a line of over 2000 bytes, maybe only 1000 from each end
+---@field text string rendered, without the last line feed. Of a very long line, only its start
+---@field ending? string the end of such a line
 ---@field size integer of the whole text, or of the data
 ---@field first integer the number of its first line in the raw stream
 ---@field last integer
 ---@field lines integer in its text
 ---@field times integer that its text came in a row
+---@field class pinsh.core.LineClass
+---@field shape integer the same for lines that differ only in names and numbers
+---@field alike integer how many lines of the excerpt have that shape
+---@field passes integer passing lines of the excerpt up to here, its own included
+---@field failures integer likewise
 ---@field ended? boolean by a line feed
----@field headless? boolean it follows the gap, which has its beginning
+---@field after_gap? boolean the lines before it were not read
+---@field headless? boolean nor was its own beginning
 ---@field binary? boolean
----@field alarm? "strong"|"weak" how much it looks like an error
 
+---The lines that were read of a stream.
 ---@class pinsh.core.Excerpt
----@field entries pinsh.core.Entry[] a budget's worth or more from each end
----@field gap? integer lines are missing after so many entries
----@field alarms pinsh.core.Entry[] single lines that look like errors, and next to them those that explain them
----@field size integer of all the rendered text, unless there is a gap
+local Excerpt = {}
+
+---@param index integer from 1
+---@return pinsh.core.Entry?
+function Excerpt:entry(index) end
+
+---@param class pinsh.core.LineClass
+---@return integer[] indexes of the entries of that class
+---@return integer[] shapes
+function Excerpt:find(class) end
+
+---@return string text all of it, which is the stream's only if there is no gap, no binary data and no very long line
+function Excerpt:text() end
+
+function Excerpt:free() end
+
+---@class pinsh.core.ExcerptTotals
+---@field count integer of entries
+---@field size integer of the rendered text that was read
 ---@field lines integer
+---@field gaps integer[] the entries that come after lines that were not read
+---@field binary? boolean some of it is binary data
 ---@field lossy? boolean some of the text had bad bytes
 
----What a reader with a budget could be shown of a part of the stream. The work is bounded, however long the part.
+---Reads the start and the end of a part of the stream, and the lines around its failures. The work is bounded.
 ---@param from integer
 ---@param stop integer
 ---@param encoding? pinsh.Encoding
 ---@param file? integer the spill, open for reading
----@param most_bytes integer
----@param most_lines integer
+---@param budget integer the most bytes that the reader can be shown
+---@param whole integer a part of up to so many bytes has every line read
+---@param words? pinsh.core.Words without them every line is plain
 ---@return pinsh.core.Excerpt
-function Capture:excerpt(from, stop, encoding, file, most_bytes, most_lines) end
+---@return pinsh.core.ExcerptTotals
+function Capture:excerpt(from, stop, encoding, file, budget, whole, words) end
 
 ---@class pinsh.core.Search
 

@@ -3,11 +3,13 @@ local config = require("pinsh.config")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local numbers = require("spec.support.numbers")
+local program = require("spec.support.program")
 local render = require("pinsh.shell.output.result")
 local scratch = require("spec.support.scratch")
 local spills = require("pinsh.shell.output.spills")
 local stream = require("pinsh.shell.output.stream")
 local text = require("pinsh.core.text")
+local vocabulary = require("pinsh.shell.output.vocabulary")
 
 local function count_lines(shown)
   return select(2, shown:gsub("\n", "")) + 1
@@ -16,6 +18,9 @@ end
 --- Two open streams, and a function that renders them.
 local function open(settings)
   local shell, folder, streams = config.check({ shell = settings }).shell, { path = scratch.folder() }, {}
+  vocabulary.use(shell, function()
+    return vocabulary.shipped(program.root)
+  end)
   local files = spills.new(shell.maxSpillBytes, function()
     return folder
   end)
@@ -55,7 +60,7 @@ local function assert_true_to(raw, shown)
     table.insert(lines, text.render(line))
   end
   for line in shown:gmatch("([^\n]*)\n") do
-    local first, last = line:match("^%[%.%.%. lines? (%d+)%-?(%d*) cut %.%.%.%]$")
+    local first, last = line:match("^%[%.%.%. lines? (%d+)%-?(%d*) cut:?[%w ,]* %.%.%.%]$")
     local times, from, to = line:match("^%[%.%.%. that line (%d+) times in all, lines (%d+)%-(%d+) %.%.%.%]$")
     line = line:gsub("^" .. at .. ": ", "")
     local front, cut, number, back = line:match("^(.*)%[%.%.%. (%d+) bytes of line (%d+) cut %.%.%.%](.*)$")
@@ -199,7 +204,7 @@ describe("output that does not fit", function()
   it("gives the place of a Python exception, which comes before it", function()
     local traceback = 'Traceback:\n  File "a.py", line 1\n    f()\n  File "b.py", line 9\n    raise x\nValueError: x\n'
     local shown = show(numbers(1, 9000) .. traceback .. numbers(1, 9000))
-    expect.contains(shown, '9004:   File "b.py", line 9\n[... line 9005 cut ...]\n9006: ValueError: x\n')
+    expect.contains(shown, '9004:   File "b.py", line 9\n9005:     raise x\n9006: ValueError: x\n')
   end)
 
   it("has the numbers of the raw lines, after a display has collapsed many", function()

@@ -1,7 +1,8 @@
 -- How much text a result may have, from the config and the host's own limits.
 local count_feeds = require("pinsh.core.capture").count_feeds
+local layout = require("pinsh.shell.output.layout")
 
-local budget = {}
+local budget = { ENDLESS = { bytes = math.maxinteger, lines = math.maxinteger } }
 
 local TEXT_BYTES, TEXT_LINES = 24000, 1500
 local KEPT_BYTES = { stdout = 131072, stderr = 32768 }
@@ -74,6 +75,13 @@ function budget.count_lines(text)
 end
 
 ---@param room pinsh.Room
+---@param needed pinsh.Room
+---@return boolean
+function budget.within(room, needed)
+  return needed.bytes <= room.bytes and needed.lines <= room.lines
+end
+
+---@param room pinsh.Room
 ---@param text string
 ---@return boolean
 function budget.holds(room, text)
@@ -88,6 +96,13 @@ function budget.without(room, text)
 end
 
 ---@param room pinsh.Room
+---@param notices string[]
+---@return pinsh.Room
+function budget.without_notices(room, notices)
+  return budget.without(room, layout.compose({ notices = notices }))
+end
+
+---@param room pinsh.Room
 ---@param share number
 ---@return pinsh.Room
 function budget.part(room, share)
@@ -99,6 +114,13 @@ end
 ---@return pinsh.Room
 function budget.least(one, other)
   return { bytes = math.min(one.bytes, other.bytes), lines = math.min(one.lines, other.lines) }
+end
+
+---@param one pinsh.Room
+---@param other pinsh.Room
+---@return pinsh.Room
+function budget.most(one, other)
+  return { bytes = math.max(one.bytes, other.bytes), lines = math.max(one.lines, other.lines) }
 end
 
 return budget

@@ -1,9 +1,16 @@
 -- The failure in a stream, in a few lines: for output that a filter hid, and for a job that failed unobserved.
-local shorten = require("pinsh.shell.output.shorten")
+local budget = require("pinsh.shell.output.budget")
+local choose = require("pinsh.shell.output.shorten.choose")
+local excerpts = require("pinsh.shell.output.excerpt")
+local selection = require("pinsh.shell.output.shorten.selection")
+local vocabulary = require("pinsh.shell.output.vocabulary")
 
 local failure = {}
 
 local BYTES_PER_LINE = 16
+local END_SHARE = 0.25 -- of the room, when failures need the rest
+local MENTIONS_SHARE = 0.5
+local FEW_LINES = 20 -- so many are shown whole, and so many of the end if no failure is known
 
 ---@class pinsh.FailureOptions
 ---@field config pinsh.ShellConfig
@@ -11,14 +18,55 @@ local BYTES_PER_LINE = 16
 ---@field shown? string what the reader has already
 ---@field encoding? pinsh.Encoding
 
+---@param shown string
+---@return fun(line: string): boolean is_known
+local function lines_of(shown)
+  local lines = { [""] = true }
+  for line in shown:gmatch("[^\n]+") do
+    lines[line], lines[line:match("^%d+[:-] ?(.*)") or line] = true, true -- as `grep -n` and a cut number them
+  end
+  return function(line)
+    return lines[line] == true
+  end
+end
+
+---Takes the last lines that the reader does not have.
+---@param chosen pinsh.Selection
+---@param is_known fun(line: string): boolean
+---@param limit pinsh.Room
+local function take_unknown_end(chosen, is_known, limit)
+  local excerpt, index = chosen.excerpt, chosen.excerpt.count
+  while index > 0 and is_known(excerpt:at(index).text) do
+    index = index - 1
+  end
+  for earlier = index, math.max(index - FEW_LINES + 1, 1), -1 do
+    local entry = excerpt:at(earlier)
+    if entry.headless and earlier < index or entry.class ~= "pass" and not chosen:take(earlier, limit) then
+      return
+    end
+  end
+end
+
 ---@param stream pinsh.Stream
 ---@param options pinsh.FailureOptions
----@return string? text verbatim lines and marked cuts, or nothing if the reader has it all
+---@return string? text verbatim lines and marked cuts, or nothing if the reader has the failure already
 function failure.text(stream, options)
-  local room = { bytes = options.bytes, lines = options.bytes // BYTES_PER_LINE }
-  local excerpt = stream:excerpt(options.encoding, 0, (stream.capture:sizes()), room)
-  local text = (shorten.exact(excerpt, room) or shorten.to_fit(excerpt, room, room)):gsub("\n$", "")
-  return not (options.shown or ""):find(text, 1, true) and text or nil
+  local room, known = { bytes = options.bytes, lines = options.bytes // BYTES_PER_LINE }, vocabulary.of(options.config)
+  stream.capture:index_failures(known.words)
+  local excerpt <close> = excerpts.read(
+    stream,
+    { config = options.config, bytes = room.bytes, encoding = options.encoding, words = known.words }
+  )
+  local is_known = lines_of(excerpt.secrets and excerpt.secrets:hide(options.shown or "") or options.shown or "")
+  local chosen = selection.new(excerpt, room)
+  local choice = { known = known, is_known = is_known, limit = budget.part(room, options.shown and 1 or 1 - END_SHARE) }
+  local has_failures = choose.failures(chosen, choice)[1] ~= nil
+  choice.limit = budget.part(room, MENTIONS_SHARE)
+  choose.mentions(chosen, choice)
+  if not (has_failures and options.shown and options.shown:find("%S")) then
+    take_unknown_end(chosen, is_known, has_failures and chosen:limit(budget.part(room, END_SHARE)) or room)
+  end
+  return not chosen:is_empty() and (chosen:text():gsub("\n$", "")) or nil
 end
 
 return failure

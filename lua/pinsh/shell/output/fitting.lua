@@ -1,9 +1,16 @@
 -- Shares a result's budget between its streams, a terminal's screen and the notices, when they may not all fit.
 local budget = require("pinsh.shell.output.budget")
+local excerpts = require("pinsh.shell.output.excerpt")
 local layout = require("pinsh.shell.output.layout")
 local marks = require("pinsh.shell.output.shorten.marks")
 local omission = require("pinsh.shell.output.omission")
+local pages = require("pinsh.shell.output.pages")
+local reading = require("pinsh.shell.output.reading")
 local shorten = require("pinsh.shell.output.shorten")
+local strings = require("pinsh.strings")
+local vocabulary = require("pinsh.shell.output.vocabulary")
+
+local fitting = {}
 
 local NOTICE_SHARE, SCREEN_SHARE = 1 / 2, 2 / 3 -- the most that each takes from streams that need it
 local SHORTEST_NOTICE = 80
@@ -11,14 +18,14 @@ local LEAST_ROOM = { bytes = 200, lines = 4 }
 
 ---One stream's place in the text.
 ---@class pinsh.Part
+---@field what pinsh.Rendering
 ---@field stream pinsh.Stream
 ---@field view pinsh.View
 ---@field size integer raw bytes that are new to the reader
 ---@field allowed pinsh.StreamBudget
----@field excerpt pinsh.core.Excerpt
----@field binary? "all"|"some"
+---@field excerpt pinsh.Excerpt
 ---@field text string
----@field notice? string says that the text is not all
+---@field notices string[] they say that the text is not all
 
 ---@param what pinsh.Rendering
 ---@param whole pinsh.Budget
@@ -26,34 +33,78 @@ local LEAST_ROOM = { bytes = 200, lines = 4 }
 ---@param view pinsh.View
 ---@return pinsh.Part
 local function read_part(what, whole, stream, view)
-  local from = what.from and what.from[view.name] or 0
-  local part = { stream = stream, view = view, size = view.stop - from, allowed = whole[view.name], text = "" }
-  part.excerpt = stream:excerpt(what.encoding, from, view.stop, part.allowed)
-  part.binary = shorten.merge_binary(part.excerpt)
-  return part
+  local from, allowed, words =
+    what.from and what.from[view.name] or 0, whole[view.name], vocabulary.of(what.config).words
+  stream.capture:index_failures(words)
+  local excerpt = excerpts.read(
+    stream,
+    {
+      config = what.config,
+      from = from,
+      stop = view.stop,
+      bytes = allowed.bytes,
+      encoding = what.encoding,
+      words = words,
+    }
+  )
+  return {
+    what = what,
+    stream = stream,
+    view = view,
+    size = view.stop - from,
+    allowed = allowed,
+    excerpt = excerpt,
+    text = "",
+    notices = {},
+  }
 end
 
----Gives a part its text and its notice, both within `room`.
+---@param part pinsh.Part
+---@param known pinsh.Vocabulary
+---@return boolean
+local function was_asked_for(part, known)
+  local what = part.what
+  return part.view.name == "stdout"
+    and what.failed == false
+    and what.request ~= nil
+    and reading.is_reader(what.request.script, known)
+end
+
+---@param part pinsh.Part
+---@param room pinsh.Room
+---@param path? string of its spill file
+---@return string text
+---@return string[] notices
+local function shortened(part, room, path)
+  local what, known = part.what, vocabulary.of(part.what.config)
+  if not was_asked_for(part, known) then
+    return shorten.to_fit(part.excerpt, room, { allowed = part.allowed, known = known, failed = what.failed }), {}
+  end
+  local options =
+    { allowed = part.allowed, size = part.size, path = path, config = what.config, encoding = what.encoding }
+  return pages.first(part.stream, part.excerpt, room, options)
+end
+
+---Gives a part its text and its notices, all within `room`.
 ---@param part pinsh.Part
 ---@param room pinsh.Room
 ---@return pinsh.Room left
 local function fill(part, room)
-  local exact = shorten.exact(part.excerpt, budget.least(room, part.allowed))
+  local exact = part.excerpt:exact(budget.least(room, part.allowed))
   if exact then
-    part.text, part.notice = exact, nil
+    part.text, part.notices = exact, {}
     return budget.without(room, exact)
   end
   local found = part.stream:location()
-  if part.binary == "all" then
-    part.text, part.notice = "", omission.binary(part.view, part.size, found)
-    return budget.without(room, layout.notice(part.notice))
+  if part.excerpt:is_all_binary() then
+    part.text, part.notices = "", { omission.binary(part.view, part.size, found) }
+    return budget.without_notices(room, part.notices)
   end
-  part.notice = omission.truncated(part.view.name, part.size, found)
-  room = budget.without(room, layout.notice(part.notice))
-  local own = budget.least(room, part.allowed)
-  own = { bytes = math.max(own.bytes, LEAST_ROOM.bytes), lines = math.max(own.lines, LEAST_ROOM.lines) }
-  part.text = shorten.to_fit(part.excerpt, own, part.allowed)
-  return budget.without(room, part.text)
+  local truncated = omission.truncated(part.view.name, part.size, found)
+  local own = budget.most(budget.least(budget.without_notices(room, { truncated }), part.allowed), LEAST_ROOM)
+  part.text, part.notices = shortened(part, own, found.path)
+  table.insert(part.notices, truncated)
+  return budget.without_notices(budget.without(room, part.text), part.notices)
 end
 
 ---The smaller stream may take half, and then each what the other leaves.
@@ -70,7 +121,7 @@ local function share(parts, room)
   local spare = fill(small, half)
   local left =
     fill(large, { bytes = room.bytes - half.bytes + spare.bytes, lines = room.lines - half.lines + spare.lines })
-  if small.notice and not small.binary then
+  if small.notices[1] and not small.excerpt.binary then
     local used = { bytes = half.bytes - spare.bytes, lines = half.lines - spare.lines }
     fill(small, { bytes = left.bytes + used.bytes, lines = left.lines + used.lines })
   end
@@ -85,7 +136,9 @@ local function clip_notices(notices, room)
   while not budget.holds(room, layout.compose({ notices = clipped })) and most > SHORTEST_NOTICE do
     clipped, most = {}, most * 3 // 4
     for index, notice in ipairs(notices) do
-      clipped[index] = #notice > most + SHORTEST_NOTICE // 2 and marks.clipped(notice, most) or notice
+      clipped[index] = #notice > most + SHORTEST_NOTICE // 2
+          and marks.clipped({ text = notice, size = #notice }, { longest = 0, kept = most })
+        or notice
     end
   end
   return clipped
@@ -98,7 +151,7 @@ local function clip_screen(screen, room)
   local shown, most = screen, room.bytes
   while not budget.holds(room, shown) and most > 0 do
     most = most * 7 // 8
-    local ending = marks.end_of(screen, most)
+    local ending = strings.last_bytes(screen, most)
     shown = "[... the top of the screen is cut ...]\n" .. (ending:match("\n(.+)") or ending)
   end
   return shown
@@ -111,7 +164,7 @@ end
 local function fill_exactly(parts, draft, whole)
   local trial = { screen = draft.screen, status = draft.status, notices = draft.notices }
   for _, part in ipairs(parts) do
-    local exact = shorten.exact(part.excerpt, part.allowed)
+    local exact = part.excerpt:exact(part.allowed)
     if not exact then
       return false
     end
@@ -128,7 +181,7 @@ end
 local function reserve(parts, draft, whole)
   local room = budget.without(whole, layout.compose({ stderr = " ", status = draft.status, notices = {} }))
   draft.notices = clip_notices(draft.notices, (parts[1] or draft.screen) and budget.part(room, NOTICE_SHARE) or room)
-  room = budget.without(room, layout.compose({ notices = draft.notices }))
+  room = budget.without_notices(room, draft.notices)
   if draft.screen then
     draft.screen = clip_screen(draft.screen, parts[1] and budget.part(room, SCREEN_SHARE) or room)
     room = budget.without(room, draft.screen)
@@ -142,13 +195,13 @@ end
 ---@param views pinsh.View[]
 ---@param whole pinsh.Budget
 ---@return table<string, true> incomplete the streams of which the draft does not tell everything
-return function(draft, what, views, whole)
+function fitting.add_streams(draft, what, views, whole)
   local parts, incomplete = {}, {}
   for index, view in ipairs(views) do
     if view.text ~= "" or view.dropped > 0 then
       local part = read_part(what, whole, what.streams[index], view)
       table.insert(parts, part)
-      if part.excerpt.lossy and not part.binary then
+      if part.excerpt.lossy and not part.excerpt.binary then
         table.insert(draft.notices, omission.lossy(view.name, what.encoding, part.stream:location()))
         incomplete[view.name] = true
       end
@@ -160,11 +213,14 @@ return function(draft, what, views, whole)
   -- Stdout's notice goes at the very end, where a host's own cut spares it.
   for index = #parts, 1, -1 do
     local part = parts[index]
+    local _ <close> = part.excerpt
     draft[part.view.name] = part.text
-    if part.notice then
-      table.insert(draft.notices, part.notice)
+    for _, notice in ipairs(part.notices) do
+      table.insert(draft.notices, notice)
       incomplete[part.view.name], draft.has_output = true, true
     end
   end
   return incomplete
 end
+
+return fitting

@@ -1,4 +1,6 @@
 -- The notices about what a result's text leaves out of a stream, and where the rest is.
+local text = require("pinsh.core.text")
+
 local omission = {}
 
 ---@param found pinsh.SpillLocation
@@ -58,8 +60,9 @@ function omission.carriage_returns(view)
     return nil
   end
   local old_returns = {}
-  for sign, line in view.text:gsub("\27%[[%d;]*m", ""):gmatch("([^\n])([^\n]*)") do
-    local bare, returns = line:gsub("\r", "")
+  for line in view.text:gmatch("[^\n]+") do
+    local without, returns = line:gsub("\r", "")
+    local sign, bare = text.render(without):match("^(.?)(.*)$")
     if SIDES[sign] == "old" then
       old_returns[bare] = returns
     elseif SIDES[sign] == "new" and (old_returns[bare] or returns) ~= returns then

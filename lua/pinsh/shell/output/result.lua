@@ -79,7 +79,8 @@ local function write_text(draft, what, stdout, stderr)
       return all
     end
   end
-  local incomplete = require("pinsh.shell.output.fitting")(draft, what, { stdout, stderr }, whole) -- few sessions need it
+  local fitting = require("pinsh.shell.output.fitting") -- few sessions need it
+  local incomplete = fitting.add_streams(draft, what, { stdout, stderr }, whole)
   return layout.compose(draft), incomplete
 end
 

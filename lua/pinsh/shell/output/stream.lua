@@ -5,6 +5,7 @@ local captures = require("pinsh.core.capture")
 local fs = require("pinsh.fs")
 local spills = require("pinsh.shell.output.spills")
 local text = require("pinsh.core.text")
+local vocabulary = require("pinsh.shell.output.vocabulary")
 
 local stream = { NAMES = { "stdout", "stderr" } }
 
@@ -50,7 +51,12 @@ end
 ---@param on_full? fun() must call `save` on the stream that is being captured, if there is one
 ---@return pinsh.core.Capture
 function stream.capture(config, name, on_full)
-  return captures.new(budget.kept_bytes(config, name), on_full)
+  local capture
+  capture = captures.new(budget.kept_bytes(config, name), on_full and function()
+    capture:index_failures(vocabulary.of(config).words)
+    on_full()
+  end)
+  return capture
 end
 
 ---@param name "stdout"|"stderr"
@@ -127,23 +133,12 @@ function Stream:view(encoding, from, most)
   return setmetatable(view, View)
 end
 
----@private
+---Opens the spill file for reading, if it has anything that is no longer in memory.
 ---@return integer? file
 ---@return pinsh.Stopper? closer
 function Stream:open_spill()
   local file = self.spill and self.spill.path and not self.capture:is_whole() and fs.open(self.spill.path, "r") or nil
   return file, file and fs.closer(file)
-end
-
----What a reader could be shown of the stream between two offsets, from memory and from the spill file.
----@param encoding? pinsh.Encoding
----@param from integer
----@param stop integer
----@param room pinsh.Room
----@return pinsh.core.Excerpt
-function Stream:excerpt(encoding, from, stop, room)
-  local file, _ <close> = self:open_spill()
-  return self.capture:excerpt(from, stop, encoding, file, room.bytes, room.lines)
 end
 
 ---@private

@@ -1,109 +1,102 @@
 -- One stream's text within some room, with no more taken from it than must be.
 local budget = require("pinsh.shell.output.budget")
-local cut = require("pinsh.shell.output.shorten.cut")
+local choose = require("pinsh.shell.output.shorten.choose")
 local marks = require("pinsh.shell.output.shorten.marks")
+local selection = require("pinsh.shell.output.shorten.selection")
 
 local shorten = {}
 
----@type pinsh.Clipping[]
-local CLIPPINGS = { { longest = 2000, kept = 1500 }, { longest = 2000, kept = 300 } }
+local LONG_LINE, KEPT_OF_LINE, LEAST_OF_LINE = 2000, 1500, 300
+local CLIP_MARK_BYTES = 50
 
--- A reader of output that is this far past the budget needs the file anyway, so it gets only a glimpse.
-local FAR_PAST = 2
-local GLIMPSE = { bytes = 8000, lines = 200 }
-local GLIMPSE_ONE_IN = { bytes = 3, lines = 8 } -- of a budget that is larger than usual
+-- Shares of the room.
+local END_SHARE, FAILURES_SHARE, MENTIONS_SHARE, HEAD_SHARE = 0.05, 0.6, 0.04, 0.025
+local LAST_SHARE = 0.125
+local LEAST_SHARE = 0.34 -- that is used when no failure is found
+local FILLED_UP_TO = 1.5 -- times the room: an output that is no longer fills it
 
----Makes one entry of the binary data, and of the strings that a program or an archive has inside it.
----@param excerpt pinsh.core.Excerpt
----@return "all"|"some"|nil binary how much of the excerpt is data
-function shorten.merge_binary(excerpt)
-  local entries, first, last, data, between, since = excerpt.entries, nil, 0, 0, 0, 0
-  for index, entry in ipairs(entries) do
-    if entry.binary then
-      between, since = first and between + since or 0, 0
-      first, last, data = first or index, index, data + entry.size
-    else
-      since = since + entry.size * entry.times
-    end
-  end
-  if not first then
-    return nil
-  end
-  if data >= between or first == 1 and last == #entries then
-    local merged, count = entries[first], #entries
-    merged.last = entries[last].last
-    table.move(entries, last + 1, count + last - first, first + 1)
-    if excerpt.gap and excerpt.gap >= first then
-      excerpt.gap = excerpt.gap >= last and excerpt.gap - (last - first) or nil
-    end
-  end
-  return #entries == 1 and not excerpt.gap and "all" or "some"
-end
-
----@param excerpt pinsh.core.Excerpt
+---@param excerpt pinsh.Excerpt
 ---@param room pinsh.Room
----@return string? text all of it, if it fits
-function shorten.exact(excerpt, room)
-  if excerpt.gap or excerpt.size > room.bytes or excerpt.lines > room.lines then
+---@param clipping pinsh.Clipping
+---@return string? text every entry, with runs of a line folded, if that fits
+function shorten.folded(excerpt, room, clipping)
+  if excerpt.gaps[1] or excerpt.count > room.lines then
     return nil
   end
-  local parts = {}
-  for index, entry in ipairs(excerpt.entries) do
-    if entry.binary then
+  local parts, bytes = {}, 0
+  for index = 1, excerpt.count do
+    parts[index] = marks.entry(excerpt:at(index), clipping, index == excerpt.count)
+    bytes = bytes + #parts[index]
+    if bytes > room.bytes then
       return nil
     end
-    parts[index] = (entry.ended and entry.text .. "\n" or entry.text):rep(entry.times)
   end
-  return table.concat(parts)
+  local text = table.concat(parts)
+  return budget.holds(room, text) and text or nil
 end
 
----Every entry, with runs folded.
----@param excerpt pinsh.core.Excerpt
----@param clipping? pinsh.Clipping
----@return string? text nothing if a line is known only by its ends, and may not be clipped
----@return pinsh.Room needed
-local function folded(excerpt, clipping)
-  local parts, needed = {}, { bytes = 0, lines = 0 }
-  for index, entry in ipairs(excerpt.entries) do
-    if not clipping and #entry.text < entry.size and not entry.binary then
-      return nil, needed
-    end
-    local text, lines = marks.entry(entry, clipping)
-    local breaks_off = not (entry.ended or entry.binary) and index < #excerpt.entries
-    parts[index] = breaks_off and text .. "\n" or text
-    needed.bytes, needed.lines = needed.bytes + #parts[index], needed.lines + lines
-  end
-  return table.concat(parts), needed
+---The reader of a much longer output needs the file anyway, so the longer it is, the less of the room it gets.
+---@param excerpt pinsh.Excerpt
+---@param allowed pinsh.StreamBudget
+---@return number
+local function share_by_length(excerpt, allowed)
+  local length = excerpt.gaps[1] and math.huge or math.max(excerpt.size / allowed.bytes, excerpt.lines / allowed.lines)
+  return allowed.promised and 1 or math.min(FILLED_UP_TO / length, 1)
 end
 
----@param needed pinsh.Room
+---@class pinsh.ShorteningOptions
+---@field allowed pinsh.StreamBudget the room that the stream would have if it were alone
+---@field known pinsh.Vocabulary
+---@field failed? boolean
+
+---Spends the room on the end, the failures and the start, in that order.
+---@param excerpt pinsh.Excerpt
 ---@param room pinsh.Room
----@return boolean
-local function within(needed, room)
-  return needed.bytes <= room.bytes and needed.lines <= room.lines
+---@param options pinsh.ShorteningOptions
+---@return string
+local function cut(excerpt, room, options)
+  local chosen, allowed = selection.new(excerpt, room), options.allowed
+  local function more(share)
+    return chosen:limit(budget.least(budget.part(allowed, share), budget.part(room, 2 * share)))
+  end
+  local has_failures = excerpt:find("failure")[1] ~= nil
+  local folding = (options.failed or has_failures and options.failed == nil) and "alike" or "passes"
+  local choice = { known = options.known, skip_code = options.failed == false }
+  choose.edge(chosen, "end", more(LAST_SHARE), "passes")
+  choose.edge(chosen, "end", more(END_SHARE), folding)
+  choice.limit = more(FAILURES_SHARE)
+  local distinct = choose.failures(chosen, choice)
+  choice.limit = more(MENTIONS_SHARE)
+  choose.mentions(chosen, choice)
+  choose.edge(chosen, "start", more(HEAD_SHARE), folding)
+  if distinct[1] and options.failed ~= false and not allowed.promised then
+    choose.frames(chosen, distinct, budget.part(allowed, LEAST_SHARE))
+    choose.edge(chosen, "end", budget.part(allowed, 0.2), folding)
+    return chosen:text()
+  end
+  local limit = budget.least(budget.part(allowed, math.max(share_by_length(excerpt, allowed), LEAST_SHARE)), room)
+  choose.edge(chosen, "end", budget.part(limit, 0.7), folding)
+  folding = allowed.promised and "none" or "passes"
+  choose.edge(chosen, "end", budget.part(limit, 0.7), folding)
+  choose.edge(chosen, "start", limit, folding)
+  choose.edge(chosen, "end", limit, folding)
+  return chosen:text()
 end
 
 ---Folds runs of a line; if that is not enough, clips long lines; and if that is not, cuts lines out.
----@param excerpt pinsh.core.Excerpt
+---@param excerpt pinsh.Excerpt
 ---@param room pinsh.Room
----@param allowed pinsh.StreamBudget the room that the stream would have if it were alone
+---@param options pinsh.ShorteningOptions
 ---@return string
-function shorten.to_fit(excerpt, room, allowed)
-  local is_far_past = excerpt.gap ~= nil
-  for step = 0, excerpt.gap and -1 or #CLIPPINGS do
-    local text, needed = folded(excerpt, CLIPPINGS[step])
-    if text and within(needed, room) then
-      return text
-    end
-    is_far_past = not within(needed, budget.part(allowed, FAR_PAST))
+function shorten.to_fit(excerpt, room, options)
+  local kept = KEPT_OF_LINE
+  if excerpt.count == 1 then
+    kept = math.max(kept, math.floor(room.bytes * share_by_length(excerpt, options.allowed)) - CLIP_MARK_BYTES)
   end
-  if is_far_past and not allowed.promised then
-    room = budget.least(room, {
-      bytes = math.max(GLIMPSE.bytes, allowed.bytes // GLIMPSE_ONE_IN.bytes),
-      lines = math.max(GLIMPSE.lines, allowed.lines // GLIMPSE_ONE_IN.lines),
-    })
-  end
-  return cut(excerpt, room)
+  return shorten.folded(excerpt, room, { longest = room.bytes, kept = kept })
+    or shorten.folded(excerpt, room, { longest = LONG_LINE, kept = KEPT_OF_LINE })
+    or shorten.folded(excerpt, room, { longest = LONG_LINE, kept = LEAST_OF_LINE })
+    or cut(excerpt, room, options)
 end
 
 return shorten

@@ -1,0 +1,104 @@
+#include "capture/failure_index.h"
+
+#include "text/bytes.h"
+#include "text/escape.h"
+
+enum {
+  LINE_START = 2 * WORDS_REACH, /* of a raw line, which may be half escapes */
+  /* Classifying a line is many times slower than reading it, so a flood of failures must not all be classified. */
+  WORK_FOR_FAILURES = 8 << 20,
+  WORK_FOR_MENTIONS = 1 << 20,
+  BYTES_PER_MORE_WORK = 256,
+  MOST_PLACES = 16 * 1024,
+};
+
+size_t failure_index_count(const failure_index *index) {
+  return index->places.size / sizeof(failure_place);
+}
+
+const failure_place *failure_index_at(const failure_index *index, size_t number) {
+  return (const failure_place *)index->places.bytes + number;
+}
+
+static bool may_work(const failure_index *index, uint64_t allowed) {
+  return index->work < allowed + index->size / BYTES_PER_MORE_WORK && failure_index_count(index) < MOST_PLACES;
+}
+
+static void note(failure_index *index, failure_place place) {
+  shape_count *alike = shape_table_find(&index->seen, place.shape);
+  if (!alike) {
+    return;
+  }
+  bool is_news = alike->count < FAILURE_INDEX_ALIKE || place.offset - alike->last >= FAILURE_INDEX_DISTANCE;
+  bool is_urgent = place.class == LINE_FAILURE && alike->count == 0;
+  if (is_news && (is_urgent || failure_index_count(index) < MOST_PLACES / 2)) {
+    buffer_add(&index->places, (const char *)&place, sizeof place);
+  }
+  alike->count++;
+  alike->last = place.offset;
+}
+
+/* Where the last frame of a line that repaints itself starts. CRs at the very end begin no frame. */
+static size_t last_frame(const char *line, size_t size) {
+  while (size > 0 && line[size - 1] == '\r') {
+    size--;
+  }
+  return past_last(line, size, '\r');
+}
+
+/* Classifies a raw line that has its line feed at `offset`, and returns how many bytes it looked at. */
+static size_t take_line(failure_index *index, const char *line, size_t size, uint64_t offset) {
+  char text[LINE_START];
+  size_t frame = last_frame(line, size);
+  size_t used = least(size - frame, sizeof text);
+  size_t length = escape_strip(line + frame, used, text);
+  line_class class = words_classify(&index->words->list, text, length);
+  if (class == LINE_FAILURE || class == LINE_MENTION) {
+    note(index, (failure_place){offset - (size - frame), shape_of(text, length), class});
+  }
+  return used;
+}
+
+/* `data` goes from a line feed to a line feed. */
+static void take_whole_lines(failure_index *index, const char *data, size_t size, uint64_t offset) {
+  for (size_t at = 0; at + 1 < size && may_work(index, WORK_FOR_FAILURES);) {
+    line_class lowest = may_work(index, WORK_FOR_MENTIONS) ? LINE_MENTION : LINE_FAILURE;
+    size_t found = at + word_filter_find(&index->words->filter, data + at, size - at, lowest);
+    bool is_hit = found < size;
+    found = is_hit ? found : size - 1; /* the filter leaves the last line to us */
+    size_t start = at + past_last(data + at, found - at, '\n');
+    at = (size_t)((const char *)memchr(data + found, '\n', size - found) - data);
+    size_t used = take_line(index, data + start, at - start, offset + at);
+    index->work += is_hit ? used : 0;
+  }
+}
+
+static void extend_unfinished(failure_index *index, const char *data, size_t size) {
+  buffer *line = &index->unfinished;
+  size_t frame = last_frame(data, size);
+  line->size = frame > 0 ? 0 : line->size;
+  buffer_add(line, data + frame, least(size - frame, LINE_START - line->size));
+}
+
+void failure_index_add(failure_index *index, const char *data, size_t size) {
+  if (!index->words || size == 0) {
+    return;
+  }
+  size_t whole = past_last(data, size, '\n');
+  if (whole > 0) {
+    size_t first = (size_t)((const char *)memchr(data, '\n', whole) - data);
+    extend_unfinished(index, data, first);
+    take_line(index, index->unfinished.bytes, index->unfinished.size, index->size + first);
+    index->unfinished.size = 0;
+    take_whole_lines(index, data + first, whole - first, index->size + first);
+  }
+  extend_unfinished(index, data + whole, size - whole);
+  index->size += size;
+}
+
+void failure_index_free(failure_index *index) {
+  buffer_free(&index->places);
+  buffer_free(&index->unfinished);
+  shape_table_free(&index->seen);
+  *index = (failure_index){0};
+}

@@ -1,0 +1,158 @@
+#include "text/words.h"
+
+#include "text/bytes.h"
+
+size_t words_count(const word_list *list) {
+  return list->words.size / sizeof(word);
+}
+
+const word *words_at(const word_list *list, size_t index) {
+  return (const word *)list->words.bytes + index;
+}
+
+static unsigned char first_key(char byte) {
+  return is_digit(byte) ? WORD_NUMBER : (unsigned char)to_lower(byte);
+}
+
+bool words_add(word_list *list, const char *text, size_t size, line_class class) {
+  word added = {.class = class, .any_case = true, .starts_line = starts_with(text, size, "^")};
+  added.ends_line = size > 0 && text[size - 1] == '$';
+  size -= added.ends_line;
+  size_t plain = 0;
+  bool has_plain_run = false;
+  for (size_t at = added.starts_line; at < size; at++) {
+    if (added.size == WORD_LONGEST || (unsigned char)text[at] < ' ') {
+      return false;
+    }
+    bool is_number = starts_with(text + at, size - at, "%d");
+    added.text[added.size++] = (char)(is_number ? WORD_NUMBER : text[at]);
+    added.any_case = added.any_case && !is_upper(text[at]);
+    plain = is_number ? 0 : plain + 1;
+    has_plain_run = has_plain_run || plain >= WORD_SHORTEST;
+    at += is_number;
+  }
+  if (!has_plain_run) {
+    return false;
+  }
+  uint32_t *first = &list->first[first_key(added.text[0])];
+  added.next = *first;
+  buffer_add(&list->words, (const char *)&added, sizeof added);
+  *first = list->words.failed ? *first : (uint32_t)words_count(list);
+  return true;
+}
+
+static bool is_name_byte(char byte) {
+  return is_alphanumeric(byte) || byte == WORD_NUMBER;
+}
+
+/* A word is not found at the end of a name: -Werror, src/error, on_error. But "Error" is found in TypeError. */
+bool word_may_follow(const word *wanted, char byte) {
+  if (!is_name_byte(wanted->text[0])) {
+    return true;
+  }
+  if (is_alphanumeric(byte)) {
+    return is_upper(wanted->text[0]) && is_lower(wanted->text[1]);
+  }
+  return !is_one_of(byte, wanted->any_case ? "_-/\\." : "_/\\");
+}
+
+/* Nor at the start of one: errors, error_code, error=none, error::Kind. */
+bool word_may_precede(const word *wanted, char byte) {
+  char last = wanted->text[wanted->size - 1];
+  if (!is_name_byte(last)) {
+    return !(last == ':' && byte == ':');
+  }
+  return !is_alphanumeric(byte) && !is_one_of(byte, "_-/\\=(");
+}
+
+/* A line without the blanks at its two ends. */
+typedef struct {
+  const char *text;
+  size_t size, start, end;
+} trimmed_line;
+
+static char byte_at(const trimmed_line *line, size_t at) {
+  return (char)(at < line->size ? line->text[at] : '\n');
+}
+
+/* The offset past the word if it is at `start`, and else 0. */
+static size_t match(const word *wanted, const trimmed_line *line, size_t start) {
+  if (wanted->starts_line && start != line->start) {
+    return 0;
+  }
+  size_t at = start;
+  for (size_t index = 0; index < wanted->size; index++) {
+    char byte = byte_at(line, at++);
+    if (wanted->text[index] == WORD_NUMBER && is_digit(byte)) {
+      while (is_digit(byte_at(line, at))) {
+        at++;
+      }
+    } else if (wanted->text[index] == WORD_NUMBER ||
+               wanted->text[index] != (wanted->any_case ? to_lower(byte) : byte)) {
+      return 0;
+    }
+  }
+  bool is_file_name =
+      is_name_byte(wanted->text[wanted->size - 1]) && byte_at(line, at) == '.' && is_lower(byte_at(line, at + 1));
+  bool stands_apart = (start == 0 || word_may_follow(wanted, line->text[start - 1])) &&
+                      word_may_precede(wanted, byte_at(line, at)) && !is_file_name;
+  return stands_apart && (!wanted->ends_line || at >= line->end) ? at : 0;
+}
+
+/* What the words so far say of a line. The last of them is `pending` while a plain word may still overlap it. */
+typedef struct {
+  line_class settled, pending;
+  size_t pending_start, pending_end, plain_end;
+} verdict;
+
+static line_class higher(line_class one, line_class other) {
+  return one > other ? one : other;
+}
+
+static void weigh(verdict *so_far, line_class class, size_t start, size_t end) {
+  if (start >= so_far->pending_end) {
+    so_far->settled = higher(so_far->settled, so_far->pending);
+    so_far->pending = LINE_PLAIN;
+  }
+  bool follows_failure =
+      so_far->settled == LINE_FAILURE || (so_far->pending == LINE_FAILURE && start > so_far->pending_start);
+  if (class == LINE_PLAIN) {
+    so_far->pending = LINE_PLAIN;
+    so_far->plain_end = end > so_far->plain_end ? end : so_far->plain_end;
+  } else if (class == LINE_PASS || (class == LINE_NOTE && !follows_failure)) {
+    so_far->settled = higher(so_far->settled, class);
+  } else if (class != LINE_NOTE && start >= so_far->plain_end) {
+    so_far->pending_start = class > so_far->pending ? start : so_far->pending_start;
+    so_far->pending = higher(so_far->pending, class);
+    so_far->pending_end = end;
+  }
+}
+
+line_class words_classify(const word_list *list, const char *text, size_t size) {
+  trimmed_line line = {text, size, 0, size};
+  while (line.start < line.end && is_blank(text[line.start])) {
+    line.start++;
+  }
+  while (line.end > line.start && is_blank(text[line.end - 1])) {
+    line.end--;
+  }
+  verdict so_far = {0};
+  for (size_t at = line.start; at < least(line.end, WORDS_REACH) && so_far.settled != LINE_PASS; at++) {
+    if (at > 0 && is_alphanumeric(text[at - 1]) && (is_lower(text[at]) || is_digit(text[at]))) {
+      continue;
+    }
+    for (uint32_t number = list->first[first_key(text[at])]; number > 0; number = words_at(list, number - 1)->next) {
+      const word *wanted = words_at(list, number - 1);
+      size_t end = match(wanted, &line, at);
+      if (end > 0) {
+        weigh(&so_far, wanted->class, at, end);
+      }
+    }
+  }
+  return higher(so_far.settled, so_far.pending);
+}
+
+void words_free(word_list *list) {
+  buffer_free(&list->words);
+  *list = (word_list){0};
+}
