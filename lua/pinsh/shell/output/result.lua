@@ -3,6 +3,7 @@ local budget = require("pinsh.shell.output.budget")
 local json = require("pinsh.json")
 local layout = require("pinsh.shell.output.layout")
 local omission = require("pinsh.shell.output.omission")
+local secrets = require("pinsh.shell.safety.secrets")
 local text = require("pinsh.core.text")
 
 local render = {}
@@ -32,7 +33,17 @@ local function view_of(what, stream)
   if not stream or stream.capture:sizes() == 0 then
     return EMPTY
   end
-  return stream:view(what.encoding, what.from and what.from[stream.name])
+  -- A terminal shows a line again when it changes, so it need hold nothing back.
+  local hidden = not what.screen and secrets.of(what.config) or nil
+  return stream:view(what.encoding, what.from and what.from[stream.name], nil, hidden)
+end
+
+---@param what pinsh.Rendering
+---@param view pinsh.View
+---@return string rendered with its secrets hidden
+local function shown(what, view)
+  local hidden = secrets.of(what.config)
+  return (view.dropped > 0 or what.screen) and hidden:hide_excerpt(view.rendered) or hidden:hide(view.rendered)
 end
 
 ---@param view pinsh.View
@@ -45,16 +56,16 @@ end
 ---@param stdout pinsh.View
 ---@return pinsh.Draft draft with all but the streams
 local function start_draft(what, stdout)
-  local notices = {}
+  local hidden, notices = secrets.of(what.config), {}
   for index, line in ipairs(what.notices) do
-    notices[index] = text.render((text.decode(line))) -- they quote paths and output
+    notices[index] = hidden:hide(text.render((text.decode(line)))) -- they quote paths and output
   end
   local returns = stdout ~= EMPTY and not what.copied and omission.carriage_returns(stdout)
   if returns then
     table.insert(notices, returns)
   end
   return {
-    screen = what.screen,
+    screen = what.screen and hidden:hide_excerpt(what.screen),
     ran = what.streams[1] ~= nil and not what.hidden_output,
     status = what.status,
     notices = notices,
@@ -73,7 +84,7 @@ local function write_text(draft, what, stdout, stderr)
   end
   local whole = budget.of(what.config, what.max_text_bytes, what.max_text_lines)
   if is_plain(stdout) and is_plain(stderr) then
-    draft.stdout, draft.stderr = stdout.rendered, stderr.rendered
+    draft.stdout, draft.stderr = shown(what, stdout), shown(what, stderr)
     local all = layout.compose(draft)
     if budget.holds(whole, all) and #draft.stdout <= whole.stdout.bytes and #draft.stderr <= whole.stderr.bytes then
       return all
@@ -112,13 +123,13 @@ local function plain_streams(what, draft, views)
   local plain = {}
   for name, view in pairs(views) do
     if fits or budget.has_set_size(what.config, name) then
-      plain[name] = view.rendered
+      plain[name] = shown(what, view)
     else
       plain[name] = draft[name] or ""
-      plain[name .. "Truncated"] = view.dropped > 0 or #view.text > most or plain[name] ~= view.rendered
+      plain[name .. "Truncated"] = view.dropped > 0 or #view.text > most or plain[name] ~= shown(what, view)
     end
   end
-  plain.stdout = plain.stdout .. (what.screen or "")
+  plain.stdout = plain.stdout .. secrets.of(what.config):hide_excerpt(what.screen or "")
   return plain
 end
 

@@ -124,10 +124,15 @@ end
 ---@param encoding? pinsh.Encoding
 ---@param from? integer
 ---@param most? integer
+---@param secrets? pinsh.Secrets while the stream is open, what may be the start of one is left for the next view
 ---@return pinsh.View
-function Stream:view(encoding, from, most)
+function Stream:view(encoding, from, most, secrets)
   local bytes, offset = self.capture:read(from, most, encoding, not self.ended)
   local decoded, lossy = text.decode(bytes, encoding)
+  local held = secrets and not self.ended and secrets:unfinished(decoded) or 0
+  if held > 0 and bytes:sub(-held) == decoded:sub(-held) then
+    bytes, decoded = bytes:sub(1, -held - 1), decoded:sub(1, -held - 1)
+  end
   local view =
     { name = self.name, text = decoded, dropped = offset - (from or 0), stop = offset + #bytes, lossy = lossy }
   return setmetatable(view, View)
