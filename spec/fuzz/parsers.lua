@@ -159,7 +159,7 @@ parsers["a manifest"] = {
 local function saved_state(version)
   local variables = 'declare -x A="a\\"b"\ndeclare -a B=([0]=$\'x\\r\')\ndeclare -r C="1\n2"\ndeclare -- D\n'
   local functions = "f () \n{ \n    echo\n}\ndeclare -fx f\n"
-  local settings = { "/work\n", version, "braceexpand", "extglob", "3 4", "-- 'a b'", "/work\n/old\n", "0022\n" }
+  local settings = { "/work\n", version, "braceexpand", "extglob", "hB", "3 4", "-- 'a b'", "/work\n/old\n", "0022\n" }
   local definitions = { "trap -- 'x' EXIT\n", variables, functions, "alias l='ls'\n" }
   return ("s1\0%s\0%s\0s1\0"):format(table.concat(settings, "\0"), table.concat(definitions, "\0"))
 end

@@ -39,7 +39,7 @@ describe("win_bash, given input that breaks other agent shells,", function()
   it("stops at a failure under set -e, and keeps the state", function()
     expect.fields({ stdout = "", exitCode = 1 }, bash:run("A=1; set -euo pipefail; false; echo NO"))
     expect.fields(
-      { stdout = "1 on\n", shellRestarted = true },
+      { stdout = "1\n", shellRestarted = true },
       bash:run("false; echo $A $unset $(shopt -qo pipefail && echo on)")
     )
   end)
@@ -94,9 +94,8 @@ describe("win_bash, given input that breaks other agent shells,", function()
   end)
 
   it("lists the user's traps as they were set, and still saves its state at exit", function()
-    bash:run("trap 'echo bye' EXIT")
-    assert.equal("trap -- 'echo bye' EXIT\n", bash:stdout("trap"))
-    assert.equal("bye\n", bash:run("A=1; exit").stdout)
+    assert.equal("trap -- 'echo bye' EXIT\nbye\n", bash:stdout("trap 'echo bye' EXIT; trap"))
+    assert.same({}, bash:run("A=1; exit").notices)
     assert.equal("1\n", bash:stdout("trap; echo $A"))
   end)
 
@@ -153,8 +152,8 @@ describe("win_bash, given input that breaks other agent shells,", function()
 
   it("runs DEBUG and ERR traps for the command alone", function()
     assert.equal("", bash:stdout("trap 'echo D' DEBUG"))
-    assert.equal("D\nx\n", bash:stdout("echo x"))
-    assert.equal("D\nE\n", bash:run("trap - DEBUG; trap 'echo E' ERR; false").stdout)
+    assert.equal("D\nx\n", bash:stdout("trap 'echo D' DEBUG; echo x"))
+    assert.equal("E\n", bash:run("trap 'echo E' ERR; false").stdout)
   end)
 
   for _, sabotage in ipairs({
@@ -162,6 +161,10 @@ describe("win_bash, given input that breaks other agent shells,", function()
     "builtin(){ :; }",
     "mapfile(){ :; }; pwd(){ :; }; declare(){ :; }; set(){ :; }",
     "alias eval=false builtin=false",
+    "alias fi=x if=x then=x",
+    "alias '{'=x",
+    "alias '}'=x '[['=x '!'=x",
+    "set -r",
     "enable -n printf",
     "enable -n mapfile",
     "PATH=",

@@ -161,14 +161,6 @@ describe("the state of a win_bash session", function()
     assert.same({ "This could not be restored: the variable bad, the function a." }, result.notices)
   end)
 
-  it("is saved at exit beside the user's own exit trap", function()
-    local bash = shell.open()
-    bash:run([[trap 'echo "it'\''s over: $?"' EXIT]])
-    bash:run(":")
-    expect.fields({ stdout = "it's over: 3\n", exitCode = 3 }, bash:run("A=1; exit 3"))
-    assert.equal("1\n", bash:stdout("echo $A"))
-  end)
-
   it("survives a shell that is killed between calls", function()
     local bash = shell.open()
     bash:run("A=1") -- in a call of its own, as the kill may tear the next one's checkpoint

@@ -1,7 +1,7 @@
 -- One call in the session's shell, until it ends, is stopped, or goes on as a job.
 local async = require("pinsh.async")
-local handover = require("pinsh.shell.jobs.handover")
 local fs = require("pinsh.fs")
+local handover = require("pinsh.shell.jobs.handover")
 local limits = require("pinsh.shell.limits")
 local messages = require("pinsh.shell.notices")
 local uv = require("luv")
@@ -18,8 +18,11 @@ local LOOK_AHEAD_MS = 1500
 ---@class pinsh.Outcome
 ---@field streams pinsh.Stream[] none if nothing ran, or if a job has them
 ---@field exit_code integer
+---@field request? pinsh.ShellRequest
 ---@field notices? string[]
 ---@field cwd? string
+---@field pipe_status? integer[] of the last pipeline in which an earlier stage failed
+---@field shows_hidden? boolean a notice has output that a filter hid
 ---@field timed_out? boolean
 ---@field interrupted? boolean by a timeout or a cancellation
 ---@field restarted? boolean
@@ -34,6 +37,7 @@ local LOOK_AHEAD_MS = 1500
 ---@field state pinsh.StateView
 ---@field notices string[] for its result
 ---@field review pinsh.Review
+---@field pipes? pinsh.Pipes if it has pipelines
 
 ---What a call uses of its session.
 ---@class pinsh.CallContext
@@ -75,7 +79,7 @@ local function send(context, shell, run)
     run.call.copy_to
   running.shell = shell
   running.exchange =
-    shell:call(context.supervisor:dispatch(run.request, run.notices), not copy_to and context.spills or nil)
+    shell:call(context.supervisor:dispatch(run.request, run.state, run.notices), not copy_to and context.spills or nil)
   for index, file in ipairs(copy_to or {}) do
     running.exchange.streams[index].capture:spill(file, math.maxinteger)
   end
@@ -126,7 +130,7 @@ local function conclude(supervisor, running)
     return { streams = exchange.streams, exit_code = running.shell:wait_for_end().code }
   end
   local before = supervisor.cwd
-  supervisor:follow(exchange.report)
+  supervisor:follow(exchange.report, running.notices)
   if running.request.workdir and not fs.same_place(supervisor.cwd, before) then
     table.insert(running.notices, messages.stranded(before, supervisor.cwd))
   end
@@ -149,10 +153,20 @@ local function execute(context, shell, run)
     return outcome
   end
   local ended, read_console = wait_for_end(running, math.max(deadline - uv.now(), 0))
+  local streams, report = running.exchange.streams, running.exchange.report
+  local _ <close> = run.pipes
+  -- Before the stop, which would look like the failure of each stage.
+  local piped = run.pipes and run.pipes:report(streams, report and report.pipe_status, not ended)
   outcome = ended and conclude(context.supervisor, running) or interrupt(context, running, limit)
+  if piped then
+    table.move(piped.notices, 1, #piped.notices, #run.notices + 1, run.notices)
+    outcome.pipe_status, outcome.shows_hidden = piped.codes, piped.hidden[1] ~= nil
+  end
   run.review(run.notices, {
-    streams = outcome.streams,
+    streams = streams,
     exit_code = outcome.exit_code,
+    failed = outcome.exit_code ~= 0 or outcome.pipe_status ~= nil,
+    hidden = piped and piped.hidden,
     cwd = context.supervisor.cwd,
     read_console = read_console,
   })

@@ -96,6 +96,9 @@ function Shell:render(call, outcome)
     streams = outcome.streams,
     notices = outcome.notices,
     status = status,
+    request = outcome.request,
+    failed = outcome.exit_code ~= 0 or outcome.pipe_status ~= nil,
+    hidden_output = outcome.shows_hidden,
     encoding = call.arguments.encoding,
     max_text_bytes = call.max_text_bytes,
     max_text_lines = call.max_text_lines,
@@ -120,6 +123,7 @@ function Shell:call(call)
   local value = result.value
   value.exitCode, value.cwd, value.label = value.exitCode or outcome.exit_code, outcome.cwd, nil
   value.timedOut, value.shellRestarted = outcome.timed_out or false, outcome.restarted or false
+  value.pipeStatus = value.pipeStatus or outcome.pipe_status
   value.sandbox = { mode = call.sandbox_mode }
   if job then
     value.jobId, value.status = job.id, value.status or "running"

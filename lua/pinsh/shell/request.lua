@@ -54,6 +54,9 @@ end
 ---@field effects pinsh.Effects
 ---@field stdin? string
 ---@field workdir? string absolute
+---@field code string what bash evaluates: the command, with whatever lets pinsh see into its pipelines
+---@field prologue string[] lines that the shell runs before it
+---@field appendable boolean a line of ours can follow the code, and would not be seen
 
 ---@param command string as the caller wrote it
 ---@param stdin? string
@@ -61,7 +64,16 @@ end
 function request.new(command, stdin)
   command = request.command(command)
   local script = syntax.read(command)
-  return { command = command, script = script, effects = effects.of(script), stdin = stdin }
+  local found = effects.of(script)
+  return {
+    command = command,
+    script = script,
+    effects = found,
+    stdin = stdin,
+    code = command,
+    prologue = {},
+    appendable = script.complete and not (found.options.verbose or found.aliases_keyword),
+  }
 end
 
 return request

@@ -29,6 +29,7 @@ local MOST_CARRIED = 8
 ---@class pinsh.Session
 ---@field jobs pinsh.Jobs
 ---@field private setting pinsh.SessionSetting
+---@field private setup pinsh.BashSetup
 ---@field private folder pinsh.Folder
 ---@field private supervisor pinsh.Supervisor
 ---@field private survivors pinsh.Survivors
@@ -53,7 +54,7 @@ function session.new(setting, cwd)
     return spill_folder
   end)
   local setup = { program = setting.program, helper = setting.helper, config = config, folder = self.folder }
-  self.survivors = survivors.new()
+  self.setup, self.survivors = setup, survivors.new()
   self.jobs = jobs.new(setup, files, self.survivors)
   self.supervisor = supervisor.new({
     setup = setup,
@@ -133,6 +134,12 @@ function Session:carry_over(call, outcome)
   end
 end
 
+---@param call pinsh.Call
+---@return boolean
+local function is_job(call)
+  return call.arguments.run_in_background or call.arguments.terminal or false
+end
+
 ---@private
 ---@param call pinsh.Call
 ---@param request pinsh.ShellRequest
@@ -148,7 +155,14 @@ function Session:prepare(call, request, cwd, state)
     offers_jobs = self.setting.offers_jobs,
     diagnose = self.setting.diagnose,
   })
-  return { call = call, request = request, cwd = cwd, state = state, notices = self.notices, review = review }
+  local run = { call = call, request = request, cwd = cwd, state = state, notices = self.notices, review = review }
+  local options = self.supervisor:adapt(request) --[[@as pinsh.PipeOptions]]
+  if request.script.pipelines[1] then
+    options.setup, options.spills = self.setup, not call.copy_to and self.context.spills or nil
+    options.state, options.encoding, options.is_job = state, call.arguments.encoding, is_job(call)
+    run.pipes = require("pinsh.shell.pipes").prepare(request, options)
+  end
+  return run
 end
 
 ---@private
@@ -195,10 +209,9 @@ function Session:run(call)
     self:stop_survivors()
     self.supervisor:reset()
   end
-  local is_job = arguments.run_in_background or arguments.terminal
-  local outcome = is_job and self:run_as_job(call, request) or self:run_in_shell(call, request)
+  local outcome = is_job(call) and self:run_as_job(call, request) or self:run_in_shell(call, request)
   self.jobs:mention_ended(self.notices, outcome.job)
-  outcome.cwd, outcome.notices, self.notices = self.supervisor.cwd, self.notices, {}
+  outcome.request, outcome.cwd, outcome.notices, self.notices = request, self.supervisor.cwd, self.notices, {}
   if call.cancel.fired and not self.closing.fired and not call.copy_to then
     self:carry_over(call, outcome)
   end

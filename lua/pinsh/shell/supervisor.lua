@@ -1,5 +1,6 @@
 -- Keeps a session supplied with a shell. Each new one gets the last one's state where that can be had, and the call
 -- that loses something is told what. docs/architecture.md draws its phases.
+local async = require("pinsh.async")
 local bash = require("pinsh.shell.bash")
 local environment = require("pinsh.shell.bash.environment")
 local errors = require("pinsh.errors")
@@ -10,12 +11,13 @@ local path = require("pinsh.path")
 local platform = require("pinsh.shell.platform")
 local requests = require("pinsh.shell.request")
 local start = require("pinsh.shell.bash.start")
+local strict_mode = require("pinsh.shell.state.strict_mode")
 local view = require("pinsh.shell.state.view")
 
 local supervisor = {}
 
 local HISTORY_SIZE, REMEMBERED_BYTES = 500, 4096
-local SAVE_PATIENCE_MS = 60000
+local SAVE_PATIENCE_MS, EXIT_TRAP_PATIENCE_MS = 60000, 10000
 
 local LOST = "The next call gets a new shell with this one's state. Lost: %s."
 local LOST_EARLIER = "The last shell ended between calls with code %d, and this one has its state%s."
@@ -24,6 +26,7 @@ local IS_CLEAN = "This is a clean shell in %s, as the last one %s. Its state and
 local SURVIVORS = "Background processes of earlier calls still run, but `wait`, `jobs` and `%1` no longer know them."
 local MOVED = "The shell's directory %s no longer exists, so the new shell starts in %s."
 local DIRECTORY_GONE = "The shell's directory %s no longer exists."
+local RESTRICTED = "`set -r` lasts one call, as a restricted shell cannot save its state."
 local UNSAVED = "The shell's state cannot be saved in %s, which may be full. A timeout would lose its latest changes."
 local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which cannot be saved in %s. It may be full."
 
@@ -37,7 +40,9 @@ local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which 
 ---@class pinsh.Live
 ---@field pwd? string $PWD at the last report
 ---@field directory? string which directory `cwd` named at the last call
----@field traced? boolean a command has set a DEBUG trap
+---@field pipe_status? integer[] of the last command
+---@field is_posix? boolean
+---@field call? { effects: pinsh.Effects, state: pinsh.StateView } the latest, with the state before it
 ---@field unsaved pinsh.UnsavedState
 
 ---What the first call in a shell that replaces another must be told.
@@ -58,6 +63,9 @@ local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which 
 ---@field private saved? pinsh.Checkpoint while "saved", and while "live" until the shell has saved its own
 ---@field private why_cleared? string completes "the last one ...", if no call has said yet that its state is gone
 ---@field private restart? pinsh.Restart until a call takes it
+---@field private lapse? pinsh.Lapse which the shell's newest state still needs
+---@field private startup pinsh.StartupTraps|{ state?: pinsh.Checkpoint } `state` is for its exit trap, once cleared
+---@field private aliases_keyword? boolean
 ---@field private status integer of the last command
 ---@field private history string[]
 local Supervisor = {}
@@ -67,7 +75,7 @@ Supervisor.__index = Supervisor
 ---@return pinsh.Supervisor
 function supervisor.new(options)
   local self = setmetatable(options, Supervisor) --[[@as pinsh.Supervisor]]
-  self.phase, self.cwd, self.status, self.history = "new", options.home, 0, {}
+  self.phase, self.cwd, self.status, self.history, self.startup = "new", options.home, 0, {}, {}
   return self
 end
 
@@ -96,6 +104,7 @@ end
 ---@param why? string completes "the last one ...", unless the caller is told at once
 function Supervisor:clear(why)
   self.phase, self.saved, self.why_cleared, self.cwd = "cleared", nil, why, self:fallback()
+  self.lapse, self.aliases_keyword = nil, nil
   self.drop_temp_files()
 end
 
@@ -110,8 +119,12 @@ function Supervisor:release(at_exit, keep_changes)
     local newest, is_stale = assert(self.shell):read_checkpoint()
     saved, stale = newest or self.saved, is_stale or not newest
   end
-  self.shell = nil
+  if saved and self.lapse then
+    strict_mode.apply(self.lapse, saved)
+  end
+  self.shell, self.lapse = nil, nil
   if not (saved and self.setup.config.restoreState) then
+    self.startup.state = saved
     self:clear()
     return {}
   end
@@ -136,6 +149,17 @@ function Supervisor:report(lost, notices)
   self:leave_missing_directory(notices)
 end
 
+---Takes note of a call whose changes are kept.
+---@private
+---@param flags string its shell's $- as it ended
+function Supervisor:note_strict_mode(flags)
+  local call = self.live.call
+  local before = call and strict_mode.was_set(call.effects, flags) and call.state:checkpoint()
+  if call then
+    self.lapse, self.live.call = before and (self.lapse or strict_mode.lapse_to(before)) or nil, nil
+  end
+end
+
 ---Takes note that the shell has stopped.
 ---@private
 ---@param keep_changes boolean
@@ -144,6 +168,12 @@ end
 function Supervisor:retire(keep_changes)
   local shell = assert(self.shell)
   local at_exit = shell:read_exit_checkpoint()
+  if at_exit and at_exit.flags:find("/", 1, true) then
+    require("pinsh.shell.state.locals").remove(at_exit, shell:read_checkpoint() or self.saved)
+  end
+  if at_exit and keep_changes then
+    self:note_strict_mode(at_exit.flags)
+  end
   local lost = self:release(at_exit, keep_changes)
   self.survivors:adopt(shell)
   return lost, at_exit
@@ -217,7 +247,7 @@ function Supervisor:save_again(notices, cancel)
   local shell = assert(self.shell)
   self.survivors:collect(shell)
   shell:repair_folder()
-  shell:call({ request = requests.new(""), status = self.status, traced = true })
+  shell:call({ request = requests.new(""), status = self.status })
   self:settle(notices, cancel)
   if self.shell and self.shell:failed_to_save() then
     table.insert(notices, UNSAVED:format(self.setup.folder.path))
@@ -236,6 +266,36 @@ function Supervisor:prepare(notices, cancel)
   end
 end
 
+---Runs the trap on EXIT that `shell.startup` set, once: in the shell, or else in a new one with its state.
+---@private
+---@async
+function Supervisor:run_exit_trap()
+  local action, saved = self.startup.on_exit, self.startup.state
+  self.startup = {}
+  if not action then
+    return
+  end
+  errors.try(function()
+    local never = async.event()
+    self:prepare({}, never)
+    local options = { cwd = self:fallback(), saved = self.saved or self.startup.state or saved }
+    local shell = self.shell or options.saved and start.restored(self.setup, options, {}, never)
+    if shell then
+      shell:call({ request = requests.new(action), status = self.status }).done:wait(EXIT_TRAP_PATIENCE_MS)
+    end
+    if shell and shell ~= self.shell then
+      shell:stop(bash.KILLED)
+      self.survivors:adopt(shell)
+    end
+  end)
+end
+
+---@param report pinsh.Report
+---@return boolean
+local function is_posix(report)
+  return report.flags:find(":", 1, true) ~= nil
+end
+
 ---@private
 ---@async
 ---@param notices string[]
@@ -252,13 +312,16 @@ function Supervisor:start_shell(notices, cancel)
     end
   end
   if not self.shell then
+    self:run_exit_trap()
     self.shell = start.clean(self.setup, { cwd = self.cwd }, notices, cancel)
     self.status, self.history = 0, {}
+    self.startup = self.setup.config.startup and self.shell:startup_traps() or {}
   end
   if self.why_cleared then
     table.insert(notices, IS_CLEAN:format(self.cwd, self.why_cleared))
   end
   self.phase, self.why_cleared, self.live = "live", nil, { unsaved = { descriptors = {} } }
+  self.live.is_posix = is_posix(assert(self.shell:current_exchange().report))
   self.restart = replaces and { displaced = not fs.same_place(self.cwd, believed) } or nil
 end
 
@@ -318,6 +381,9 @@ function Supervisor:state_for_job(notices, cancel)
     end
     saved = self.shell and self.shell:read_checkpoint() or self.saved
   end
+  if saved and self.lapse then
+    strict_mode.apply(self.lapse, saved)
+  end
   return self:view(function()
     return saved
   end)
@@ -337,13 +403,42 @@ function Supervisor:remember(command)
   return command
 end
 
+---Gives a call's or a job's request what `shell.startup` set for every command, and says what limits pipes/.
+---@param request pinsh.ShellRequest
+---@return { has_traps: boolean, is_limited?: boolean }
+function Supervisor:adapt(request)
+  table.insert(request.prologue, self.startup.code)
+  request.appendable = request.appendable and not self.aliases_keyword
+  local live = self.live
+  return { has_traps = self.startup.code ~= nil, is_limited = live and (live.is_posix or live.unsaved.set_ulimit) }
+end
+
+---Only a pipeline can set PIPESTATUS, so a command that reads it is given one in front.
+---@private
+---@param request pinsh.ShellRequest
+function Supervisor:restore_pipe_status(request)
+  local codes = self.live.pipe_status or {}
+  if codes[2] and request.appendable and request.command:find("PIPESTATUS", 1, true) then
+    local is_negated = self.status ~= codes[#codes]
+      and (self.status == 0 or self.status == 1 and math.max(table.unpack(codes)) == 0)
+    local pipeline = "(\\builtin exit " .. table.concat(codes, ")|(\\builtin exit ") .. "); "
+    request.code = (is_negated and "! " or "") .. pipeline .. request.code
+  end
+end
+
 ---What the ready shell needs to run a command.
 ---@param request pinsh.ShellRequest
+---@param state pinsh.StateView from before it
 ---@param notices string[]
 ---@return pinsh.Dispatch
-function Supervisor:dispatch(request, notices)
+function Supervisor:dispatch(request, state, notices)
   local live, stat = self.live, fs.stat(self.cwd)
-  live.traced = live.traced or request.effects.traps.DEBUG
+  if self.lapse then
+    table.insert(request.prologue, 1, strict_mode.code(self.lapse))
+  end
+  self:restore_pipe_status(request)
+  self.aliases_keyword = self.aliases_keyword or request.effects.aliases_keyword
+  live.call = { effects = request.effects, state = state }
   losses.follow(live.unsaved, request.effects)
   local directory = stat and stat.dev .. ":" .. stat.ino
   local reenter = directory ~= live.directory
@@ -356,7 +451,6 @@ function Supervisor:dispatch(request, notices)
     status = self.status,
     remembered = self:remember(request.command),
     reenter = reenter,
-    traced = live.traced,
   }
 end
 
@@ -364,9 +458,17 @@ end
 ---checkpoint has the directory.
 ---@async
 ---@param report pinsh.Report
-function Supervisor:follow(report)
+---@param notices string[]
+function Supervisor:follow(report, notices)
+  if report.flags:find("r", 1, true) then
+    table.insert(notices, RESTRICTED)
+    assert(self.shell):stop(report.status)
+    self:ended_in_call(notices, true)
+    return
+  end
   local live = self.live
-  self.status = report.status
+  self.status, live.pipe_status, live.is_posix = report.status, report.pipe_status, is_posix(report)
+  self:note_strict_mode(report.flags)
   if report.pwd == live.pwd and report.pwd ~= "" then
     return
   end
@@ -388,6 +490,7 @@ end
 ---Ends the shell. Its processes are left to the survivors.
 ---@async
 function Supervisor:close()
+  self:run_exit_trap()
   local shell = self.shell
   if shell then
     self.shell, self.phase = nil, "cleared"

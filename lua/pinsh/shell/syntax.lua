@@ -37,7 +37,8 @@ local syntax = { MAX_DEPTH = 64 }
 ---@field text string as it was written
 ---@field stop integer the position of its last byte, unless the pipeline is `substituted`
 ---@field command? pinsh.SimpleCommand if it is one
----@field final? pinsh.SimpleCommand the last one in it
+---@field first_command integer the commands in it are those from this index in pinsh.Script
+---@field last_command integer
 ---@field pipes_stderr? boolean `|&` follows it
 
 ---@class pinsh.Pipeline: pinsh.Placement
@@ -47,7 +48,7 @@ local syntax = { MAX_DEPTH = 64 }
 ---@class pinsh.Script
 ---@field commands pinsh.SimpleCommand[] in the order in which they would start, so a substitution before its command
 ---@field pipelines pinsh.Pipeline[] those of two stages or more
----@field last? pinsh.Pipeline what ends the text at top level, even if it has one stage; nil if that is in the background
+---@field last? pinsh.Pipeline what ends the text at top level, even with one stage; nil if it is in the background
 ---@field coprocesses string[] their names
 ---@field complete boolean it has no syntax error, and a line that is put after it would be a command of its own
 ---@field too_deep? boolean it is nested past MAX_DEPTH, and was read only up to there
@@ -63,7 +64,7 @@ local syntax = { MAX_DEPTH = 64 }
 local Reader = {}
 Reader.__index = Reader
 
-local KEYWORDS = strings.set([=[
+syntax.KEYWORDS = strings.set([=[
   ! [[ { } case coproc do done elif else esac fi for function if select then time until while]=])
 local CLOSERS = strings.set(") ;; do done elif else esac fi then }")
 local REDIRECTIONS = strings.set("< > >> >| <> <& >& &> &>> << <<- <<<")
@@ -522,7 +523,7 @@ end
 ---@return integer? after
 function Reader:token()
   local word, after = self.source:match("^([%l{}![]+)%f[ \t\n;&|()<>\0]()", self.at)
-  if KEYWORDS[word] then
+  if syntax.KEYWORDS[word] then
     return word, after
   end
   after = self.source:match("^;;&?()", self.at) or self.source:match("^;&()", self.at)
@@ -713,12 +714,8 @@ function Reader:stage()
   if not found then
     return nil
   end
-  local final = #all
-  while final > before and not all[final].program do
-    final = final - 1
-  end
   local text = self.source:sub(first, self.at - 1)
-  return { text = text, stop = self.at - 1, command = command, final = final > before and all[final] or nil }
+  return { text = text, stop = self.at - 1, command = command, first_command = before + 1, last_command = #all }
 end
 
 ---@return pinsh.Pipeline?

@@ -28,6 +28,8 @@ local LINGER_POLL_MS = 250
 
 ---@class pinsh.Report
 ---@field status integer
+---@field flags string its $- as the command left it, with a colon in POSIX mode
+---@field pipe_status integer[] if a pipeline ended the command, and else empty
 ---@field pwd string its $PWD, or "" if that is too long for a frame
 
 ---@class pinsh.BashEnding
@@ -118,25 +120,37 @@ function Bash:after_frames()
   end
 end
 
+---@param trailer string of the frame on stdout
+---@return pinsh.Report
+local function read_report(trailer)
+  local status, flags, codes, pwd = trailer:match("^(%d+) (%S*) (%S*) (.*)$")
+  local report =
+    { status = math.tointeger(tonumber(status)) or 1, flags = flags or "", pipe_status = {}, pwd = pwd or "" }
+  for code in (codes or ""):gmatch("%d+") do
+    table.insert(report.pipe_status, tonumber(code))
+  end
+  return report
+end
+
 ---Ends the exchange when both streams have had the frame with this stamp.
 ---@package
 ---@param stamp string
 ---@param saves boolean a checkpoint follows
 function Bash:expect_report(stamp, saves)
-  local exchange, open, status, pwd = self.exchange, #self.captures, nil, nil
+  local exchange, open, report = self.exchange, #self.captures, nil
   self.settled, self.frames_left = async.event(), saves and 2 or 1
   for index, output in ipairs(exchange.streams) do
     output.capture:expect(protocol.MARKER .. stamp, function(trailer)
       output:finish()
       if index == 1 then
-        status, pwd = trailer:match("^(%d+) (.*)$")
+        report = read_report(trailer)
         if saves then
           self:expect_checkpoint(stamp)
         end
       end
       open = open - 1
       if open == 0 and self.state ~= "stopping" then
-        exchange.report, self.state = { status = math.tointeger(tonumber(status)) or 1, pwd = pwd or "" }, "saving"
+        exchange.report, self.state = report, "saving"
         self:after_frames()
         async.after(0, function()
           exchange.done:fire()
@@ -164,7 +178,10 @@ function Bash:first_lines(options, setup)
     return protocol.start(folder, parts) .. "\n" .. protocol.job(folder, assert(options.request), { terminal = true })
   end
   local stamp = self:new_stamp()
-  parts.finish = protocol.report_start(stamp)
+  parts.finish, parts.takes_calls = protocol.report_start(stamp), not options.request
+  if parts.takes_calls and options.startup then
+    parts.finish = require("pinsh.shell.bash.startup_traps").record(folder) .. "\n" .. parts.finish
+  end
   self:expect_report(stamp, not options.request)
   if options.request then
     return protocol.start(folder, parts) .. "\n"
@@ -345,6 +362,11 @@ end
 
 function Bash:remove_folder()
   self.folder:remove()
+end
+
+---@return pinsh.StartupTraps traps of a session's shell that has run `shell.startup`
+function Bash:startup_traps()
+  return require("pinsh.shell.bash.startup_traps").read(self.folder)
 end
 
 ---@return boolean

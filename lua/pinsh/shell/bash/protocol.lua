@@ -1,7 +1,8 @@
--- What pinsh says to bash: the scripts of shell/bash, and the block of code that is each call.
+-- What pinsh says to bash: the files of scripts/, and the block of code that is each call.
 local embedded = require("pinsh.core.embedded")
 local platform = require("pinsh.shell.platform")
 local quote = require("pinsh.shell.quote")
+local strings = require("pinsh.strings")
 
 local protocol = { MARKER = "\30" }
 
@@ -11,24 +12,30 @@ local MAX_INLINE_BYTES = 600
 
 -- The command waits in OPTERR, behind that variable's own digit, because expanding it can also put it back: no variable
 -- of ours is left to see. Errors name the command's own lines only if LINENO is set at that moment too.
+--
+--   OPTERR=1'ls -l'                       is what the call's block does
+--   ${OPTERR:1}                           gives `ls -l`
+--   ${-:OPTERR=${OPTERR::1},LINENO=1:0}   gives nothing (0 characters of $-), but its offset sets OPTERR=1 and LINENO=1
 local EVAL = '\\builtin eval -- "${OPTERR:1}${-:OPTERR=${OPTERR::1},LINENO=1:0}"'
 
 -- `&&((1))` keeps a failure from ending a shell under `set -e`, or firing an ERR trap, and leaves $? alone. It must
 -- follow `builtin eval`: after a plain `eval`, it would switch `set -e` off inside the command too.
 local UNCHECKED = "&&((1))"
 
--- Eval replaces $_ as it returns, so the command's own is taken on a line after it, which `set -x` cannot show.
-local KEEP_LAST_ARGUMENT = '\n{ __pinsh=("$?" "$_"); } 2>&-'
+-- Eval replaces $_ and PIPESTATUS as it returns, so the command's own are taken on a line after it.
+local KEEP_RESULTS = quote('\n{ __pinsh=("$?" "$_" [9]= "${PIPESTATUS[@]}"); } >&- 2>&-')
+
+-- A job's shell ends with its command's status. This line only gives trace.bash one more command to run before.
+local JOB_STATUS = '__pinsh_status() { \\builtin unset -f __pinsh_status; \\builtin return "$1"; }'
+local KEEP_JOB_STATUS = quote('\n{ __pinsh_status "$?" && ((1)); } 2>&-')
 
 -- If the directory was removed and made again, this moves to the new one, and leaves OLDPWD alone.
 local REENTER = [=[[[ $PWD -ef . ]] || { __pinsh[3]=${OLDPWD-}; \builtin cd -- "$PWD" && OLDPWD=${__pinsh[3]}; }]=]
 
--- Takes our traps away from a command that lists traps. An exit trap of the user's follows the first line of ours.
-local HIDE_TRAPS = [=[
-\builtin trap - VTALRM
-\builtin mapfile -d '' -n 1 __pinsh_trap <@TRAP@; \builtin eval "__pinsh_trap=($__pinsh_trap)"
-__pinsh_trap=${__pinsh_trap[2]-}; [[ $__pinsh_trap != *__pinsh_exit* ]] || __pinsh_trap=${__pinsh_trap#*$'\n'}
-\builtin trap -- "${__pinsh_trap:--}" EXIT; \builtin unset -v __pinsh_trap]=]
+-- Without this check, a shell that may not have our descriptors would never answer.
+local CHECK_DESCRIPTORS = [[
+builtin : 32>&2 || { ulimit -S -n 64 && builtin : 32>&2; } ||
+  { echo "a shell needs 33 descriptors, and ulimit -n is $(ulimit -n)" >&2; exit 1; }]]
 
 ---@type table<string, string>
 local sources = setmetatable({}, {
@@ -40,11 +47,11 @@ local sources = setmetatable({}, {
   end,
 })
 
----@param template string
----@param values table<string, string|integer>
+---@param name string of a file in scripts/
+---@param values table<string, string|integer> for each @NAME@ in it
 ---@return string
-local function fill(template, values)
-  return (template:gsub("@([%u_]+)@", values))
+function protocol.script(name, values)
+  return (sources[name]:gsub("@([%u_]+)@", values))
 end
 
 ---A command that sources a file.
@@ -54,31 +61,37 @@ function protocol.source(file)
   return "\\builtin . " .. quote(file)
 end
 
+---@param folder pinsh.Folder
+---@return string action of our trap on EXIT. The group hides it from `set -x` and from DEBUG traps.
+local function on_exit(folder)
+  return ("{ %s%s; } &>/dev/null </dev/null"):format(protocol.source(folder.path .. "/exit.bash"), UNCHECKED)
+end
+
 ---Writes the scripts of a session's shell into its folder.
 ---@param folder pinsh.Folder
 function protocol.install(folder)
-  -- The group hides our commands from `set -x` and DEBUG traps; turn.bash knows the trap by the word in the comment.
-  local on_exit = ("{ %s%s; } &>/dev/null </dev/null # __pinsh_exit"):format(
-    protocol.source(folder.path .. "/exit.bash"),
-    UNCHECKED
-  )
   local values = {
     BLOCK = BLOCK_SIZE,
     STAMP_SIZE = STAMP_SIZE,
     EVAL = EVAL,
     PWD = platform.pwd,
     NO_TIME_LIMIT = platform.no_time_limit,
-    ON_EXIT = quote(on_exit),
+    ON_EXIT = quote(on_exit(folder)),
+    OUR_EXIT_TRAP = quote(("trap -- %s EXIT\n"):format(strings.sh_word(on_exit(folder)))),
     ON_STOP = quote(platform.on_stop),
     LEAVE = quote(folder.path .. "/leave.bash"),
+    RECOVER = quote(folder.path .. "/recover.bash"),
     RETURN = quote(folder.path .. "/return"),
     STATE = quote(folder.path .. "/state."),
     TRAP = quote(folder.path .. "/trap"),
+    VARIABLES = quote(folder.path .. "/variables"),
   }
-  values.SAVE, values.REPORT = fill(sources.save, values), fill(sources.report, values)
-  values.WAY_BACK = fill(sources.leave, values)
-  for _, name in ipairs({ "turn", "leave", "exit" }) do
-    folder:write(name .. ".bash", fill(sources[name], values))
+  for _, name in ipairs({ "lapse", "save", "report", "finish" }) do
+    values[name:upper()] = protocol.script(name, values)
+  end
+  values.WAY_BACK = protocol.script("leave", values)
+  for _, name in ipairs({ "turn", "recover", "leave", "exit" }) do
+    folder:write(name .. ".bash", protocol.script(name, values))
   end
 end
 
@@ -93,6 +106,7 @@ end
 
 ---@class pinsh.StartScript
 ---@field setup string lines that the system needs first
+---@field takes_calls? boolean it will be a session's shell
 ---@field restore? string the script that gives it a state
 ---@field startup? string the deployer's bash
 ---@field finish string lines to end with; they find the status of the above in $__pinsh_status
@@ -102,7 +116,11 @@ end
 ---@param parts pinsh.StartScript
 ---@return string command which sources it
 function protocol.start(folder, parts)
-  local lines = { parts.setup, fill(sources.start, { ON_STOP = quote(platform.on_stop) }) }
+  local lines = {
+    parts.setup,
+    parts.takes_calls and CHECK_DESCRIPTORS or "",
+    protocol.script("start", { ON_STOP = quote(platform.on_stop) }),
+  }
   if parts.restore then
     table.insert(lines, protocol.source(folder:write("restore.bash", parts.restore)) .. " 2>/dev/null || exit")
   else
@@ -119,14 +137,15 @@ end
 ---@param stamp string
 ---@return string
 function protocol.report_start(stamp)
-  local report = [[\builtin printf '\36%%s\0' %s >&2; \builtin printf '\36%%s%%s \0' %s "$__pinsh_status"]]
-  return report:format(stamp, stamp) .. "; \\builtin unset -v __pinsh_status\n"
+  local report = [[\builtin printf '\36%%s\0' %s >&2; \builtin printf '\36%%s%%s %%s  \0' %s %s]]
+  return report:format(stamp, stamp, '"$__pinsh_status" "${POSIXLY_CORRECT+:}"')
+    .. "; \\builtin unset -v __pinsh_status\n"
 end
 
 -- Ends a start on a terminal, where nothing reads frames. gpg finds the terminal only by a name.
 protocol.BEGIN_TERMINAL = [=[
 ((__pinsh_status == 0)) || \builtin echo "[win_bash: shell.startup failed with code $__pinsh_status]"
-[[ -e ${GPG_TTY-} ]] || \builtin export GPG_TTY=/proc/$$/fd/2
+\builtin test -e "${GPG_TTY-}" || \builtin export GPG_TTY=/proc/$$/fd/2
 \builtin unset -v __pinsh_status PINSH_START]=]
 
 ---Makes a started shell a session's. The pipes move aside and are lent to each command, so noise of ours goes nowhere.
@@ -135,7 +154,12 @@ protocol.BEGIN_TERMINAL = [=[
 ---@return string
 function protocol.take_turns(folder, stamp)
   local turn = quote(folder.path .. "/turn.bash")
-  return ("__pinsh=(0 '' %s); \\command exec 30<&0 31>&1 32>&2 >/dev/null 2>&1 <%s\n"):format(stamp, turn)
+  return table.concat({
+    ("__pinsh=(0 '' %s [6]=$BASHOPTS)"):format(stamp),
+    "\\builtin shopt -u expand_aliases",
+    ("\\builtin trap -- %s EXIT"):format(quote(on_exit(folder))),
+    ("\\command exec 30<&0 31>&1 32>&2 >/dev/null 2>&1 <%s\n"):format(turn),
+  }, "; ")
 end
 
 ---Whether the command lists traps, and does not look as if it might need ours to save its changes.
@@ -165,10 +189,7 @@ end
 ---@field status integer what $? must be when the command starts
 ---@field remembered? string what `history` gets
 ---@field reenter? boolean the shell's directory may have been replaced by another of the same name
----@field traced? boolean the shell may have a DEBUG trap
 ---@field relay? pinsh.Relay
-
-local QUOTED_KEEP_LAST_ARGUMENT = quote(KEEP_LAST_ARGUMENT)
 
 ---What a session's shell is sent for a call: a block of code that readies the command, and then the stamp.
 ---@param folder pinsh.Folder
@@ -176,10 +197,11 @@ local QUOTED_KEEP_LAST_ARGUMENT = quote(KEEP_LAST_ARGUMENT)
 ---@param stamp string
 ---@return string
 function protocol.call(folder, dispatch, stamp)
-  local request, command = dispatch.request, dispatch.request.command
+  local request = dispatch.request
   local lines = { "__pinsh[0]=" .. dispatch.status }
+  table.move(request.prologue, 1, #request.prologue, 2, lines)
   if dispatch.relay then
-    table.insert(lines, dispatch.relay:prepare(command))
+    table.insert(lines, dispatch.relay:prepare(request.command))
   end
   if dispatch.reenter then
     table.insert(lines, REENTER)
@@ -190,7 +212,7 @@ function protocol.call(folder, dispatch, stamp)
     table.insert(lines, enter:format(quote(folder.path .. "/return"), quote(request.workdir)))
   end
   if needs_traps_hidden(request.effects) then
-    table.insert(lines, fill(HIDE_TRAPS, { TRAP = quote(folder.path .. "/trap") }))
+    table.insert(lines, "\\builtin trap - VTALRM EXIT")
   end
   if request.stdin then
     table.insert(lines, "\\command exec <" .. quote(folder:write("stdin", request.stdin)))
@@ -198,8 +220,7 @@ function protocol.call(folder, dispatch, stamp)
   if dispatch.remembered then
     table.insert(lines, "\\builtin history -s -- " .. quote(dispatch.remembered))
   end
-  local keeps_last = not dispatch.traced and request.script.complete and not request.effects.options.verbose
-  table.insert(lines, load_command(folder, command, keeps_last and QUOTED_KEEP_LAST_ARGUMENT or ""))
+  table.insert(lines, load_command(folder, request.code, request.appendable and KEEP_RESULTS or ""))
   if request.workdir then
     table.insert(lines, "}")
   end
@@ -220,7 +241,13 @@ function protocol.job(folder, request, options)
   if needs_traps_hidden(request.effects) then
     table.insert(lines, "\\builtin trap - VTALRM")
   end
-  table.insert(lines, protocol.source(folder:write("call.bash", load_command(folder, request.command, ""))))
+  local is_traced = request.appendable and request.script.pipelines[1] ~= nil
+  if is_traced then
+    table.insert(lines, JOB_STATUS)
+  end
+  local load = load_command(folder, request.code, is_traced and KEEP_JOB_STATUS or "")
+  table.insert(lines, protocol.source(folder:write("call.bash", load)))
+  table.move(request.prologue, 1, #request.prologue, #lines + 1, lines)
   local stdin = request.stdin and quote(folder:write("stdin", request.stdin)) or not options.terminal and "/dev/null"
   table.insert(lines, "\\builtin : ''; " .. EVAL .. (stdin and " <" .. stdin or "") .. "\n")
   return table.concat(lines, "\n")

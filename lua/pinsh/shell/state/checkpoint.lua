@@ -1,4 +1,4 @@
--- Reads what shell/bash/save.bash wrote.
+-- Reads what bash/scripts/save.bash wrote.
 local fs = require("pinsh.fs")
 local strings = require("pinsh.strings")
 
@@ -9,6 +9,7 @@ local SECTIONS = {
   "version",
   "options",
   "shopts",
+  "flags",
   "descriptors",
   "arguments",
   "stack",
@@ -34,6 +35,7 @@ local OWN_VARIABLES = strings.set([[
 ---@field version string of bash
 ---@field options string
 ---@field shopts string
+---@field flags string $- as the last command left it, with a / if the shell exited inside a function
 ---@field descriptors string the paths of those that were open, each with a space, in a checkpoint taken at exit
 ---@field arguments string
 ---@field stack string

@@ -1,5 +1,7 @@
 -- What a command does to its shell, as far as its own text shows. What a sourced script or an older function does is
 -- not seen, so a wrong answer here may cost a nicety, and never a result.
+local syntax = require("pinsh.shell.syntax")
+
 local effects = {}
 
 local SHORT_OPTIONS = { e = "errexit", u = "nounset", v = "verbose", n = "noexec", r = "restricted", T = "functrace" }
@@ -8,6 +10,8 @@ local SHORT_OPTIONS = { e = "errexit", u = "nounset", v = "verbose", n = "noexec
 ---@field options table<string, true> the long names of those that `set` turns on
 ---@field traps table<string, true> the signals that `trap` names, such as EXIT or INT
 ---@field lists_traps? boolean
+---@field lists_state? boolean it lists variables, functions or options
+---@field aliases_keyword? boolean it gives an alias the name of a reserved word, such as `fi`
 ---@field exits? boolean
 ---@field sets_ulimit? boolean
 ---@field descriptors table<string, boolean> opened (true) or closed for good, by number or by the variable that has it
@@ -17,6 +21,7 @@ local SHORT_OPTIONS = { e = "errexit", u = "nounset", v = "verbose", n = "noexec
 local BUILTINS = {}
 
 function BUILTINS.set(found, arguments)
+  found.lists_state = found.lists_state or not arguments[2] and (arguments[1] or "-o"):find("^[+-]o$") ~= nil
   for index, argument in ipairs(arguments) do
     if argument == "--" then
       return
@@ -34,6 +39,18 @@ function BUILTINS.trap(found, arguments)
   end
   for index = arguments[1] == "--" and 3 or 2, #arguments do
     found.traps[arguments[index]:upper():gsub("^SIG", "")] = true
+  end
+end
+
+function BUILTINS.declare(found, arguments)
+  found.lists_state = found.lists_state or (arguments[#arguments] or "-"):find("^%-") ~= nil
+end
+BUILTINS.typeset, BUILTINS.compgen, BUILTINS.shopt = BUILTINS.declare, BUILTINS.declare, BUILTINS.declare
+
+function BUILTINS.alias(found, arguments)
+  for _, argument in ipairs(arguments) do
+    local name = argument:match("^([^=]*)=")
+    found.aliases_keyword = found.aliases_keyword or name ~= "time" and syntax.KEYWORDS[name]
   end
 end
 

@@ -38,10 +38,13 @@ local function differing_names(before, after)
   return names
 end
 
----@param options string
----@return string
-local function lasting(options)
-  return (options:gsub("errexit", ""):gsub("nounset", ""):gsub("xtrace", ""):gsub("verbose", ""):gsub(":", ""))
+---@param saved pinsh.Checkpoint
+---@return string shopts without those that POSIX mode turns on, which bash lists only after the next `shopt`
+local function shopts_of(saved)
+  if not saved.options:find("posix", 1, true) then
+    return saved.shopts
+  end
+  return (saved.shopts:gsub(":?inherit_errexit", ""):gsub(":?shift_verbose", ""))
 end
 
 ---@param list string[]
@@ -65,15 +68,15 @@ function losses.changes(before, after)
   add(changed, listed("the variable", differing_names(checkpoint.variables(before), checkpoint.variables(after))))
   add(changed, listed("the function", differing_names(checkpoint.functions(before), checkpoint.functions(after))))
   add(changed, before.aliases ~= after.aliases and "aliases")
-  local same_options = lasting(before.options) == lasting(after.options) and before.shopts == after.shopts
+  local same_options = before.options == after.options and shopts_of(before) == shopts_of(after)
   add(changed, not (same_options and before.umask == after.umask) and "options")
   return changed[1] and "this call's changes to " .. table.concat(changed, ", ")
 end
 
 ---@param traps string as bash lists them
----@return string[] signals but not EXIT, whose trap has had its turn
+---@return string[] signals but not those whose traps last one call
 local function trapped_signals(traps)
-  local signals, seen = {}, { EXIT = true, VTALRM = true }
+  local signals, seen = {}, { EXIT = true, ERR = true, DEBUG = true, RETURN = true, VTALRM = true }
   for printed in traps:gmatch("[^']' (%u[%u%d+-]*)\n") do
     local signal = printed:gsub("^SIG", "")
     if not seen[signal] then

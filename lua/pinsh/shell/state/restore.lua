@@ -2,6 +2,7 @@
 local checkpoint = require("pinsh.shell.state.checkpoint")
 local platform = require("pinsh.shell.platform")
 local quote = require("pinsh.shell.quote")
+local strings = require("pinsh.strings")
 
 local restore = {}
 
@@ -15,9 +16,7 @@ printf -v __pinsh_all %s "${__pinsh_functions[@]}"
   \builtin eval "$__pinsh_all" || __pinsh_lost+=", the function ${__pinsh_all%% ()*}"
 done]]
 
-local FINISH = [=[
-[[ ! ${__pinsh_lost-} ]] || \builtin echo "This could not be restored: ${__pinsh_lost:2}."
-\builtin unset -v __pinsh_all __pinsh_functions __pinsh_lost]=]
+local NAME_LOSSES = '[[ ! ${__pinsh_lost-} ]] || \\builtin echo "This could not be restored: ${__pinsh_lost:2}."'
 
 ---@param item pinsh.Item of `declare -p`
 ---@return string
@@ -41,7 +40,7 @@ end
 local function function_lines(saved)
   local words = {}
   for index, item in ipairs(checkpoint.functions(saved)) do
-    words[index] = "'" .. platform.definitions(item.text):gsub("'", [['\'']]) .. "'"
+    words[index] = strings.sh_word(platform.definitions(item.text))
   end
   return words[1] and "__pinsh_functions=(" .. table.concat(words, "\n") .. ")\n" .. DEFINE_FUNCTIONS or ""
 end
@@ -93,6 +92,7 @@ function restore.script(saved, inherited, options)
   table.insert(lines, function_lines(saved))
 
   -- From here on, any builtin may have become one of the user's functions.
+  table.insert(lines, NAME_LOSSES)
   table.insert(lines, posix_mode or "")
   table.insert(lines, "\\builtin shopt -u extglob")
   table.insert(lines, "\\builtin set " .. saved.arguments)
@@ -102,7 +102,7 @@ function restore.script(saved, inherited, options)
     end
   end
   table.insert(lines, "\\builtin shopt -s " .. saved.shopts:gsub(":", " ") .. " >/dev/null")
-  table.insert(lines, FINISH)
+  table.insert(lines, "\\builtin unset -v __pinsh_all __pinsh_functions __pinsh_lost")
   return table.concat(lines, "\n")
 end
 

@@ -3,7 +3,7 @@
 # the file. It overwrites in place, as truncating a file makes some file systems flush it.
 {
   \builtin printf '%s\0' "${__pinsh[2]}" && { \builtin @PWD@ || ((1)); } &&
-    \builtin printf '\0%s' "${BASH_VERSION-}" "${SHELLOPTS-}" "${BASHOPTS-}" "${__pinsh[4]-}" "" &&
+    \builtin printf '\0%s' "${BASH_VERSION-}" "${SHELLOPTS-}" "${__pinsh[6]-}" "${__pinsh[7]-}" "${__pinsh[4]-}" "" &&
     \builtin printf '%q ' -- "$@" && \builtin printf '\0' &&
     { \builtin dirs -l -p || ((1)); } && \builtin printf '\0' &&
     \builtin umask && \builtin printf '\0' &&
