@@ -31,6 +31,7 @@ local syntax = { MAX_DEPTH = 64 }
 ---@field name string of the program, in lower case and without folder, .exe or .com; empty if it has none
 ---@field arguments pinsh.Word[]
 ---@field redirections pinsh.Redirection[]
+---@field subshell_end? integer the index of the last command of its innermost subshell, where a `cd` stops counting
 ---@field keyword? boolean the program is `for`, `select` or `[[`
 
 ---@class pinsh.Stage
@@ -143,6 +144,9 @@ function Reader:place(field, value, commands, pipelines)
   for index = commands + 1, #self.script.commands do
     local command = self.script.commands[index]
     command[field] = command[field] or value
+    if field == "subshell" and value then
+      command.subshell_end = command.subshell_end or #self.script.commands
+    end
   end
   for index = pipelines + 1, #self.script.pipelines do
     local pipeline = self.script.pipelines[index]
