@@ -10,6 +10,7 @@ local payload = require("pinsh.payload")
 local render = require("pinsh.shell.output.result")
 local sandbox_modes = require("pinsh.sandbox_modes")
 local session = require("pinsh.shell.session")
+local vocabulary = require("pinsh.shell.output.vocabulary")
 
 -- MSYS2 dies before `main` under the restricted token of any other mode.
 local SERVED_MODE = sandbox_modes.FULL_ACCESS
@@ -193,6 +194,9 @@ return function(engine)
     engine.log(warning)
   end
   folder.sweep()
+  vocabulary.use(engine.config.shell, function()
+    return vocabulary.shipped(engine.root)
+  end)
   return setmetatable({
     description = definition.description(engine),
     inputSchema = definition.parameters(engine),
