@@ -2,6 +2,7 @@
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
+local normalize = require("pinsh.arguments").normalize
 local schema = require("pinsh.schema")
 
 local tools = {}
@@ -52,11 +53,15 @@ tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 ---@field arguments table
 ---@field session string
 ---@field cwd string the session's workspace
+---@field follows_cwd? boolean when `cwd` is another than at the session's last call, its shell moves there
 ---@field sandbox_mode? string absent when the host knows none
+---@field leave_sandbox? "ask"|"allowed" a command may run outside that sandbox: if the user approves, or as they have
+---@field notices? string[] the front's own, for a result of win_bash
 ---@field cancel pinsh.Event
 ---@field max_text_bytes? integer the host cuts longer text
 ---@field max_text_lines? integer the host cuts text with more lines
 ---@field max_wait_ms? integer the host gives up on an answer that takes much longer
+---@field received_at? integer `uv.now()` when the host began to wait
 ---@field read_from? pinsh.Cursor how far the host itself has shown the job that the call is about
 ---@field progress? fun(message: string) the tool may call it now and then while it runs
 ---@field copy_to? integer[] descriptors that get a command's stdout and stderr in full, as they come
@@ -109,33 +114,6 @@ function Engine:mount(name)
   return self.mounted[name]
 end
 
----@param rules pinsh.Schema
----@param name string
----@return boolean
-local function is_required(rules, name)
-  for _, required in ipairs(rules.required or {}) do
-    if required == name then
-      return true
-    end
-  end
-  return false
-end
-
----Models send "" for an argument that they mean to leave out, and some arguments that are their client's and not ours.
----@param arguments any
----@param rules pinsh.Schema
-local function drop_empty_and_foreign(arguments, rules)
-  if type(arguments) ~= "table" then
-    return
-  end
-  arguments.description, arguments.wait_for_previous = nil, nil
-  for name, value in pairs(arguments) do
-    if value == "" and not is_required(rules, name) then
-      arguments[name] = nil
-    end
-  end
-end
-
 ---Validates the arguments and runs a tool, mounting it if need be. A refusal is raised.
 ---@async
 ---@param name string
@@ -143,7 +121,7 @@ end
 ---@return pinsh.Result
 function Engine:call(name, call)
   local tool = self:mount(name)
-  drop_empty_and_foreign(call.arguments, tool.inputSchema)
+  call.arguments = normalize(call.arguments, tool.inputSchema)
   if tool.screen then
     tool:screen(call.arguments)
   end

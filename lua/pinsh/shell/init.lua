@@ -71,15 +71,21 @@ function Shell:session(id, cwd)
   return self.sessions[id]
 end
 
+---The mode rule. A call that may leave its sandbox passes, and the user is asked when it is about to run.
+---@param call pinsh.Call
+function Shell.check_mode(call)
+  if not (Shell.serves(call.sandbox_mode) or call.leave_sandbox) then
+    local refusal = "win_bash runs only in the sandbox mode %s, and this session's is %s. Nothing was run."
+    errors.raise("SANDBOX_UNSUPPORTED", refusal, SERVED_MODE, call.sandbox_mode or "unknown")
+  end
+end
+
 ---@private
 ---@async
 ---@param call pinsh.Call
 ---@return pinsh.Outcome
 function Shell:run(call)
-  if not Shell.serves(call.sandbox_mode) then
-    local refusal = "win_bash runs only in the sandbox mode %s, and this session's is %s. Nothing was run."
-    errors.raise("SANDBOX_UNSUPPORTED", refusal, SERVED_MODE, call.sandbox_mode or "unknown")
-  end
+  Shell.check_mode(call)
   return self:session(call.session, call.cwd):run(call)
 end
 
@@ -118,6 +124,9 @@ function Shell:call(call)
   local ok, outcome = errors.try(self.run, self, call)
   if not ok then
     error(with_way_on(self.engine, outcome))
+  end
+  for index, notice in ipairs(call.notices or {}) do
+    table.insert(outcome.notices, index, notice)
   end
   local job = outcome.job
   local result = outcome.waited and job:answer(call, outcome.waited, outcome.notices) or self:render(call, outcome)

@@ -1,4 +1,5 @@
 -- One agent's shell: its calls in order, its jobs and its files.
+local approval = require("pinsh.shell.approval")
 local async = require("pinsh.async")
 local calls = require("pinsh.shell.call")
 local errors = require("pinsh.errors")
@@ -30,6 +31,7 @@ local MOST_CARRIED = 8
 ---@field jobs pinsh.Jobs
 ---@field private setting pinsh.SessionSetting
 ---@field private setup pinsh.BashSetup
+---@field private workspace string as the host last named it
 ---@field private folder pinsh.Folder
 ---@field private supervisor pinsh.Supervisor
 ---@field private survivors pinsh.Survivors
@@ -44,7 +46,7 @@ Session.__index = Session
 ---@param cwd string
 ---@return pinsh.Session
 function session.new(setting, cwd)
-  cwd = requests.folder(".", cwd)
+  local home = requests.folder(".", cwd)
   local config = setting.config
   local self =
     setmetatable({ setting = setting, folder = folder.new(), closing = async.event(), notices = {} }, Session)
@@ -54,11 +56,11 @@ function session.new(setting, cwd)
     return spill_folder
   end)
   local setup = { program = setting.program, helper = setting.helper, config = config, folder = self.folder }
-  self.setup, self.survivors = setup, survivors.new()
+  self.setup, self.workspace, self.survivors = setup, cwd, survivors.new()
   self.jobs = jobs.new(setup, files, self.survivors)
   self.supervisor = supervisor.new({
     setup = setup,
-    home = cwd,
+    home = home,
     survivors = self.survivors,
     drop_temp_files = function()
       self:drop_temp_files()
@@ -199,11 +201,17 @@ function Session:run(call)
     call.cancel:fire()
   end)
   local _ <close> = self:queue(call.cancel)
+  if call.follows_cwd and call.cwd ~= self.workspace then
+    self.supervisor:move(requests.folder(".", call.cwd), self.notices, call.cancel)
+    self.workspace = call.cwd
+  end
   request.workdir = arguments.workdir and requests.folder(arguments.workdir, self.supervisor.cwd)
   local no_room = (arguments.yieldMs or arguments["until"]) and self.jobs:lacks_room()
   if no_room then
     errors.raise("BACKGROUND_UNAVAILABLE", "Nothing was run, as %s.", no_room)
   end
+  local cwd = request.workdir or arguments.reset and self.supervisor.home or self.supervisor.cwd
+  approval.require(call, { command = request.command, cwd = cwd, stdin = request.stdin })
   if arguments.reset then
     self.supervisor:close()
     self:stop_survivors()

@@ -9,6 +9,7 @@ local losses = require("pinsh.shell.state.losses")
 local messages = require("pinsh.shell.notices")
 local path = require("pinsh.path")
 local platform = require("pinsh.shell.platform")
+local quote = require("pinsh.shell.quote")
 local requests = require("pinsh.shell.request")
 local start = require("pinsh.shell.bash.start")
 local strict_mode = require("pinsh.shell.state.strict_mode")
@@ -25,6 +26,7 @@ local WILL_BE_CLEAN = "The next call gets a clean shell in %s: this one's state 
 local IS_CLEAN = "This is a clean shell in %s, as the last one %s. Its state and temp files are gone."
 local SURVIVORS = "Background processes of earlier calls still run, but `wait`, `jobs` and `%1` no longer know them."
 local MOVED = "The shell's directory %s no longer exists, so the new shell starts in %s."
+local NEW_WORKSPACE = "The workspace is now %s, so the shell moved there before this command."
 local DIRECTORY_GONE = "The shell's directory %s no longer exists."
 local RESTRICTED = "`set -r` lasts one call, as a restricted shell cannot save its state."
 local UNSAVED = "The shell's state cannot be saved in %s, which may be full. A timeout would lose its latest changes."
@@ -336,6 +338,28 @@ function Supervisor:ready(notices, cancel)
     self:start_shell(notices, cancel)
   end
   return assert(self.shell)
+end
+
+---Takes the session, with its state, to another workspace.
+---@async
+---@param folder string
+---@param notices string[]
+---@param cancel pinsh.Event
+function Supervisor:move(folder, notices, cancel)
+  self:prepare(notices, cancel)
+  local shell = self.shell
+  if shell then
+    self.survivors:collect(shell)
+    local request = requests.new("\\builtin cd -- " .. quote(folder))
+    shell:call({ request = request, status = self.status })
+    self:settle(notices, async.event()) -- a cancellation would cost the shell
+    self.live.pwd, self.live.directory = nil, nil
+  end
+  if self.shell and not fs.same_place(self.shell:read_directory(SAVE_PATIENCE_MS) or folder, folder) then
+    errors.raise("WORKDIR_NOT_FOUND", "The shell cannot enter the new workspace %s, so nothing was run.", folder)
+  end
+  self.home, self.cwd = folder, folder
+  table.insert(notices, NEW_WORKSPACE:format(folder))
 end
 
 ---@return pinsh.Restart? restart once, if the shell replaces another
