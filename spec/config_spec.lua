@@ -13,6 +13,7 @@ describe("the config", function()
       maxSpillBytes = 268435456,
       enableRunInBackground = true,
       restoreState = true,
+      rescue = true,
       syncWithLiangShen = true,
       replacePwsh = true,
     }, config.check().shell)

@@ -3,6 +3,7 @@ local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local normalize = require("pinsh.arguments").normalize
+local safety = require("pinsh.shell.safety")
 local schema = require("pinsh.schema")
 
 local tools = {}
@@ -64,6 +65,7 @@ tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 ---@field received_at? integer `uv.now()` when the host began to wait
 ---@field read_from? pinsh.Cursor how far the host itself has shown the job that the call is about
 ---@field progress? fun(message: string) the tool may call it now and then while it runs
+---@field directory? string where its command started, for the log
 ---@field copy_to? integer[] descriptors that get a command's stdout and stderr in full, as they come
 ---@field approve? async fun(request: table): pinsh.Approval, string? absent when nobody can be asked
 ---@field confine? async fun(argv: string[]): string[] wraps a command in the session's sandbox
@@ -81,6 +83,7 @@ tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 
 ---@class pinsh.Engine: pinsh.EngineOptions
 ---@field diagnose_elsewhere? async fun(output: string): string? asks the host, whose doctor is in another engine
+---@field call_log? pinsh.CallLog
 ---@field mounted table<string, pinsh.Tool>
 ---@field private mounters table<string, fun()> a first mount waits for its payload, and calls that come meanwhile queue
 ---@field log fun(line: string)
@@ -128,7 +131,7 @@ function Engine:call(name, call)
   local arguments, problem = schema.check(tool.inputSchema, call.arguments, "the arguments")
   call.arguments = arguments or errors.raise("INVALID_ARGS", "%s.", problem)
   call.cancel = call.cancel or async.event()
-  return tool:call(call)
+  return safety.call(self, tool, call)
 end
 
 ---A notice that names the doctor's checks whose symptoms are in the output of a failed command. There is none if the

@@ -14,6 +14,9 @@
 ---@field startup? string
 ---@field yieldMs? integer
 ---@field env? pinsh.EnvConfig
+---@field secrets? boolean|string[]
+---@field rescue boolean
+---@field log? string
 
 ---@return pinsh.Schema
 local function integer(default, minimum, maximum, description)
@@ -48,6 +51,13 @@ return {
       additionalProperties = { type = { "string", "null" } },
       description = "Variables for commands: a value sets one, and null removes it. A name to remove may hold *.",
     },
+    secrets = {
+      type = { "array", "boolean" },
+      items = { type = "string" },
+      description = "Further names of variables whose values are hidden from the model, or false to hide none.",
+    },
+    rescue = on_by_default("Keep a copy of the uncommitted files that rm or git removes or overwrites."),
+    log = { type = "string", description = "A file that gets one line of JSON for each call." },
     description = { type = "string", description = "Replaces the tool description that the model reads." },
   },
 }

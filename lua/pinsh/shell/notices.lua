@@ -32,14 +32,16 @@ end
 
 ---@param output pinsh.Stream
 ---@param encoding? pinsh.Encoding
+---@param secrets pinsh.Secrets
 ---@return string?
-local function last_lines(output, encoding)
+local function last_lines(output, encoding, secrets)
   if output.capture:sizes() == 0 then
     return nil
   end
   local file, problem = output:file()
   local view = output:view(encoding, 0, LAST_LINES_BYTES)
   local lines = view.dropped > 0 and view.rendered:match("\n(.+)") or view.rendered
+  lines = secrets:hide_excerpt(lines)
   local where = file and "all in " .. file or "not saved whole, as " .. problem
   return ("The end of its %s (%s):\n%s"):format(output.name, where, (lines:gsub("\n$", "")))
 end
@@ -48,14 +50,15 @@ end
 ---@param label string of its command
 ---@param outcome pinsh.Outcome
 ---@param encoding? pinsh.Encoding
+---@param secrets pinsh.Secrets
 ---@return string
-function notices.unanswered(label, outcome, encoding)
+function notices.unanswered(label, outcome, encoding, secrets)
   local fate = outcome.job and "It runs as " .. outcome.job.id
     or outcome.interrupted and "Its processes were ended"
     or ("It had ended with code %d"):format(outcome.exit_code)
   local parts = { ("An earlier call was cancelled: `%s`. %s."):format(label, fate) }
   for _, output in ipairs(outcome.streams) do
-    local lines = last_lines(output, encoding)
+    local lines = last_lines(output, encoding, secrets)
     if lines then
       table.insert(parts, lines)
     end

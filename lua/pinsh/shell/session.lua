@@ -9,6 +9,7 @@ local jobs = require("pinsh.shell.jobs")
 local messages = require("pinsh.shell.notices")
 local requests = require("pinsh.shell.request")
 local rules = require("pinsh.shell.rules")
+local secrets = require("pinsh.shell.safety.secrets")
 local spills = require("pinsh.shell.output.spills")
 local supervisor = require("pinsh.shell.supervisor")
 local survivors = require("pinsh.shell.survivors")
@@ -126,7 +127,8 @@ end
 ---@param call pinsh.Call
 ---@param outcome pinsh.Outcome
 function Session:carry_over(call, outcome)
-  self.notices = { messages.unanswered(requests.label(call.arguments.command), outcome, call.arguments.encoding) }
+  local label, hidden = requests.label(call.arguments.command), secrets.of(self.setting.config)
+  self.notices = { messages.unanswered(label, outcome, call.arguments.encoding, hidden) }
   local left_out = { [messages.CANCELLED] = true }
   for _, line in ipairs(outcome.notices) do
     if not left_out[line] and #self.notices < MOST_CARRIED then
@@ -149,6 +151,7 @@ end
 ---@param state pinsh.StateView
 ---@return pinsh.Run
 function Session:prepare(call, request, cwd, state)
+  call.directory = cwd
   local review = rules.prepare({
     request = request,
     cwd = cwd,
