@@ -56,7 +56,8 @@ function session.new(setting, cwd)
     spill_folder = spill_folder or setting.keep_spills and folder.kept() or self.folder
     return spill_folder
   end)
-  local setup = { program = setting.program, helper = setting.helper, config = config, folder = self.folder }
+  local setup =
+    { program = setting.program, helper = setting.helper, config = config, folder = self.folder, spills = files }
   self.setup, self.workspace, self.survivors = setup, cwd, survivors.new()
   self.jobs = jobs.new(setup, files, self.survivors)
   self.supervisor = supervisor.new({
@@ -103,12 +104,12 @@ end
 ---@private
 ---@async
 function Session:stop_survivors()
-  local shells = self.survivors:shells()
+  local holders = self.survivors:shells() --[[@as (pinsh.Bash|pinsh.Job)[] ]]
   for _, job in ipairs(self.jobs:running()) do
-    table.insert(shells, job.shell)
+    table.insert(holders, job)
   end
-  async.map(shells, function(shell)
-    shell:stop_survivors()
+  async.map(holders, function(holder)
+    holder:stop_survivors()
   end)
 end
 

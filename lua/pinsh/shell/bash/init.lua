@@ -10,13 +10,16 @@ local fs = require("pinsh.fs")
 local platform = require("pinsh.shell.platform")
 local protocol = require("pinsh.shell.bash.protocol")
 local restore = require("pinsh.shell.state.restore")
-local stop = require("pinsh.shell.bash.stop")
+local stopping = require("pinsh.shell.bash.stopping")
 local stream = require("pinsh.shell.output.stream")
 local uv = require("luv")
 
 local bash = { KILLED = 137 }
 
 local LINGER_POLL_MS = 250
+
+-- For what a job has left running to end by itself, as the `tee` of `exec > >(tee log)` does.
+local LAST_OUTPUT_MS = 500
 
 ---@alias pinsh.BashState "starting"|"saving"|"ready"|"running"|"stopping"|"lingering"|"closed"
 
@@ -42,6 +45,7 @@ local LINGER_POLL_MS = 250
 ---@field helper string the pinsh executable
 ---@field config pinsh.ShellConfig
 ---@field folder pinsh.Folder in which each bash gets one of its own
+---@field spills pinsh.Spills
 
 ---@class pinsh.Bash
 ---@field closed pinsh.Event fires when its last process has ended
@@ -59,6 +63,8 @@ local LINGER_POLL_MS = 250
 ---@field package older_stamp? string of the one before
 ---@field package unsaved? boolean the checkpoint of its last call failed
 ---@field package captures pinsh.core.Capture[]
+---@field package late table<integer, pinsh.Stream> what a capture gets outside any exchange
+---@field package keeps_background? boolean
 ---@field package frames_left integer of the report and the checkpoint, before it is ready
 local Bash = {}
 Bash.__index = Bash
@@ -89,6 +95,14 @@ function Bash:begin_exchange(spills)
     self.exchange.streams[index] = stream.new(stream.NAMES[index], capture, spills)
   end
   return self.exchange
+end
+
+---@package
+---@param index integer
+---@return pinsh.Stream
+function Bash:late_stream(index)
+  self.late[index] = self.late[index] or stream.new(stream.NAMES[index], self.captures[index], self.setup.spills)
+  return self.late[index]
 end
 
 ---Waits for the frame that says whether the checkpoint with this stamp was written.
@@ -241,15 +255,16 @@ end
 ---@param options pinsh.BashOptions
 ---@return pinsh.Bash
 function bash.start(setup, options)
-  local self = setmetatable({ setup = setup, captures = {} }, Bash)
+  local self = setmetatable({ setup = setup, captures = {}, late = {} }, Bash)
   self.state = options.display and "running" or "starting"
   self.settled, self.ended, self.closed = async.event(), async.event(), async.event()
   for index, name in ipairs(options.display and {} or stream.NAMES) do
     self.captures[index] = stream.capture(setup.config, name, function()
       local output = self.exchange.streams[index]
-      if output.capture == self.captures[index] then
-        output:save()
+      if output.capture ~= self.captures[index] then
+        output = self:late_stream(index)
       end
+      output:save()
     end)
   end
   self:begin_exchange()
@@ -347,6 +362,11 @@ function Bash:wants_input()
   return self.child:wants_input()
 end
 
+---@return integer? bytes the most of one typed line that the terminal would now pass on, if it has a limit
+function Bash:line_limit()
+  return self.child:line_limit()
+end
+
 ---Delivers the output that is waiting in the pipes now.
 function Bash:drain()
   self.child:drain()
@@ -419,8 +439,9 @@ function Bash:take_late_output()
   local late = {}
   for index, capture in ipairs(self.captures) do
     if capture:sizes() > 0 then
-      table.insert(late, stream.new(stream.NAMES[index], capture))
+      table.insert(late, self:late_stream(index))
       late[#late]:finish()
+      self.late[index] = nil
     end
   end
   return late
@@ -453,6 +474,26 @@ function Bash:linger()
   close_if_empty()
 end
 
+---From now on, what the command leaves running outlives the shell, unless the command is stopped. It is a job's.
+function Bash:keep_background()
+  self.keeps_background = true
+end
+
+---@return integer[] pids of the shell and of what its last command started, as far as they still run
+function Bash:own_processes()
+  return self.state ~= "closed" and self.child:list() or {}
+end
+
+---@async
+function Bash:stop_own_processes()
+  stopping.ask(self.child, self.setup.program, function()
+    return self:own_processes()
+  end)
+  if self.state ~= "closed" then
+    self.child:kill()
+  end
+end
+
 ---Ends the shell and what its running command started. Processes of earlier calls live on.
 ---@async
 ---@param code integer the exit code, unless it has one
@@ -466,20 +507,25 @@ function Bash:stop(code, exited)
   local child, idle = self.child, self.state == "ready" or self.state == "saving"
   self.unsaved = self.unsaved or self.state == "saving"
   self.state, self.ending = "stopping", ending
-  if idle and self.setup.config.restoreState then
-    child:spare()
-  end
   if exited and self.relay then
     self.relay:flush(child)
   end
-  if exited or not idle then
-    stop(child, self.setup.program, function()
-      local pids = child:list()
-      ending.ended_others = ending.ended_others or #pids > (exited and 0 or 1)
-      return pids
+  if self.keeps_background and (exited or idle) then
+    if not exited then
+      uv.kill(child:pid(), "sigkill")
+    end
+    stopping.wait(LAST_OUTPUT_MS, function()
+      return not self:own_processes()[1]
     end)
+  elseif exited or not idle then
+    ending.ended_others = #child:list() > (exited and 0 or 1)
+    self:stop_own_processes()
+  else
+    if self.setup.config.restoreState then
+      child:spare()
+    end
+    child:kill()
   end
-  child:kill()
   child:drain()
   for _, output in ipairs(self.exchange.streams) do
     output:finish()
@@ -505,6 +551,8 @@ function Bash:stop_survivors()
     local pids, own = {}, {}
     if self.state == "closed" then
       return pids
+    elseif self.state == "lingering" then
+      return self.child:list(true)
     end
     for _, pid in ipairs(self.child:list()) do
       own[pid] = true
@@ -516,7 +564,7 @@ function Bash:stop_survivors()
     end
     return pids
   end
-  stop(self.child, self.setup.program, survivors)
+  stopping.ask(self.child, self.setup.program, survivors)
   if self.state == "lingering" then
     self:close()
   end

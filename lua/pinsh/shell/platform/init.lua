@@ -9,10 +9,13 @@ local system = require("pinsh.core.system")
 ---@field setup fun(folder: { path: string, tmp: string }, cwd: string, terminal: boolean): pinsh.ShellSetup
 ---@field relay fun(folder: pinsh.Folder, descriptors: integer[]): pinsh.Relay? for a shell that will need one
 ---@field review fun(command: string, cwd: string, variable?: function, bash: string): pinsh.SystemReview
----@field ask_to_end async fun(child: pinsh.core.Process, bash: string, pids: integer[], list: (fun(): integer[]))
+---@field ask_to_end pinsh.AskToEnd
 ---@field on_stop string the shell's trap on VTALRM: the user's traps run, and the next command does not
 ---@field no_time_limit string for the `read` that waits for a call: a limit of years, where one is needed
 ---@field terminal { lag_ms: integer, is_sure: boolean } how late output may be; whether each wait for input shows
+
+---It does not wait for the processes. It may give a function to call while they are waited for.
+---@alias pinsh.AskToEnd async fun(child: pinsh.core.Process, bash: string, pids: integer[], list: function): function?
 
 ---@class pinsh.ShellSetup
 ---@field cwd string where the process starts
