@@ -30,20 +30,31 @@ function notices.stranded(wanted, cwd)
   return ("The shell could not go back to %s, and is now in %s."):format(wanted, cwd)
 end
 
+---The end of a stream for a notice to quote, from the start of a line where it has one.
+---@param output pinsh.Stream
+---@param bytes integer
+---@param encoding? pinsh.Encoding
+---@param secrets pinsh.Secrets
+---@return string lines without the last line feed
+---@return boolean is_cut
+function notices.last_lines(output, bytes, encoding, secrets)
+  local view = output:view(encoding, 0, bytes)
+  local lines = view.dropped > 0 and view.rendered:match("\n(.+)") or view.rendered
+  return secrets:hide_excerpt(lines):gsub("\n$", ""), view.dropped > 0
+end
+
 ---@param output pinsh.Stream
 ---@param encoding? pinsh.Encoding
 ---@param secrets pinsh.Secrets
 ---@return string?
-local function last_lines(output, encoding, secrets)
+local function end_of(output, encoding, secrets)
   if output.capture:sizes() == 0 then
     return nil
   end
   local file, problem = output:file()
-  local view = output:view(encoding, 0, LAST_LINES_BYTES)
-  local lines = view.dropped > 0 and view.rendered:match("\n(.+)") or view.rendered
-  lines = secrets:hide_excerpt(lines)
   local where = file and "all in " .. file or "not saved whole, as " .. problem
-  return ("The end of its %s (%s):\n%s"):format(output.name, where, (lines:gsub("\n$", "")))
+  local lines = notices.last_lines(output, LAST_LINES_BYTES, encoding, secrets)
+  return ("The end of its %s (%s):\n%s"):format(output.name, where, lines)
 end
 
 ---For the call after one that was cancelled, whose answer a client drops.
@@ -58,7 +69,7 @@ function notices.unanswered(label, outcome, encoding, secrets)
     or ("It had ended with code %d"):format(outcome.exit_code)
   local parts = { ("An earlier call was cancelled: `%s`. %s."):format(label, fate) }
   for _, output in ipairs(outcome.streams) do
-    local lines = last_lines(output, encoding, secrets)
+    local lines = end_of(output, encoding, secrets)
     if lines then
       table.insert(parts, lines)
     end

@@ -1,9 +1,12 @@
 -- Sees through a command's pipelines: which stage failed, and what a filter hid. Bash reports only the last stage.
+local async = require("pinsh.async")
 local failure = require("pinsh.shell.output.failure")
 local fs = require("pinsh.fs")
 local hidden = require("pinsh.shell.pipes.hidden")
+local messages = require("pinsh.shell.notices")
 local protocol = require("pinsh.shell.bash.protocol")
 local requests = require("pinsh.shell.request")
+local secrets = require("pinsh.shell.safety.secrets")
 local stages = require("pinsh.shell.pipes.stages")
 local strings = require("pinsh.strings")
 local trace = require("pinsh.shell.pipes.trace")
@@ -16,9 +19,9 @@ local MOST_PIPELINES, MOST_FILTERS, MOST_REPORTED = 256, 16, 3
 -- How programs that ignore SIGPIPE, as all do on Windows, say that their reader has gone.
 local BROKEN_PIPE = { "Broken pipe", "BrokenPipe", "broken pipe", "EPIPE", "pipe is being closed" }
 
-local FAILED = "`%s` %s, which `| %s` hides from the exit code."
+local FAILED = "`%s` failed with exit code %d, before `| %s`."
 local MORE_FAILED = "%d more pipelines had a stage that failed."
-local HIDDEN_FAILURE = " From the output that `%s` hid (%s):\n%s"
+local HIDDEN_FAILURE = " From what `%s` hid (%s):\n%s"
 local HIDDEN_FILE = " Its output before `%s`: %s."
 local KEPT = "The output before `%s`: %s."
 local SO_FAR = "The output so far, before `%s`%s:\n%s"
@@ -108,13 +111,17 @@ end
 ---Calls `on_seen` when the output that a filter is given has this text.
 ---@param text string
 ---@param on_seen fun()
----@return pinsh.Stopper[]
+---@return pinsh.Stopper
 function Pipes:watch(text, on_seen)
   local watches = {}
   for _, output in pairs(self.hidden) do
     table.insert(watches, output:watch(text, self.options.encoding, on_seen))
   end
-  return watches
+  return async.stopper(function()
+    for _, stop in ipairs(watches) do
+      stop()
+    end
+  end)
 end
 
 ---@param output pinsh.HiddenOutput
@@ -164,10 +171,10 @@ function Pipes:report_progress(notices, streams)
     local output = self.hidden[pipeline]
     local stream = output and not output:duration() and self:unseen(output, shown)
     if stream then
-      local view = stream:view(self.options.encoding, 0, SHOWN_BYTES)
-      local lines = view.dropped > 0 and view.rendered:match("\n(.+)") or view.rendered
-      local cut = view.dropped > 0 and (" (its end; %s)"):format(location(output, stream)) or ""
-      table.insert(notices, SO_FAR:format(output.filter, cut, (lines:gsub("\n$", ""))))
+      local hiding = secrets.of(self.options.setup.config)
+      local lines, is_cut = messages.last_lines(stream, SHOWN_BYTES, self.options.encoding, hiding)
+      local where = is_cut and (" (its end; %s)"):format(location(output, stream)) or ""
+      table.insert(notices, SO_FAR:format(output.filter, where, lines))
       table.insert(told, stream)
     end
   end
@@ -213,9 +220,8 @@ end
 ---@param failed pinsh.FailedStage
 ---@return string
 local function describe(failed)
-  local all, code = failed.pipeline.stages, failed.codes[failed.index]
-  local how = ("failed with exit code %d"):format(code)
-  return FAILED:format(requests.label(all[failed.index].text), how, requests.label(all[#all].text))
+  local all, index = failed.pipeline.stages, failed.index
+  return FAILED:format(requests.label(all[index].text), failed.codes[index], requests.label(all[index + 1].text))
 end
 
 ---@private
