@@ -5,6 +5,14 @@
 
 enum { PIECE = 64 * 1024 };
 
+/* A byte that UTF-8 never has. It is taken to stand before each word, in the wanted text and in the output alike. So
+ * "^ready ^in" is not found in "^already ^in". */
+static const char WORD_START = '\xFF';
+
+static bool is_in_word(char byte) {
+  return (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+
 static size_t advance(const search *seeker, size_t matched, char byte) {
   while (matched > 0 && seeker->wanted[matched] != byte) {
     matched = seeker->borders[matched - 1];
@@ -15,12 +23,18 @@ static size_t advance(const search *seeker, size_t matched, char byte) {
 static void match(search *seeker, const char *text, size_t size) {
   search_progress *progress = &seeker->progress;
   const char *end = text + size;
-  while (!progress->found && text < end) {
-    if (progress->matched == 0 && !(text = memchr(text, seeker->wanted[0], (size_t)(end - text)))) {
-      return;
+  for (const char *at = text; !progress->found && at < end; at++) {
+    if (progress->matched == 0 && !(at = memchr(at, seeker->first, (size_t)(end - at)))) {
+      break;
     }
-    progress->matched = advance(seeker, progress->matched, *text++);
+    if (is_in_word(*at) && !(at > text ? is_in_word(at[-1]) : progress->in_word)) {
+      progress->matched = advance(seeker, progress->matched, WORD_START);
+    }
+    progress->matched = advance(seeker, progress->matched, *at);
     progress->found = progress->matched == seeker->size;
+  }
+  if (size > 0) {
+    progress->in_word = is_in_word(end[-1]);
   }
 }
 
@@ -32,18 +46,23 @@ static void on_line(void *user, const char *text, size_t size, uint64_t number, 
 
 bool search_open(search *seeker, const char *wanted, size_t size, text_encoding encoding) {
   *seeker = (search){
-      .wanted = malloc(size + 1),
-      .size = size,
-      .borders = calloc(size + 1, sizeof(size_t)),
+      .wanted = malloc(2 * size + 1),
+      .first = wanted[0],
+      .borders = calloc(2 * size + 1, sizeof(size_t)),
       .progress.found = size == 0,
       .script = {.encoding = encoding, .on_line = on_line, .user = seeker, .number = 1},
   };
   if (!seeker->wanted || !seeker->borders) {
     return false;
   }
-  memcpy(seeker->wanted, wanted, size);
-  for (size_t at = 1; at < size; at++) {
-    seeker->borders[at] = advance(seeker, seeker->borders[at - 1], wanted[at]);
+  for (size_t at = 0; at < size; at++) {
+    if (is_in_word(wanted[at]) && !(at > 0 && is_in_word(wanted[at - 1]))) {
+      seeker->wanted[seeker->size++] = WORD_START;
+    }
+    seeker->wanted[seeker->size++] = wanted[at];
+  }
+  for (size_t at = 1; at < seeker->size; at++) {
+    seeker->borders[at] = advance(seeker, seeker->borders[at - 1], seeker->wanted[at]);
   }
   return true;
 }
@@ -53,15 +72,16 @@ bool search_feed(search *seeker, const char *bytes, size_t size) {
     transcript_feed(&seeker->script, bytes + at, size - at < PIECE ? size - at : PIECE);
   }
   /* A prompt has no line feed. Its line will be reported again, so the progress through it is not kept. */
-  size_t matched = seeker->progress.matched;
+  search_progress before = seeker->progress;
   transcript_peek(&seeker->script, on_line, seeker);
-  seeker->progress.matched = matched;
+  before.found = seeker->progress.found;
+  seeker->progress = before;
   return seeker->progress.found;
 }
 
 void search_skip(search *seeker) {
   transcript_flush(&seeker->script);
-  seeker->progress.matched = 0;
+  seeker->progress = (search_progress){.found = seeker->progress.found};
 }
 
 void search_close(search *seeker) {

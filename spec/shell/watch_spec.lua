@@ -31,7 +31,7 @@ describe("a watch on a stream", function()
     { "in a prompt", "Name: ", "hello\nName: " },
     { "across colours", "ready in 5", "\27[32mready\27[0m \27]0;title\7in \27[1m5" },
     { "across lines that end in CRLF", "a\nb", "a\r\nb" },
-    { "after a false start", "aab", "aaab" },
+    { "after a false start", "a a b", "a a a b" },
     { "on a repainted line", "[ok] db", "[..] db\r[ok" },
     { "in a display of several lines", "a: done", "a: ....\nb\n\27[2Aa: done" },
     { "of several bytes", "就绪", "已就绪" },
@@ -60,20 +60,43 @@ describe("a watch on a stream", function()
     end
   end)
 
+  for _, case in ipairs({
+    { "ready in", "address already in use\n", false },
+    { "ready in", "al\27[1mready in", false },
+    { "200", "HTTP 1200", false },
+    { "ready in", "already in use, but now ready in 5", true },
+    { "ready", "already\nready", true },
+    { "ready", "[ready]", true },
+    { "ready", "服务ready", true },
+    { "listen", "listening", true },
+    { ":3000", "localhost:3000", true },
+    { "就绪", "ok就绪", true },
+  }) do
+    it(("%s %q in %q"):format(case[3] and "sees" or "does not see", case[1], case[2]), function()
+      local whole, by_bytes = open(), open()
+      local watch = by_bytes:watch(case[1], 0, nil, ignore)
+      whole.capture:feed(case[2])
+      for byte in case[2]:gmatch(".") do
+        by_bytes.capture:feed(byte)
+      end
+      assert.same({ case[3], case[3] }, { whole:watch(case[1], 0, nil, ignore).seen, watch.seen })
+    end)
+  end
+
   it("sees text that a flood has long pushed out of memory, before or after it began", function()
     local output, flood = open(), ("x"):rep(1000000)
     local early = output:watch("ready", 0, nil, ignore)
-    output.capture:feed(flood .. "ready" .. flood)
+    output.capture:feed(flood .. " ready" .. flood)
     output:finish()
     assert.is_true(early.seen and output:watch("ready", 0, nil, ignore).seen)
-    assert.is_false(output:watch("ready", 1000001, nil, ignore).seen)
+    assert.is_false(output:watch("ready", 1000002, nil, ignore).seen)
   end)
 
   it("needs no spill file for what comes after it began", function()
     local output, flood = open({ maxSpillBytes = 0 }), ("line\n"):rep(100000)
     output.capture:feed(flood)
     local watch = output:watch("ready", 0, nil, ignore)
-    output.capture:feed(flood .. "ready" .. flood)
+    output.capture:feed(flood .. " ready" .. flood)
     assert.is_true(watch.seen)
   end)
 
@@ -87,8 +110,8 @@ describe("a watch on a stream", function()
     watch("a", "seen")
     watch("a", "stopped before")()
     local late = watch("b", "stopped after")
-    output.capture:feed("ab")
-    output.capture:feed("ab")
+    output.capture:feed("a b")
+    output.capture:feed("a b")
     late()
     watch("a", "at once")
     output:finish()
