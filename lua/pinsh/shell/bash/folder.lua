@@ -1,6 +1,7 @@
--- The private folder of a session, named for its owner's pid so that a later start can sweep it.
+-- The private folder of a session. The session holds a lock in it, and each start sweeps those that nobody holds.
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local lock = require("pinsh.lock")
 local path = require("pinsh.path")
 local system = require("pinsh.core.system")
 local uv = require("luv")
@@ -8,11 +9,14 @@ local uv = require("luv")
 local folder = {}
 
 local KEPT_SECONDS = 24 * 60 * 60
+local LOCK_NAME = "lock"
 
 ---@class pinsh.Folder
 ---@field path string
 ---@field tmp string what commands get as their temp folder; our own files sit beside it, out of their way
 ---@field package children integer how many folders have been made in it
+---@field package lock? string the file that is held while it is in use; only a session's own folder has one
+---@field package unlock? pinsh.Stopper
 local Folder = {}
 Folder.__index = Folder
 
@@ -45,7 +49,10 @@ end
 
 ---@return pinsh.Folder
 function folder.new()
-  return create(math.tointeger(uv.os_getpid()) or 0)
+  local self = create(math.tointeger(uv.os_getpid()) or 0)
+  self.lock = self.path .. "/" .. LOCK_NAME
+  self:hold()
+  return self
 end
 
 ---A folder that outlives this process by a day.
@@ -54,18 +61,48 @@ function folder.kept()
   return create("kept")
 end
 
----Removes the folders of processes that are gone, and kept folders past their day.
+---A pid cannot tell, as it may be in use again, or be of another PID namespace. It decides only for a folder without
+---a lock file, which is being made, or was left half made.
+---@param name string of a session's folder
+---@param pid integer in that name
+---@return boolean
+local function is_abandoned(name, pid)
+  local file = name .. "/" .. LOCK_NAME
+  if fs.type(file) ~= "file" then
+    return not system.process_exists(pid)
+  end
+  local unlock <close> = lock.take(file)
+  return unlock ~= nil
+end
+
+---Removes the folders of sessions that are gone, and kept folders past their day.
 function folder.sweep()
   local root = temp_root()
   for _, name in ipairs(fs.list(root)) do
-    local owner = name:match("^pinsh%-(%w+)%-%w%w%w%w%w%w$")
-    local stat = owner and own_folder(root .. "/" .. name)
-    local pid = owner and owner:find("^%d+$") and math.tointeger(tonumber(owner))
-    if
-      stat and (pid and not system.process_exists(pid) or owner == "kept" and os.time() - stat.mtime.sec > KEPT_SECONDS)
-    then
-      fs.remove(root .. "/" .. name)
+    local owner, full = name:match("^pinsh%-(%w+)%-%w%w%w%w%w%w$"), root .. "/" .. name
+    local stat = owner and own_folder(full)
+    local pid = stat and owner:find("^%d+$") and math.tointeger(tonumber(owner))
+    local expired = stat and owner == "kept" and os.time() - stat.mtime.sec > KEPT_SECONDS
+    if expired or pid and is_abandoned(full, pid) then
+      fs.remove(full)
     end
+  end
+end
+
+---Takes the lock, unless it has it. Where files cannot be locked, no sweep can take the lock either.
+---@package
+function Folder:hold()
+  if self.lock and not (self.unlock and fs.type(self.lock)) then
+    self:let_go()
+    self.unlock = lock.take(self.lock)
+  end
+end
+
+---@private
+function Folder:let_go()
+  if self.unlock then
+    self.unlock()
+    self.unlock = nil
   end
 end
 
@@ -77,6 +114,7 @@ function Folder:repair()
   end
   checked(own_folder(self.path) or fs.make_folders(self.path))
   checked(own_folder(self.path), self.path .. " is not ours any more")
+  self:hold()
   fs.remove(self.tmp)
   checked(fs.make_folders(self.tmp))
   return true
@@ -108,6 +146,7 @@ function Folder:write(name, content)
 end
 
 function Folder:remove()
+  self:let_go()
   fs.remove(self.path)
 end
 
