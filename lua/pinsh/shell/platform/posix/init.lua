@@ -6,11 +6,16 @@ local function unchanged(text)
   return text
 end
 
--- TERM alone ends the shell, unless that has a trap on it. And a `wait` that VTALRM breaks, with 154, misses the TERM.
--- Printing a trap to a closed stream fails only if there is one. POSIX mode prints a `-` for none, and so needs a fork.
+-- The stop sends the shell TERM and then VTALRM, whose trap this is. TERM alone ends a shell that has no trap on it.
+-- One that has would go on after its trap, so this removes the trap and sends TERM again.
+--
+-- * A `wait` that VTALRM breaks, with the code 154, misses the first TERM.
+-- * Printing a trap to a closed stream fails only if there is one. POSIX mode prints a `-` for none, so it forks.
+-- * The user's aliases apply here, even to a reserved word. So it has no `if` and no `[[`.
 local ON_STOP = [=[{ __pinsh_status=$?; \builtin set +ex; } 2>/dev/null
 ((__pinsh_status == 154)) && \builtin kill -TERM $$
-if [[ -o posix ]]; then [[ $(\builtin trap -p TERM) == "trap -- - "* ]]; else { \builtin trap -p TERM; } >&- 2>&-; fi ||
+{ \builtin trap -p TERM; } >&- 2>&- ||
+  { \builtin test -o posix && \builtin test "$(\builtin trap -p TERM)" = "trap -- - TERM"; } ||
   { \builtin trap - TERM && \builtin kill -TERM $$; }]=]
 
 ---@type pinsh.ShellPlatform

@@ -5,13 +5,23 @@ local fs = require("pinsh.fs")
 local uv = require("luv")
 
 local MOST_ROUNDS, MOST_HEAD_START_MS = 10, 200
+local FORKED_WITHOUT_EXEC = 0x40 -- the kernel's PF_FORKNOEXEC
+
+---@class pinsh.ProcessStat
+---@field state string R while it runs, D while it waits for a disk, and empty once it is gone
+---@field group? integer
+---@field before_exec boolean it is still a copy of its parent
 
 ---@param pid integer
----@return string? state R while it runs, D while it waits for a disk
----@return integer? group
-local function look_at(pid)
-  local state, group = (fs.read(("/proc/%d/stat"):format(pid)) or ""):match(".*%) (%S) %d+ (%d+)")
-  return state, math.tointeger(tonumber(group))
+---@return pinsh.ProcessStat
+local function stat_of(pid)
+  local line = fs.read(("/proc/%d/stat"):format(pid)) or ""
+  local state, group, flags = line:match(".*%) (%S) %d+ (%d+) %S+ %S+ %S+ (%d+)")
+  return {
+    state = state or "",
+    group = math.tointeger(tonumber(group)),
+    before_exec = (tonumber(flags) or 0) & FORKED_WITHOUT_EXEC ~= 0,
+  }
 end
 
 ---@param pids integer[]
@@ -43,15 +53,37 @@ local function give_head_start(shell, held)
   uv.kill(shell, "sigvtalrm")
   for pid in pairs(held) do
     -- Another group that is still held when the shell ends would get a hangup from the kernel.
-    if pid == shell or select(2, look_at(pid)) ~= shell then
+    if pid == shell or stat_of(pid).group ~= shell then
       uv.kill(pid, "sigcont")
     end
   end
   for _ = 1, MOST_HEAD_START_MS do
-    if not (look_at(shell) or ""):find("[RD]") then
+    if not stat_of(shell).state:find("[RD]") then
       return
     end
     async.sleep(1)
+  end
+end
+
+---Between its fork and its exec a process has its parent's handler, which only notes a signal, and the exec drops
+---that note. So such a process is asked once more when it has become its program.
+---@param held table<integer, true>
+---@return fun() remind
+local function reminder(held)
+  local forks = {}
+  for pid in pairs(held) do
+    forks[pid] = stat_of(pid).before_exec or nil
+  end
+  return function()
+    for pid in pairs(forks) do
+      local now = stat_of(pid)
+      if not now.before_exec then
+        forks[pid] = nil
+        if now.state ~= "" then
+          uv.kill(pid, "sigterm")
+        end
+      end
+    end
   end
 end
 
@@ -60,8 +92,10 @@ end
 ---@param child pinsh.core.Process
 ---@param pids integer[]
 ---@param list fun(): integer[]
+---@return fun() remind to call while they are waited for
 return function(child, _, pids, list)
   local held = hold_all(pids, list)
+  local remind = reminder(held)
   for pid in pairs(held) do
     uv.kill(pid, "sigterm")
   end
@@ -71,4 +105,5 @@ return function(child, _, pids, list)
   for pid in pairs(held) do
     uv.kill(pid, "sigcont")
   end
+  return remind
 end
