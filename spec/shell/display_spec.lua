@@ -230,11 +230,11 @@ describe("a terminal's display", function()
   end)
 
   describe("watches", function()
-    local function watch(reader, text)
+    local function watch(reader, text, typed)
       local seen = { count = 0 }
       seen.stop = reader.display:watch(text, reader.cursor, function()
         seen.count = seen.count + 1
-      end)
+      end, typed and { text = typed, screen = reader.display:text() })
       return seen
     end
 
@@ -270,6 +270,27 @@ describe("a terminal's display", function()
       local reader = open()
       local seen = watch(reader, "needle")
       reader:write(numbers(1, 50000) .. "needle\n" .. numbers(1, 50000))
+      assert.equal(1, seen.count)
+    end)
+
+    it("for text that does not start inside a word", function()
+      local reader = open()
+      local seen = watch(reader, "ready in")
+      reader:write("already in use\n" .. numbers(1, 100))
+      assert.same({ 0, 0 }, { seen.count, watch(reader, "ready in").count })
+      reader:write("[ready in")
+      assert.equal(1, seen.count)
+    end)
+
+    it("past the echo of each typed line, as it is repainted and scrolls off", function()
+      local reader = open()
+      reader:after("? Run: ")
+      local seen = watch(reader, "DONE", "echo DONE\nsay DONE DONE\n")
+      for _, output in ipairs({ "echo DO", "NE", "\r✔ Run: echo DONE\n", "> say DONE", " DONE\n", numbers(1, 100) }) do
+        reader:write(output)
+        assert.equal(0, seen.count)
+      end
+      reader:write("echo DONE")
       assert.equal(1, seen.count)
     end)
 

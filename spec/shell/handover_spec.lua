@@ -2,6 +2,7 @@ local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local program = require("spec.support.program")
 local shell = require("spec.support.shell")
+local uv = require("luv")
 
 local AWAIT_GO = "until [[ -e go ]]; do sleep .05; done"
 
@@ -48,6 +49,60 @@ describe("a call that is handed over", function()
     local result = shell.open():run("sleep 99", { yieldMs = 60000 }, { max_wait_ms = 100 })
     expect.fields({ status = "running", timedOut = false }, result)
     expect.contains(result.text, "yieldMs was lowered to 100")
+  end)
+
+  it("is not ended when its client's limit comes before its own", function()
+    local bash = shell.open()
+    for _, arguments in ipairs({ {}, { timeoutMs = 60000 } }) do
+      local result = bash:run("sleep 99", arguments, { max_wait_ms = 200 })
+      expect.fields({ status = "running", timedOut = false }, result)
+      expect.contains(result.text, "This client waits no longer")
+      expect.lacks(result.text, "lowered")
+    end
+    assert.is_true(bash:run("sleep 99", { timeoutMs = 100 }, { max_wait_ms = 200 }).timedOut)
+    assert.is_true(shell.open({}, { has_jobs = false }):run("sleep 99", {}, { max_wait_ms = 200 }).timedOut)
+  end)
+
+  it("counts the time that it was queued against its client's limit", function()
+    local call = { max_wait_ms = 600000, received_at = uv.now() - 600000 }
+    assert.equal("running", shell.open({ timeoutMs = 3600000 }):run("sleep 99", {}, call).status)
+  end)
+
+  it("at its text may have a timeoutMs below the wait, which ends it only if the text does not come", function()
+    local bash = shell.open()
+    for _, arguments in ipairs({ { timeoutMs = 20000 }, { timeoutMs = 20000, yieldMs = 25000 } }) do
+      arguments["until"] = "up"
+      expect.fields({ status = "running", stdout = "up\n", timedOut = false }, bash:run("echo up; sleep 99", arguments))
+    end
+    local result = bash:run("sleep 99", { ["until"] = "up", timeoutMs = 200 })
+    assert.is_true(result.timedOut)
+    expect.contains(result.text, '"up" was not seen')
+  end)
+
+  it("stays a call if it ends just after its text", function()
+    local bash = shell.open()
+    bash:run("mkdir d")
+    for _ = 1, 10 do
+      local result = bash:run("cd d; echo DONE", { ["until"] = "DONE" })
+      assert.same({ bash.work .. "/d" }, { result.cwd, result.jobId })
+      bash:run("cd ..")
+    end
+    local crash = "echo listening; for ((i = 0; i < 3000; i++)); do :; done; exit 3"
+    local result = bash:run(crash, { ["until"] = "listening" })
+    assert.same({ 3 }, { result.exitCode, result.jobId })
+    result = bash:run(crash, { ["until"] = "listening", run_in_background = true })
+    expect.contains(result.text, '[job-1: failed, exit code 3, "listening" was seen]')
+  end)
+
+  it("does not see its text inside a word", function()
+    local result = shell.open():run("echo address already in use", { ["until"] = "ready in" })
+    assert.same({ '"ready in" was not seen' }, result.notices)
+  end)
+
+  it("names the directory in which the session goes on", function()
+    local bash = shell.open()
+    local result = bash:run("mkdir pkg; cd pkg && echo in && sleep 99", { ["until"] = "in" })
+    expect.contains(result.text, ("from its state before this call, in %s.]"):format(bash.work))
   end)
 
   it("by the config's yieldMs is one that gave no timeoutMs", function()

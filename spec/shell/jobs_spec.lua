@@ -1,3 +1,4 @@
+local async = require("pinsh.async")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local program = require("spec.support.program")
@@ -48,14 +49,95 @@ describe("a background job", function()
     assert.equal("kept\n", finish(bash, job).stdout)
   end)
 
-  it("that ends unobserved is mentioned once, on the next result", function()
-    local bash = shell.open()
-    local job = start(bash, "until [[ -e go ]]; do sleep .05; done; exit 4")
+  --- Runs a job to its end, with no tool looking.
+  local function end_unobserved(bash, command, arguments)
+    fs.remove(bash.work .. "/go")
+    local job = start(bash, "until [[ -e go ]]; do sleep .05; done\n" .. command, arguments)
     assert(fs.write(bash.work .. "/go", ""))
     program.eventually(function()
       return bash.engine.mounted.win_bash:job("spec", job.job_id).ended.fired
     end)
-    assert.matches("^job%-1 .* has ended: completed, exit code 4%.$", bash:run(":").notices[1])
+    return job
+  end
+
+  it("that fails unobserved reads as a failure, with its last lines, and stays readable", function()
+    local bash = shell.open()
+    local job = end_unobserved(bash, "for i in {1..3000}; do echo $i; done; echo 'error: boom' >&2; exit 4")
+    local notice = bash:run(":").notices[1]
+    assert.matches("^job%-1 .* has failed with exit code 4%..*\n3000\n%[stderr%]\nerror: boom$", notice)
+    assert.is_true(#notice < 2200)
+    assert.same({}, bash:run(":").notices)
+    assert.matches("^1\n2\n.*%[job%-1: failed, exit code 4%]", bash:call("job_output", job).text)
+
+    end_unobserved(bash, "echo on a terminal; exit 5", { terminal = true })
+    assert.matches("exit code 5%..*\non a terminal$", bash:run(":").notices[1])
+    end_unobserved(bash, "exit 6")
+    assert.matches("has failed with exit code 6, and no output%.$", bash:run(":").notices[1])
+  end)
+
+  describe("that leaves a process running", function()
+    local SERVER = "while :; do echo >%s; sleep .05; done &"
+
+    local function beats(bash, name)
+      fs.remove(bash.work .. "/" .. name)
+      return bash:await(name)
+    end
+
+    local function is_silent(bash, name)
+      return bash:stdout(("rm -f %s; sleep .3; [[ -e %s ]] || echo silent"):format(name, name)) == "silent\n"
+    end
+
+    for how, arguments in pairs({
+      ["in a shell of its own"] = { run_in_background = true },
+      ["after a hand-over"] = { yieldMs = 0 },
+    }) do
+      it(how .. " says so, and job_kill ends that process alone", function()
+        local bash = shell.open()
+        bash:run(SERVER:format("earlier"))
+        local job = { job_id = bash:run("sleep .2; " .. SERVER:format("beat"), arguments).jobId }
+        local result = finish(bash, job)
+        expect.fields({ status = "completed", exitCode = 0 }, result)
+        expect.contains(result.text, "job-1 has left processes running in the background. job_kill ends them.")
+        expect.contains(bash:call("job_list", {}).text, "with background processes")
+        beats(bash, "beat")
+
+        expect.contains(bash:call("job_kill", job).text, "were ended")
+        assert.is_true(is_silent(bash, "beat"))
+        beats(bash, "earlier")
+        assert.same({}, bash:call("job_output", job).notices)
+      end)
+    end
+
+    it("leaves it to a reset, which asks first", function()
+      local bash = shell.open()
+      finish(bash, start(bash, "(trap 'echo >asked; exit' TERM; while :; do echo >beat; sleep .05; done) &"))
+      beats(bash, "beat")
+      bash:run(":", { reset = true })
+      bash:await("asked")
+      assert.is_true(is_silent(bash, "beat"))
+    end)
+
+    it("shows what that writes later", function()
+      local bash = shell.open()
+      local job = start(bash, "(until [[ -e go ]]; do sleep .05; done; echo later; echo >said; sleep 99) &")
+      finish(bash, job)
+      assert(fs.write(bash.work .. "/go", ""))
+      bash:await("said")
+      expect.contains(bash:call("job_output", job).text, ":\nlater]")
+    end)
+
+    it("tells a host that reads it, though there is no output", function()
+      local bash = shell.open()
+      local job, from = end_unobserved(bash, "sleep 99 &"), { stdout = 0, stderr = 0 }
+      local read = async.run(bash.engine.read_job, bash.engine, "spec", job.job_id, { from = from })
+      expect.contains(read.text, "has left processes running")
+    end)
+  end)
+
+  it("that ends unobserved is mentioned once, on the next result", function()
+    local bash = shell.open()
+    end_unobserved(bash, "echo fine")
+    assert.matches("^job%-1 .* has ended: completed, exit code 0%.$", bash:run(":").notices[1])
     assert.same({}, bash:run(":").notices)
     finish(bash, start(bash, "sleep .1"))
     assert.same({}, bash:run(":").notices)
@@ -90,9 +172,9 @@ describe("a background job", function()
     bash:await("ready")
     assert.equal("job-1 (running): echo last words", bash:call("job_list", {}).text)
     local folder = bash.temp .. "/" .. bash:folders()[1]
-    assert.same({ "bash-1", "tmp" }, fs.list(folder))
+    assert.same({ "bash-1", "lock", "tmp" }, fs.list(folder))
     assert.equal("killed", bash:call("job_kill", job).status)
-    assert.same({ "tmp" }, fs.list(folder))
+    assert.same({ "lock", "tmp" }, fs.list(folder))
     expect.fields({ stdout = "last words\n", status = "killed" }, bash:call("job_output", job))
     expect.refusal(bash:call("job_kill", job, { session = "other" }), "UNKNOWN_JOB", "job-1")
   end)

@@ -131,6 +131,34 @@ describe("a stop", function()
       end))
     end)
 
+    -- In these two, a trap holds open the moment that a signal would otherwise have to hit.
+    it("asks again a process that it met between a fork and its exec", function()
+      local bash = shell.open()
+      bash:interrupt([=[bash -c 'trap : TERM; (trap "exec sleep 99" TERM; echo >ready; while :; do :; done)
+        echo $? >status' & until [[ -e ready ]]; do sleep .02; done]=])
+      assert.equal("143", bash:await("status"))
+    end)
+
+    it("asks a process that was started just as its parent was asked", function()
+      local bash = shell.open()
+      assert(fs.write(bash.work .. "/late", "trap 'echo >asked; exit' TERM; echo >started; while :; do :; done"))
+      bash:interrupt([=[(trap 'bash late & until [[ -e started ]]; do :; done; exit' TERM; echo >ready
+        while :; do :; done) & until [[ -e ready ]]; do sleep .02; done]=])
+      assert.equal("file", fs.type(bash.work .. "/asked"))
+    end)
+
+    for _, setup in ipairs({ "alias if=x then=x else=x fi=x '[['=x", "set -o posix" }) do
+      it("runs the shell's trap once, and nothing after it, after " .. setup, function()
+        local bash, cancel = shell.open(), async.event()
+        local command = setup .. "\ntrap 'echo >>term' TERM; echo >ready; sleep 99; echo >rest"
+        local finish = bash:start(command, nil, { cancel = cancel })
+        bash:await("ready")
+        cancel:fire()
+        expect.lacks(finish().stderr, "syntax error")
+        assert.same({ { "ready", "term" }, "\n" }, { fs.list(bash.work), fs.read(bash.work .. "/term") })
+      end)
+    end
+
     it("lets git remove its lock", function()
       local bash = shell.open()
       bash:stdout([[git init -q . && git config user.name n && git config user.email n@example.com
@@ -180,6 +208,13 @@ describe("a stop", function()
     expect.fields({ stdout = "asked\n", exitCode = 124, timedOut = true }, result)
   end)
 
+  it("leaves a child script whose trap does not exit to go on, but only until the kill", function()
+    local bash = shell.open()
+    bash:interrupt([=[bash -c 'trap "echo >cleaned" TERM; echo >ready; until [[ -e cleaned ]]; do :; done
+      while :; do echo >beat; sleep .05; done' & until [[ -e ready ]]; do sleep .02; done]=])
+    assert.equal("cleaned\nready\n", bash:stdout("rm beat; sleep .3; ls"))
+  end)
+
   -- Wine has no Python.
   it("keeps what Python has printed #linux", function()
     local bash, python =
@@ -188,6 +223,50 @@ describe("a stop", function()
     bash:await("ready")
     bash:call("job_kill", job)
     assert.equal("line\n", bash:call("job_output", job).stdout)
+  end)
+end)
+
+describe("late output", function()
+  local function write_late(bash, lines)
+    local writer = "(until [[ -e go ]]; do sleep .05; done; printf '%%s\\n' {1..%d}; echo >said) &"
+    bash:run("rm -f go said; " .. writer:format(lines))
+    return function()
+      assert(fs.write(bash.work .. "/go", ""))
+      bash:await("said")
+    end
+  end
+
+  for _, lines in ipairs({ 1000, 100000 }) do
+    it(("of %d lines is shown by its end, with a file that has all of it"):format(lines), function()
+      local bash, all = shell.open(), {}
+      for number = 1, lines do
+        all[number] = number .. "\n"
+      end
+      for _, between in ipairs({ ":", "exit" }) do
+        local release = write_late(bash, lines)
+        bash:run(between)
+        release()
+        local result = bash:run("echo own")
+        local notice = assert(result.text:match("Late stdout.*"))
+        assert.is_true(#notice < 2500 and result.stdout == "own\n")
+        expect.contains(notice, "\n" .. lines .. "]")
+        assert.is_true(table.concat(all) == fs.read(notice:match("%(all in (.-)%):")))
+      end
+    end)
+  end
+
+  it("of two shells has a file for each that is cut", function()
+    local bash = shell.open()
+    for name = 1, 2 do
+      bash:run(("(until [[ -e go ]]; do sleep .05; done; echo {1..1000}; echo >said%d; sleep 99) &"):format(name))
+      bash:run("exit")
+    end
+    assert(fs.write(bash.work .. "/go", ""))
+    bash:await("said1")
+    bash:await("said2")
+    local notice = assert(bash:run(":").text:match("Late stdout.*"))
+    assert.matches("%(all in [^;]+; all in [^;]+%):", notice)
+    assert.is_true(#notice < 2700)
   end)
 end)
 

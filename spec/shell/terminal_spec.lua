@@ -93,6 +93,43 @@ describe("a terminal job", function()
     job:send("", "enter"):ends(0, "chose pear")
   end)
 
+  it("types each Enter by itself, so that a program that knows a paste takes it", function()
+    local script = [[process.stdin.setRawMode(true); const reads = []; console.log("ready");
+      process.stdin.on("data", (read) => {
+        if (read == "q") { console.log(reads.map((each) => each == "\r" ? "enter" : /\r/.test(each) ? "paste" : "")
+          .filter(Boolean).join()); process.exit() }
+        reads.push(String(read)) })]]
+    open(("node -e '%s'"):format(script)):asks("ready")
+    job:send("abc\n"):send("d\r\ne\n"):send("q"):ends(0, "enter,enter,enter\n")
+  end)
+
+  describe("with until", function()
+    local function type_until(text, wanted, ms)
+      return bash:call("job_input", { job_id = job.id, text = text, ["until"] = wanted, timeout_ms = ms or 60000 })
+    end
+
+    it("does not take the echo of the typing for the text", function()
+      open("PS1='$ ' bash --norc"):asks("$")
+      local result = type_until("until [[ -e go ]]; do sleep .05; done; echo DONE\n", "DONE", 500)
+      expect.contains(result.text, '"DONE" was not seen')
+      assert(fs.write(bash.work .. "/go", ""))
+      expect.contains(bash:call("job_output", { job_id = job.id, ["until"] = "DONE" }).text, '"DONE" was seen')
+      assert.matches('\nOVER\n.*"OVER" was seen', type_until("sleep .5; echo OVER\n", "OVER").text)
+    end)
+
+    it("sees an answer that repeats what was typed, shown or hidden", function()
+      open([[read a; sleep .4; echo "$a"; read -s b; echo "got $b"; read]]):asks("")
+      assert.matches('^abc\nabc\n.*"abc" was seen', type_until("abc\n", "abc").text)
+      expect.contains(type_until("xyz\n", "xyz").text, '"xyz" was seen')
+    end)
+
+    it("goes on waiting while a server reads keys", function()
+      local server = [[process.stdin.setRawMode(true).resume(); setTimeout(() => console.log("ready in 1 s"), 1500)]]
+      local result = open(("node -e '%s'"):format(server), { ["until"] = "ready in" }).result
+      expect.contains(result.text, '"ready in" was seen')
+    end)
+  end)
+
   it("never blocks on input that is not read", function()
     open("sleep 99", { yieldMs = 100 })
     local typed = { job_id = job.id, text = ("line\n"):rep(100000), keys = { "enter", "tab" }, timeout_ms = 50 }
@@ -143,6 +180,26 @@ describe("a terminal job", function()
       expect.contains(bash:run("vi x", { timeoutMs = 500 }).text, "`terminal: true`")
       expect.contains(bash:run("read x </dev/tty").text, "`terminal: true`")
       expect.lacks(bash:run("ls absent").text, "terminal")
+    end)
+
+    it("says when a line is too long for a program that reads whole lines", function()
+      open('read a; read b; read c; echo "${#a} ${#b} ${#c}."; python3 -q'):asks("")
+      assert.same({}, job:send(("x"):rep(4095) .. "\n").result.notices)
+      expect.contains(job:send(("x"):rep(4096) .. "\n").result.text, "line of 4096 bytes was cut to its first 4095")
+      assert.same({}, job:send(("x"):rep(3000)).result.notices)
+      expect.contains(job:send(("x"):rep(3000), "enter"):asks("4095 4095 4095.").result.text, "line of 6000 bytes")
+      assert.same({}, job:send(("len('%s')\n"):format(("x"):rep(5000))):asks("5000").result.notices)
+    end)
+
+    it("says that its end hangs up a background process, and lets one live that ignores that", function()
+      open("sleep 99 &"):ends(0)
+      expect.contains(job.result.text, "A terminal closes with its command")
+      open("trap '' HUP; sleep 99 & echo $!"):ends(0)
+      expect.contains(job.result.text, "has left processes running")
+      local pid = tonumber(job.result.stdout)
+      assert.is_true(shell.is_running(pid))
+      bash:call("job_kill", { job_id = job.id })
+      assert.is_false(shell.is_running(pid))
     end)
 
     it("stays bounded under a flood", function()

@@ -7,7 +7,7 @@ local LATE_BYTES = 2048
 
 ---@class pinsh.Survivors
 ---@field private lingering table<pinsh.Bash, true>
----@field private late table<string, { text: string, dropped: integer }> by the stream's name
+---@field private late table<string, pinsh.Stream[]> by name, oldest first
 local Survivors = {}
 Survivors.__index = Survivors
 
@@ -16,16 +16,12 @@ function survivors.new()
   return setmetatable({ lingering = {}, late = {} }, Survivors)
 end
 
----Keeps the end of what a shell's pipes have had outside any call.
+---Keeps what a shell's pipes have had outside any call.
 ---@param shell pinsh.Bash
 function Survivors:collect(shell)
   for _, output in ipairs(shell:take_late_output()) do
-    local view, late = output:view(nil, 0, LATE_BYTES), self.late[output.name] or { text = "", dropped = 0 }
-    output.capture:free()
-    local text = late.text .. view.rendered:gsub("[^\n]$", "%0\n")
-    local first = #text > LATE_BYTES + 1 and (text:find("\n", -LATE_BYTES - 1, true) or 0) + 1 or 1
-    first = math.min(first, #late.text + 1)
-    self.late[output.name] = { text = text:sub(first), dropped = late.dropped + view.dropped + first - 1 }
+    self.late[output.name] = self.late[output.name] or {}
+    table.insert(self.late[output.name], output)
   end
 end
 
@@ -49,6 +45,27 @@ function Survivors:shells()
   return shells
 end
 
+---Shows the end of some streams as one text, and names the file of each that is not shown whole.
+---@param name string
+---@param outputs pinsh.Stream[]
+---@return string
+local function late_notice(name, outputs)
+  local room, dropped, text, files = LATE_BYTES, 0, "", {}
+  for index = #outputs, 1, -1 do
+    local output = outputs[index]
+    local view = output:view(nil, 0, room)
+    text, dropped = view.rendered:gsub("[^\n]$", "%0\n") .. text, dropped + view.dropped
+    room = view.dropped > 0 and 0 or room - view.stop
+    if view.dropped > 0 then
+      local file, problem = output:file()
+      table.insert(files, 1, file and "all in " .. file or "not saved whole, as " .. problem)
+    end
+    output.capture:free()
+  end
+  local cut = dropped > 0 and (", without its first %d bytes (%s)"):format(dropped, table.concat(files, "; ")) or ""
+  return ("Late %s, written between calls by an earlier command%s:\n%s"):format(name, cut, (text:gsub("\n$", "")))
+end
+
 ---Adds a notice for each stream that has had late output.
 ---@param notices string[]
 function Survivors:report(notices)
@@ -56,11 +73,8 @@ function Survivors:report(notices)
     self:collect(shell)
   end
   for _, name in ipairs(stream.NAMES) do
-    local late = self.late[name]
-    if late then
-      local cut = late.dropped > 0 and (", without its first %d bytes"):format(late.dropped) or ""
-      local text = late.text:gsub("\n$", "")
-      table.insert(notices, ("Late %s, written between calls by an earlier command%s:\n%s"):format(name, cut, text))
+    if self.late[name] then
+      table.insert(notices, late_notice(name, self.late[name]))
       self.late[name] = nil
     end
   end

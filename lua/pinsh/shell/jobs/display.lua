@@ -3,6 +3,7 @@ local async = require("pinsh.async")
 local highlights = require("pinsh.shell.jobs.highlights")
 local render = require("pinsh.shell.output.result")
 local screens = require("pinsh.core.screen")
+local search = require("pinsh.shell.jobs.search")
 local snapshots = require("pinsh.shell.jobs.snapshots")
 local stream = require("pinsh.shell.output.stream")
 local text = require("pinsh.core.text")
@@ -25,7 +26,7 @@ local ARROWS = { up = "A", down = "B", right = "C", left = "D" }
 ---@field text string
 ---@field cursor? pinsh.Cursor
 ---@field on_seen fun()
----@field recent string the end of what has scrolled off, where a match may start
+---@field search pinsh.TerminalSearch
 
 ---A cursor's `stdout` is how much text had scrolled off, and its `stderr` how many bytes the program had written.
 ---@class pinsh.Display
@@ -78,6 +79,11 @@ function Display:take(block)
   self.hooks.on_output()
 end
 
+---@return pinsh.Stream stream with all the text, once the display is finished
+function Display:stream()
+  return self.history
+end
+
 ---@return integer bytes that the program has written
 function Display:bytes()
   return self.written
@@ -86,6 +92,12 @@ end
 ---@return string text of the cursor's line, up to the cursor
 function Display:cursor_line()
   return (text.decode(self.screen:cursor_line()))
+end
+
+---@return string text of the screen that is shown
+function Display:text()
+  local now = self:snapshot()
+  return now.full_screen or now.text
 end
 
 ---@param name string
@@ -140,27 +152,29 @@ end
 
 ---@private
 ---@param watch pinsh.Watch
----@param now pinsh.Snapshot
----@return boolean found in the unread text above the screen, even if only the spill file still has it
-function Display:has_scrolled_by(watch, now)
-  local from = earliest_match(watch, self.snapshots:seen_by(watch.cursor), now)
-  local search <close> = from < now.offset and self.history:watch(watch.text, from, nil, function() end)
-  return search and search.seen
-end
-
----@private
----@param watch pinsh.Watch
 ---@param scrolled string the text that has left the screen since the watch was last checked
 ---@param now pinsh.Snapshot
 ---@return boolean
 function Display:shows(watch, scrolled, now)
-  local seen, recent = self.snapshots:seen_by(watch.cursor), watch.recent .. scrolled
-  watch.recent = recent:sub(-#watch.text)
-  local first = earliest_match(watch, seen, now) - (now.offset - #recent)
-  if (recent .. now.text):find(watch.text, math.max(first, 0) + 1, true) then
-    return true
+  local seen = self.snapshots:seen_by(watch.cursor)
+  return watch.search:in_main_screen(scrolled, now.text, earliest_match(watch, seen, now) - now.offset + 1)
+    or now.full_screen ~= nil and now.full_screen ~= seen.full_screen and watch.search:in_full_screen(now.full_screen)
+end
+
+---@private
+---@param watch pinsh.Watch that is new
+---@return boolean found in the unread text, even if only the spill file still has it
+function Display:has_shown(watch)
+  local now = self:snapshot()
+  local from = math.min(earliest_match(watch, self.snapshots:seen_by(watch.cursor), now), now.offset)
+  local kept, offset = self.history.capture:read(math.max(from - search.LINE_BYTES, 0))
+  if offset > from and not watch.search:expects_echo() then
+    local in_file <close> = self.history:watch(watch.text, from, nil, function() end)
+    if in_file.seen then
+      return true
+    end
   end
-  return now.full_screen ~= seen.full_screen and (now.full_screen or ""):find(watch.text, 1, true) ~= nil
+  return self:shows(watch, kept:sub(1, math.max(now.offset - offset, 0)), now)
 end
 
 ---@private
@@ -187,11 +201,11 @@ end
 ---@param wanted string
 ---@param cursor? pinsh.Cursor
 ---@param on_seen fun()
+---@param typing? pinsh.Typing whose echo does not count
 ---@return pinsh.Stopper
-function Display:watch(wanted, cursor, on_seen)
-  local watch, now = { text = wanted, cursor = cursor, on_seen = on_seen, recent = "" }, self:snapshot()
-  local recent, offset = self.history.capture:read(math.max(self.scrolled - #wanted, 0))
-  if self:has_scrolled_by(watch, now) or self:shows(watch, recent:sub(1, math.max(self.scrolled - offset, 0)), now) then
+function Display:watch(wanted, cursor, on_seen, typing)
+  local watch = { text = wanted, cursor = cursor, on_seen = on_seen, search = search.new(wanted, typing) }
+  if self:has_shown(watch) then
     on_seen()
   else
     self.watches[watch] = true

@@ -9,19 +9,26 @@ local job = {}
 -- A host's waiting read is answered no more often than this, however fast the job writes.
 local PACE_MS = 50
 
+local FAILURE_BYTES = 2000
+
+local LEFT_RUNNING = "%s has left processes running in the background. %s ends them."
+local HUNG_UP =
+  "A terminal closes with its command, and that ends what `&` started on it. Leave out the `&` to keep it."
+
 ---How much of a job's output a reader has had.
 ---@alias pinsh.Cursor { stdout: integer, stderr: integer }
 
 ---A job's output. There are two kinds, in piped.lua and terminal.lua. Reading uses nothing up.
 ---@class pinsh.JobOutput
 ---@field streams pinsh.Stream[] what the rules look at; none on a terminal
+---@field whole_streams fun(self): pinsh.Stream[] with all of it, once it is finished
 ---@field bytes fun(self): integer how many the command has written
 ---@field has_news fun(self, cursor: pinsh.Cursor): boolean whether a read from there would show something
 ---@field read fun(self, cursor: pinsh.Cursor?, rendering: table): pinsh.Result, pinsh.Cursor
 ---@field watch fun(self, text: string, cursor: pinsh.Cursor?, on_seen: fun()): pinsh.Stopper
 ---@field wants_input fun(self): boolean? nil if it takes none
----@field wait async fun(self, event: pinsh.Event, ms: integer, cancel: pinsh.Event): boolean? true if it wants input first
----@field type? async fun(self, text: string, keys: string[]) absent if it takes no input
+---@field wait async fun(self, event: pinsh.Event, ms: integer, cancel: pinsh.Event): boolean? it wants input first
+---@field type? async fun(self, text: string, keys: string[], cursor: pinsh.Cursor?): string? a notice; not on pipes
 ---@field finish fun(self) called when the command has ended
 
 ---@class pinsh.JobParts
@@ -36,8 +43,12 @@ local PACE_MS = 50
 ---@class pinsh.Job
 ---@field id string
 ---@field label string
+---@field cwd string where its command started
 ---@field ended pinsh.Event
 ---@field package run? pinsh.Run until it has ended
+---@field package request pinsh.ShellRequest
+---@field package encoding? pinsh.Encoding
+---@field package is_hosts boolean the host has named it, and offers its own job_kill, which spares a job that has ended
 ---@field package shell pinsh.Bash
 ---@field package output pinsh.JobOutput
 ---@field package config pinsh.ShellConfig
@@ -56,10 +67,24 @@ Job.__index = Job
 function job.new(parts)
   local self = setmetatable(parts, Job) --[[@as pinsh.Job]]
   self.status, self.ended, self.notices = "running", async.event(), {}
+  local run = parts.run
+  self.cwd, self.request, self.encoding = run.cwd, run.request, run.call.arguments.encoding
+  self.is_hosts = run.call.open_job ~= nil
+  self.shell:keep_background()
   return self
 end
 
 -- Its life
+
+---@param script pinsh.Script
+---@return boolean leaves it has an `&`, and no `wait` or `kill` after that
+local function leaves_background(script)
+  local leaves = false
+  for _, command in ipairs(script.commands) do
+    leaves = command.background or leaves and command.name ~= "wait" and command.name ~= "kill"
+  end
+  return leaves
+end
 
 ---Waits for the command to end, and then ends the shell and the job.
 ---@private
@@ -73,6 +98,9 @@ function Job:run_to_end()
   local code = self.killed and bash.KILLED or reported or ending.code
   if not self.killed then
     run.review(self.notices, { streams = self.output.streams, exit_code = code, cwd = run.cwd })
+    if self.output.type and leaves_background(run.request.script) and not self:pids()[1] then
+      table.insert(self.notices, HUNG_UP)
+    end
   end
   self.survivors:adopt(shell)
   self.status, self.exit_code, self.run = self.killed and "killed" or "completed", code, nil
@@ -90,8 +118,9 @@ function Job:mark_told()
   self.end_told = self.ended.fired
 end
 
----Ends the job with all that its command started, unless it has ended.
+---Ends the job with all that its command started, also if that has outlived the command.
 ---@async
+---@return boolean ended_leftovers the command had ended, and had left processes
 function Job:kill()
   if self.shell:is_running() then
     self.killed = true
@@ -99,6 +128,16 @@ function Job:kill()
   end
   self.ended:wait()
   self:mark_told()
+  if self.killed or not self:pids()[1] then
+    return false
+  end
+  self.shell:stop_own_processes()
+  return true
+end
+
+---@return integer[] pids of the running processes that its command started
+function Job:pids()
+  return self.shell:own_processes()
 end
 
 ---Ends the processes of earlier calls, which a shell that was handed over has brought along.
@@ -117,13 +156,17 @@ end
 ---@param ms integer
 ---@return pinsh.Waited
 function Job:wait(call, ms)
-  return waiting.wait({ output = self.output, cursor = call.read_from or self.cursor, ended = self.ended }, call, ms)
+  local waited =
+    waiting.wait({ output = self.output, cursor = call.read_from or self.cursor, ended = self.ended }, call, ms)
+  if waited.seen and not self.shell:is_running() then
+    self.ended:wait(nil, call.cancel)
+  end
+  return waited
 end
 
+---Raises unless it can be typed into.
 ---@async
----@param text string
----@param keys string[]
-function Job:type(text, keys)
+function Job:require_terminal()
   if not self.output.type then
     errors.raise("JOB_NOT_INTERACTIVE", "%s has no terminal. Start it with `terminal: true` to type into it.", self.id)
   elseif not self.shell:is_running() then
@@ -131,14 +174,68 @@ function Job:type(text, keys)
     self:mark_told()
     errors.raise("JOB_NOT_INTERACTIVE", "%s has ended (%s). job_output has its last output.", self.id, self:summary())
   end
-  self.output:type(text, keys)
+end
+
+---@async
+---@param call pinsh.Call
+---@param text string
+---@param keys string[]
+---@return string? notice
+function Job:type(call, text, keys)
+  self:require_terminal()
+  return self.output:type(text, keys, call.read_from or self.cursor)
 end
 
 -- What readers are told
 
+---@private
+---@return boolean? failed nil unless it has ended by itself
+function Job:has_failed()
+  if self.status == "completed" then
+    return self.exit_code ~= 0
+  end
+end
+
 ---@return string
 function Job:summary()
-  return self.status == "completed" and ("completed, exit code %d"):format(self.exit_code) or self.status
+  if self.status ~= "completed" then
+    return self.status
+  end
+  return ("%s, exit code %d"):format(self:has_failed() and "failed" or "completed", self.exit_code)
+end
+
+---@private
+---@return boolean
+function Job:has_leftovers()
+  return self.status == "completed" and self:pids()[1] ~= nil
+end
+
+---@private
+---@param notices string[] gets those on how it ended
+---@return string[] notices
+function Job:add_notices(notices)
+  table.move(self.notices, 1, #self.notices, #notices + 1, notices)
+  if self:has_leftovers() then
+    table.insert(notices, LEFT_RUNNING:format(self.id, self.is_hosts and "`reset`" or "job_kill"))
+  end
+  return notices
+end
+
+---@private
+---@return string text the lines that show how it failed, each after a line feed
+function Job:failure_lines()
+  local failure, written, text = require("pinsh.shell.output.failure"), {}, ""
+  for _, stream in ipairs(self.output:whole_streams()) do
+    if stream.capture:sizes() > 0 then
+      table.insert(written, stream)
+    end
+  end
+  for _, stream in ipairs(written) do
+    local options = { config = self.config, bytes = FAILURE_BYTES // #written, encoding = self.encoding }
+    local lines = failure.text(stream, options)
+    text = lines and ("%s\n%s%s"):format(text, stream.name == "stderr" and "[stderr]\n" or "", lines) or text
+  end
+  return text
 end
 
 ---@param value table
@@ -153,17 +250,27 @@ end
 function Job:list()
   local waits = self.output:wants_input()
   self:mark_told()
-  local line = ("%s (%s%s): %s"):format(self.id, self:summary(), waits and ", waiting for input" or "", self.label)
-  return line, self:describe({ waitingForInput = waits })
+  local detail = waits and ", waiting for input" or self:has_leftovers() and ", with background processes" or ""
+  return ("%s (%s%s): %s"):format(self.id, self:summary(), detail, self.label),
+    self:describe({ waitingForInput = waits })
 end
 
----Adds a notice if the job has ended and no reader knows yet.
+---Adds notices if the job has ended and no reader knows yet.
 ---@param notices string[]
 function Job:mention_end(notices)
-  if self.ended.fired and not self.end_told then
-    self:mark_told()
-    table.insert(notices, ("%s (`%s`) has ended: %s."):format(self.id, self.label, self:summary()))
+  if not self.ended.fired or self.end_told then
+    return
   end
+  self:mark_told()
+  local name = ("%s (`%s`)"):format(self.id, self.label)
+  if self:has_failed() then
+    local lines = self:failure_lines()
+    local output = lines == "" and ", and no output." or ". From its output, which job_output has:" .. lines
+    table.insert(notices, ("%s has failed with exit code %d%s"):format(name, self.exit_code, output))
+  else
+    table.insert(notices, ("%s has ended: %s."):format(name, self:summary()))
+  end
+  self:add_notices(notices)
 end
 
 ---@param cursor pinsh.Cursor
@@ -179,8 +286,8 @@ end
 ---@return pinsh.Cursor cursor for the next read
 function Job:read(cursor, rendering)
   local what = rendering --[[@as pinsh.Rendering]]
-  what.config, what.notices = self.config, what.notices or {}
-  table.move(self.notices, 1, #self.notices, #what.notices + 1, what.notices)
+  what.config, what.request, what.failed = self.config, self.request, self:has_failed()
+  what.notices = self:add_notices(what.notices or {})
   return self.output:read(cursor, what)
 end
 
@@ -208,8 +315,9 @@ function Job:read_for_host(reading)
     looked_at = self:progress()
   end
   local result, cursor = self:read(from, { max_text_bytes = reading.max_text_bytes })
+  local has_notices = not self.end_told and self:add_notices({})[1] ~= nil
+  local is_new = has_notices or cursor.stdout > from.stdout or cursor.stderr > from.stderr
   self:mark_told()
-  local is_new = cursor.stdout > from.stdout or cursor.stderr > from.stderr
   return { text = is_new and result.text or "", cursor = cursor, status = self.status, exit_code = self.exit_code }
 end
 
@@ -223,6 +331,9 @@ function Job:answer(call, waited, notices)
   local status = { self.id .. ": " .. self:summary() }
   if wants_input then
     table.insert(status, "waiting for job_input")
+  end
+  if self.ended.fired and not call.cancel.fired then
+    self.survivors:report(notices) -- what it has left running writes there
   end
   if waited.text then
     table.insert(status, waiting.verdict(waited))

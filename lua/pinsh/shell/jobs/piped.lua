@@ -63,6 +63,11 @@ function Piped:read(cursor, rendering)
   return render.result(rendering)
 end
 
+---@return pinsh.Stream[]
+function Piped:whole_streams()
+  return self.streams
+end
+
 -- It has no input to want, and its streams end with their shell.
 function Piped.wants_input() end
 function Piped.finish() end

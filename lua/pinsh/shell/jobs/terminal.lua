@@ -7,8 +7,17 @@ local uv = require("luv")
 
 local terminal = {}
 
--- How long a key waits for the program to read what was typed before it.
-local KEY_PATIENCE_MS = 100
+-- How long a key waits for the program to read what was typed before it: one that wanted input, and any other.
+local KEY_PATIENCE_MS, UNASKED_KEY_PATIENCE_MS = 1000, 100
+
+-- After typing for this long, the rest goes at once.
+local TYPING_MS = 3000
+
+local MOST_ECHO_BYTES = 1 << 20
+local ENDS_LINE = { enter = true, ["ctrl-c"] = true, ["ctrl-d"] = true }
+
+local LINE_CUT = "A typed line of %d bytes was cut to its first %d, the most that a terminal gives a program that \z
+  reads whole lines. Give long text as a file."
 
 -- Where the system cannot tell who reads a terminal, an unfinished line that stays is taken for a prompt.
 local QUIET_MS, UNEXPECTED_QUIET_MS = 300, 2000
@@ -19,6 +28,9 @@ local LONGEST_PAUSE_MS = 25
 ---@field package shell pinsh.Bash
 ---@field package display pinsh.Display
 ---@field package active_at integer when there was last output or input
+---@field package typing? pinsh.Typing since the program's output was last read
+---@field package typed_at integer how many bytes the program had written when the last typing began
+---@field package line_bytes integer typed since the last Enter
 local Terminal = {}
 Terminal.__index = Terminal
 
@@ -30,7 +42,7 @@ Terminal.__index = Terminal
 ---@return pinsh.Bash
 ---@return pinsh.TerminalOutput
 function terminal.start(setup, options, spills)
-  local self = setmetatable({ streams = {}, active_at = uv.now() }, Terminal)
+  local self = setmetatable({ streams = {}, active_at = uv.now(), typed_at = 0, line_bytes = 0 }, Terminal)
   self.display = display.new(setup.config, spills, {
     reply = function(bytes)
       self.shell:type(bytes)
@@ -56,12 +68,19 @@ function Terminal:has_news(cursor)
   return self:bytes() > cursor.stderr and self.display:has_changed(cursor)
 end
 
+---@private
+---@param cursor? pinsh.Cursor
+---@return pinsh.Typing? typing whose echo a reader with this cursor has not had
+function Terminal:unread_typing(cursor)
+  return (not cursor or cursor.stderr <= self.typed_at) and self.typing or nil
+end
+
 ---@param text string
 ---@param cursor? pinsh.Cursor
 ---@param on_seen fun()
 ---@return pinsh.Stopper
 function Terminal:watch(text, cursor, on_seen)
-  return self.display:watch(text, cursor, on_seen)
+  return self.display:watch(text, cursor, on_seen, self:unread_typing(cursor))
 end
 
 ---@param cursor? pinsh.Cursor
@@ -70,6 +89,11 @@ end
 ---@return pinsh.Cursor
 function Terminal:read(cursor, rendering)
   return self.display:read(cursor, rendering)
+end
+
+---@return pinsh.Stream[]
+function Terminal:whole_streams()
+  return { self.display:stream() }
 end
 
 function Terminal:finish()
@@ -118,25 +142,94 @@ function Terminal:wait(event, ms, cancel)
   return false
 end
 
----Keys go one at a time, as many programs take what comes in one read for a paste.
+---@param text string
+---@param keys string[]
+---@return { text?: string, key?: string }[] strokes each line, each Enter and each key
+local function strokes_of(text, keys)
+  local strokes, enter = {}, { key = "enter" }
+  for line, ending in text:gsub("\r\n?", "\n"):gmatch("([^\n]*)(\n?)") do
+    if line ~= "" then
+      table.insert(strokes, { text = line })
+    end
+    if ending ~= "" then
+      table.insert(strokes, enter)
+    end
+  end
+  for _, key in ipairs(keys) do
+    table.insert(strokes, { key = key })
+  end
+  return strokes
+end
+
+---Keeps what is typed, so that `until` can tell its echo.
+---@private
+---@param text string
+---@param cursor? pinsh.Cursor
+function Terminal:expect_echo(text, cursor)
+  local unread = self:unread_typing(cursor)
+  if unread and #unread.text < MOST_ECHO_BYTES then
+    unread.text = unread.text .. text
+  else
+    self.typing = { text = text, screen = self.display:text() }
+  end
+  self.typed_at = self:bytes()
+end
+
+---@private
+---@async
+---@param ms integer
+---@return boolean read the program has taken all that was typed, and is ready for more
+function Terminal:wait_until_read(ms)
+  uv.update_time()
+  local deadline = uv.now() + ms
+  while self.shell:is_running() and uv.now() < deadline do
+    local reading, polling = self.shell:wants_input()
+    if reading ~= false or polling then
+      return true
+    end
+    async.sleep(1)
+  end
+  return false
+end
+
+---Counts the bytes of the line that is being typed.
+---@private
+---@param stroke { text?: string, key?: string }
+---@return string? notice if the terminal drops some of them
+function Terminal:measure_line(stroke)
+  local limit = stroke.text and self.shell:is_running() and self.shell:line_limit()
+  if not limit then
+    self.line_bytes = (stroke.text or ENDS_LINE[stroke.key]) and 0 or self.line_bytes
+    return nil
+  end
+  self.line_bytes = self.line_bytes + #stroke.text
+  return self.line_bytes > limit and LINE_CUT:format(self.line_bytes, limit) or nil
+end
+
+---Each stroke waits until the one before has been read, as many programs take what comes in one read for a paste, in
+---which Enter submits nothing. If the program falls behind, only the last stroke still waits.
 ---@async
 ---@param text string
 ---@param keys string[]
-function Terminal:type(text, keys)
-  local shell = self.shell
-  if text ~= "" then
-    shell:type((text:gsub("\r?\n", "\r")))
-  end
-  local reads = true
-  for index, key in ipairs(keys) do
-    local deadline = uv.now() + KEY_PATIENCE_MS
-    while reads and (index > 1 or text ~= "") and shell:is_running() and not self:wants_input() do
-      async.sleep(1)
-      reads = uv.now() < deadline
+---@param cursor? pinsh.Cursor how far the typist has read
+---@return string? notice
+function Terminal:type(text, keys, cursor)
+  local strokes, notice, unsent = strokes_of(text, keys), nil, {}
+  local patience = self:wants_input() and KEY_PATIENCE_MS or UNASKED_KEY_PATIENCE_MS
+  local deadline, keeps_up = uv.now() + TYPING_MS, true
+  self:expect_echo(text:gsub("\r\n?", "\n") .. (keys[1] == "enter" and "\n" or ""), cursor)
+  for index, stroke in ipairs(strokes) do
+    if index > 1 and (keeps_up or index == #strokes) then
+      self.shell:type(table.concat(unsent))
+      unsent, keeps_up = {}, self:wait_until_read(patience) and uv.now() < deadline
     end
-    shell:type(self.display:key(key))
+    local cut = self:measure_line(stroke)
+    notice = notice or cut
+    table.insert(unsent, stroke.text or self.display:key(stroke.key))
   end
+  self.shell:type(table.concat(unsent))
   self.active_at = uv.now()
+  return notice
 end
 
 return terminal

@@ -37,9 +37,10 @@ end
 ---@param job pinsh.Job
 ---@param call pinsh.Call
 ---@param default_ms? integer
+---@param notice? string
 ---@return pinsh.Result
-local function answer(self, job, call, default_ms)
-  local notices, waited = {}, {}
+local function answer(self, job, call, default_ms, notice)
+  local notices, waited = { notice }, {}
   if default_ms then
     waited = job:wait(call, limits.granted(self.shell.config, call, "timeout_ms", default_ms, notices))
   end
@@ -66,11 +67,12 @@ end
 local function input(self, call)
   local text, keys = call.arguments.text or "", call.arguments.keys or {}
   local job = self.shell:job(call.session, call.arguments.job_id)
+  job:require_terminal()
   if #text > MAX_TYPED_BYTES or #keys > MAX_KEYS then
     errors.raise("INVALID_ARGS", "One call types at most %d MiB and %d keys.", MAX_TYPED_BYTES >> 20, MAX_KEYS)
   end
-  job:type(text, keys)
-  return answer(self, job, call, limits.TERMINAL_WAIT_MS)
+  local notice = job:type(call, text, keys)
+  return answer(self, job, call, limits.TERMINAL_WAIT_MS, notice)
 end
 
 ---@param self pinsh.JobTool
@@ -90,8 +92,7 @@ end
 ---@return pinsh.Result
 local function kill(self, call)
   local job = self.shell:job(call.session, call.arguments.job_id)
-  job:kill()
-  local notices = {}
+  local notices = { job:kill() and "The processes that it had left in the background were ended." or nil }
   jobs.mention_ended(self.shell:jobs(call.session), notices)
   return {
     text = layout.compose({ status = job.id .. ": " .. job:summary(), notices = notices }),
@@ -101,7 +102,7 @@ end
 
 local TOOLS = {
   job_output = {
-    description = "Read a win_bash job's new output and status. A wait ends when the job ends or wants input.",
+    description = "Read a win_bash job's new output. A wait ends with the job, at `until`, or else at a prompt.",
     inputSchema = parameters({
       job_id = STRING,
       wait = { type = "boolean" },

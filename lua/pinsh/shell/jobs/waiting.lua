@@ -1,15 +1,14 @@
 -- Waits for a command that goes on: until it ends, shows a text, wants input, or the time is up.
 local async = require("pinsh.async")
 local json = require("pinsh.json")
-local platform = require("pinsh.shell.platform")
 local strings = require("pinsh.strings")
 
 local waiting = {}
 
 local QUOTED_CHARACTERS = 60
 
--- A program prints its prompt just before it reads.
-local AFTER_TEXT_MS = 20
+-- The text may be the last that a command prints, or part of a crash. So it gets this long to end.
+local AFTER_TEXT_MS = 250
 
 ---@class pinsh.Waited
 ---@field text? string what was waited for
@@ -28,6 +27,7 @@ function waiting.verdict(waited)
   return quoted .. (waited.seen and " was seen" or " was not seen")
 end
 
+---With `until`, wanting input does not end the wait: a server may read keys long before it is ready.
 ---@async
 ---@param command pinsh.Awaited
 ---@param call pinsh.Call whose `until` is looked for
@@ -35,20 +35,22 @@ end
 ---@return pinsh.Waited
 function waiting.wait(command, call, ms)
   local text, output = call.arguments["until"], command.output
+  if not text then
+    return { wants_input = output:wait(command.ended, ms, call.cancel) }
+  end
   local waited, woken = { text = text }, async.event()
-  local _ <close> = text
-    and output:watch(text, command.cursor, function()
-      waited.seen = true
-      async.after(0, function() -- a terminal calls this while it takes output
-        woken:fire()
-      end)
+  local _ <close> = output:watch(text, command.cursor, function()
+    waited.seen = true
+    async.after(0, function() -- a terminal calls this while it takes output
+      woken:fire()
     end)
+  end)
   local _ <close> = command.ended:on(function()
     woken:fire()
   end)
-  waited.wants_input = output:wait(woken, ms, call.cancel)
-  if waited.seen and waited.wants_input == false then
-    waited.wants_input = output:wait(command.ended, AFTER_TEXT_MS + platform.terminal.lag_ms, call.cancel)
+  woken:wait(ms, call.cancel)
+  if waited.seen then
+    waited.wants_input = output:wait(command.ended, AFTER_TEXT_MS, call.cancel)
   end
   return waited
 end
