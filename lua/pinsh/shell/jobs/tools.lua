@@ -1,4 +1,5 @@
 -- job_output, job_input, job_list and job_kill.
+local approval = require("pinsh.shell.approval")
 local errors = require("pinsh.errors")
 local jobs = require("pinsh.shell.jobs")
 local json = require("pinsh.json")
@@ -71,6 +72,10 @@ local function input(self, call)
   if #text > MAX_TYPED_BYTES or #keys > MAX_KEYS then
     errors.raise("INVALID_ARGS", "One call types at most %d MiB and %d keys.", MAX_TYPED_BYTES >> 20, MAX_KEYS)
   end
+  if call.sandbox_mode ~= "unknown" then -- a host need not name the mode for a job's tools
+    self.shell.check_mode(call)
+  end
+  approval.require(call, { command = job.label, cwd = job.cwd, typed = text, keys = keys })
   local notice = job:type(call, text, keys)
   return answer(self, job, call, limits.TERMINAL_WAIT_MS, notice)
 end
