@@ -60,9 +60,11 @@ end
 ---@param changes pinsh.EnvConfig
 function env_config.remove_matches(variables, changes)
   for pattern in pairs(changes) do
-    for name in pairs(is_pattern(pattern) and variables or {}) do
-      if matches(env.key(name), env.key(pattern)) then
-        variables[name] = nil
+    if is_pattern(pattern) then
+      for name in pairs(variables) do
+        if matches(env.key(name), env.key(pattern)) then
+          variables[name] = nil
+        end
       end
     end
   end

@@ -31,6 +31,8 @@ local ALWAYS = {
   SHELLOPTS = false,
   POSIXLY_CORRECT = false,
   OLDPWD = false,
+  -- A host built on Electron sets it for its own children. With it, every Electron app would start as Node.
+  ELECTRON_RUN_AS_NODE = false,
 }
 
 -- What describes the host's terminal, or lets a program control it.
@@ -88,6 +90,7 @@ function environment.build(bash, platform_variables, options)
   env_config.remove_matches(variables, options.changes or {})
   env.change(variables, {
     SHELL = bash,
+    AI_AGENT = env.find(variables, "AI_AGENT") or "pinsh", -- test runners then leave out the passing tests
     HOME = env.find(variables, "HOME") or uv.os_homedir(),
     LANG = if_utf8(env.find(variables, "LANG")) or "C.UTF-8",
     LC_ALL = if_utf8(env.find(variables, "LC_ALL")),
