@@ -1,109 +1,63 @@
--- Hints on a command that has ended: the system's own, and that it wanted a terminal.
-local platform = require("pinsh.shell.platform")
-local programs = require("pinsh.shell.rules.programs")
-local strings = require("pinsh.strings")
+-- The rules of one engine: guards before a call, and hints after it. docs/rules.md is their manual.
+local cases = require("pinsh.shell.rules.case")
+local catalog = require("pinsh.shell.rules.catalog")
+local guard = require("pinsh.shell.rules.guard")
+local review = require("pinsh.shell.rules.review")
 
 local rules = {}
 
-local REVIEWED_BYTES = 4096
-
-local WANTED_TERMINAL =
-  "This command seems to need a terminal. Run it with `terminal: true`, and answer it with job_input."
-
--- What programs say, in lower case, when they have none.
-local COMPLAINTS = {
-  "not a terminal",
-  "not to a terminal",
-  "not from a terminal",
-  "not a tty",
-  "not an interactive terminal",
-  "no tty",
-  "/dev/tty",
-  "no-terminal-in-win_bash",
-  "terminal is required",
-  "requires a terminal",
-  "must have a tty",
-  "must be run from a terminal",
-  "must be connected to a terminal",
-  "error opening terminal",
-  "failed tty get",
-  "inappropriate ioctl for device",
-  "raw mode is not supported",
-  "terminal prompts disabled",
-  "force closed the prompt",
-  "eof when reading a line",
-  "bdbquit",
-}
-
--- Programs that draw a screen until a key ends them.
-local FULL_SCREEN = strings.set("emacs htop nano nvim top vi vim watch")
-
----@param streams pinsh.Stream[]
----@return string text the end of each
-local function ends_of(streams)
-  local ends = {}
-  for index, output in ipairs(streams) do
-    ends[index] = output:view(nil, math.max(output.capture:sizes() - REVIEWED_BYTES, 0), REVIEWED_BYTES).rendered
-  end
-  return table.concat(ends, "\n")
-end
-
----@param script pinsh.Script
----@param output string
----@return boolean
-local function wanted_terminal(script, output)
-  if strings.has_any(output:lower(), COMPLAINTS, true) then
-    return true
-  end
-  for _, command in ipairs(programs.of(script)) do
-    if FULL_SCREEN[command.name] then
-      return true
-    end
-  end
-  return false
-end
-
----@class pinsh.Ending
----@field streams pinsh.Stream[]
----@field exit_code integer
----@field cwd string
----@field read_console? boolean it was stopped while it waited for a key
-
 ---@alias pinsh.Review async fun(notices: string[], ending: pinsh.Ending) for when a command has ended
 
----What the rules know of a command before it runs.
----@class pinsh.RuleContext
----@field request pinsh.ShellRequest
----@field cwd string where it starts
----@field state pinsh.StateView
----@field program string the pinned bash
----@field offers_jobs boolean
----@field diagnose async fun(failure: pinsh.Failure): string? a notice on why a command failed
+---@class pinsh.Rules
+---@field private catalog pinsh.Catalog
+local Rules = {}
+Rules.__index = Rules
 
----Call it before the command runs.
+---No file is read before the first call.
+---@param engine pinsh.EngineOptions
+---@return pinsh.Rules
+function rules.new(engine)
+  return setmetatable({ catalog = catalog.new(engine) }, Rules)
+end
+
+---Lets a command pass the guards, or raises COMMAND_DENIED.
+---@async
+---@param call pinsh.Call
 ---@param context pinsh.RuleContext
+---@return pinsh.Case
+function Rules:admit(call, context)
+  local case = cases.new(self.catalog:load(), context)
+  guard.enforce(case, call, { command = context.request.command, cwd = context.cwd, stdin = context.request.stdin })
+  return case
+end
+
+---Call it just before the command runs.
+---@param case pinsh.Case
 ---@return pinsh.Review
-function rules.prepare(context)
-  local request = context.request
-  local function variable(name)
-    return context.state:exported(name)
-  end
-  local system_review = platform.review(request.command, context.cwd, variable, context.program)
+function rules.prepare_review(case)
+  local remove_nul = catalog.PLATFORM == "windows"
+    and require("pinsh.shell.rules.nul").watch(case.request.script.commands, case.cwd)
   return function(notices, ending)
-    system_review(notices, ending.streams, ending.exit_code, ending.cwd)
-    if ending.exit_code == 0 or not ending.streams[1] then
-      return
-    end
-    local output = ends_of(ending.streams)
-    if context.offers_jobs and (ending.read_console or wanted_terminal(request.script, output)) then
-      table.insert(notices, WANTED_TERMINAL)
-    end
-    local failure = { output = output, command = request.command, cwd = context.cwd, variable = variable }
-    local diagnosis = context.diagnose(failure)
-    if diagnosis then
-      table.insert(notices, diagnosis)
-    end
+    review.advise(case, notices, ending)
+    table.insert(notices, remove_nul and remove_nul(ending.cwd) or nil)
   end
 end
+
+---The rules that shape long output. It never waits.
+---@return pinsh.Rule[]
+function Rules:vocabulary()
+  local found = {}
+  for _, entry in ipairs(self.catalog:vocabulary()) do
+    table.insert(found, entry.rule or self.catalog:log(entry, entry.problem))
+  end
+  return found
+end
+
+---@async
+function Rules:close()
+  self.catalog:close()
+end
+
+rules.prepare = require("pinsh.shell.rules.earlier").prepare
 
 return rules

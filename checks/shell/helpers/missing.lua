@@ -1,0 +1,43 @@
+-- The command that a call did not find.
+local missing = {}
+
+local REMOTE_RUNNERS = require("helpers.lists").set("adb docker docker-compose kubectl nerdctl oc plink podman ssh wsl")
+
+---@param command pinsh.RuleCommand
+---@return boolean elsewhere its program runs commands on another system
+function missing.runs_elsewhere(command)
+  return REMOTE_RUNNERS[command.program] == true
+end
+
+---@param shell pinsh.RuleShell
+---@param name string
+---@return boolean explained this machine did not look the name up, or it is what is left of a path with backslashes
+local function is_explained(shell, name)
+  for _, command in ipairs(shell.commands()) do
+    if missing.runs_elsewhere(command) then
+      return true
+    end
+  end
+  for _, word in ipairs(shell.words()) do
+    if word.lost and word.text == name then
+      return true
+    end
+  end
+  return false
+end
+
+---@param call pinsh.RuleCall
+---@param shell pinsh.RuleShell
+---@return string? name that is still not on the shell's PATH
+---@return boolean? by_bash otherwise env looked for a script's interpreter, or cmd for a command of an npm script
+function missing.name(call, shell)
+  local own = call.errors:match(": ([%w_.+\128-\255-]+): command not found")
+  local name = own
+    or call.errors:match("env: ['\u{2018}]+([%w_.+-]+)['\u{2019}]+: No such file")
+    or call.errors:match("'([%w_.+-]+)' is not recognized as an internal")
+  if name and not is_explained(shell, name) and not shell.program(name) then
+    return name, own ~= nil
+  end
+end
+
+return missing

@@ -1,0 +1,216 @@
+-- What a rule's file may hold, and whether its `when` matches a call.
+local strings = require("pinsh.strings")
+
+local form = {}
+
+form.ACTIONS = { "deny", "ask", "hint" }
+
+-- The words that shape long output. docs/output.md says what each list means.
+local VOCABULARY = strings.set("failures filters harmless libraries mentions notes passes reads")
+
+local AFTER_THE_CALL = strings.set("exitCode failed output")
+
+-- The most letters that `-abc` may have to count as `-a -b -c`.
+local MAX_BUNDLE = 4
+
+---@param value any
+---@return boolean
+local function is_text(value)
+  return type(value) == "string" and value ~= ""
+end
+
+---@param value any
+---@param is_item fun(item: any): boolean
+---@return boolean
+local function is_list(value, is_item)
+  local count = 0
+  for _, item in pairs(type(value) == "table" and value or {}) do
+    count = count + 1
+    if not is_item(item) then
+      return false
+    end
+  end
+  return count > 0 and count == #value
+end
+
+---@param value any
+---@return boolean
+local function is_choice(value)
+  return is_text(value) or is_list(value, is_text)
+end
+
+local CHOICE = { is_choice, "a text or a list of texts" }
+
+---@type table<string, { [1]: (fun(value: any): boolean), [2]: string }>
+local CONDITIONS = {
+  program = CHOICE,
+  text = CHOICE,
+  output = CHOICE,
+  words = {
+    function(value)
+      return is_list(value, is_choice)
+    end,
+    "a list, each item of which is a text or a list of texts",
+  },
+  failed = {
+    function(value)
+      return type(value) == "boolean"
+    end,
+    "true or false",
+  },
+  exitCode = {
+    function(value)
+      return math.type(value) == "integer"
+    end,
+    "a whole number",
+  },
+  platform = {
+    function(value)
+      return value == "windows" or value == "linux"
+    end,
+    '"windows" or "linux"',
+  },
+}
+
+---@param rule table
+---@return string? problem
+local function when_problem(rule)
+  if type(rule.when) ~= "table" then
+    return "it needs a table `when`, which may be empty to match every call"
+  end
+  for key, value in pairs(rule.when) do
+    if not CONDITIONS[key] then
+      return ("`when` has no condition %q; it takes program, words, text, platform, failed, exitCode and output"):format(
+        tostring(key)
+      )
+    elseif not CONDITIONS[key][1](value) then
+      return ("when.%s must be %s"):format(key, CONDITIONS[key][2])
+    elseif AFTER_THE_CALL[key] and (rule.deny or rule.ask) then
+      return ("when.%s is known only after the call, so it cannot go with deny or ask"):format(key)
+    end
+  end
+end
+
+---@param rule any what a rule's file returned
+---@return boolean
+function form.has_vocabulary(rule)
+  for key in pairs(VOCABULARY) do
+    if rule[key] then
+      return true
+    end
+  end
+  return false
+end
+
+---@param rule any what a rule's file returned
+---@return string? problem
+function form.problem(rule)
+  if type(rule) ~= "table" then
+    return "the file must return a table"
+  end
+  for key, value in pairs(rule) do
+    if key == "deny" or key == "ask" or key == "hint" then
+      if not is_text(value) and type(value) ~= "function" then
+        return key .. " must be a text or a function"
+      end
+    elseif VOCABULARY[key] then
+      if not is_list(value, is_text) then
+        return key .. " must be a list of texts"
+      end
+    elseif key ~= "id" and key ~= "when" and key ~= "fallback" then
+      return ("a rule has no field %q"):format(tostring(key))
+    end
+  end
+  if rule.deny or rule.ask or rule.hint then
+    return when_problem(rule)
+  end
+  return (rule.when or not form.has_vocabulary(rule)) and "it needs deny, ask or hint" or nil
+end
+
+---@param choice string|string[]
+---@param test fun(item: string, subject: any): any
+---@param subject any
+---@return boolean
+local function any(choice, test, subject)
+  if type(choice) == "string" then
+    return test(choice, subject) and true or false
+  end
+  for _, item in ipairs(choice) do
+    if test(item, subject) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param wanted string
+---@param program string
+---@return boolean
+local function is_program(wanted, program)
+  return wanted == program
+    or #wanted >= #program and wanted:find("[%u.]") ~= nil and wanted:lower():gsub("%.exe$", "") == program
+end
+
+---@param word string
+---@return string? letters of a word such as `-rf`
+local function bundle(word)
+  return #word <= MAX_BUNDLE + 1 and word:match("^%-(%a+)$") or nil
+end
+
+---Whether a word is among the arguments. `--mode` is also found in `--mode=x`, and `-rf` in `-fr` or `-f -r`.
+---@param wanted string
+---@param command pinsh.RuleCommand
+---@return boolean
+local function has_word(wanted, command)
+  local missing, is_long = bundle(wanted), wanted:find("^%-%-.")
+  for _, word in ipairs(command.words) do
+    if word == wanted or is_long and word:sub(1, #wanted + 1) == wanted .. "=" then
+      return true
+    elseif command.dialect and word:lower() == wanted:lower() then
+      return true
+    elseif missing and bundle(word) then
+      missing = missing:gsub("[" .. bundle(word) .. "]", "")
+    end
+  end
+  return missing == ""
+end
+
+---@param when pinsh.When
+---@param command pinsh.RuleCommand
+---@return boolean
+function form.matches_command(when, command)
+  if when.program and not any(when.program, is_program, command.program) then
+    return false
+  end
+  for _, choice in ipairs(when.words or {}) do
+    if not any(choice, has_word, command) then
+      return false
+    end
+  end
+  return true
+end
+
+---@param wanted string
+---@param text string
+---@return integer?
+local function is_in(wanted, text)
+  return (text:find(wanted, 1, true))
+end
+
+---@param when pinsh.When
+---@param text string of the whole command
+---@return boolean
+function form.matches_text(when, text)
+  return not when.text or any(when.text, is_in, text)
+end
+
+---@param when pinsh.When
+---@param output string in lower case
+---@return boolean
+function form.matches_output(when, output)
+  return not when.output or any(when.output, function(wanted)
+    return is_in(wanted:lower(), output)
+  end)
+end
+
+return form
