@@ -1,4 +1,6 @@
--- The command that a call did not find.
+-- The command that a call did not find, or could not run.
+local wording = require("helpers.wording")
+
 local missing = {}
 
 local REMOTE_RUNNERS = require("helpers.lists").set("adb docker docker-compose kubectl nerdctl oc plink podman ssh wsl")
@@ -37,6 +39,34 @@ function missing.name(call, shell)
     or call.errors:match("'([%w_.+-]+)' is not recognized as an internal")
   if name and not is_explained(shell, name) and not shell.program(name) then
     return name, own ~= nil
+  end
+end
+
+---@type pinsh.RuleFunction
+function missing.project_tool_hint(call, shell)
+  local name, by_bash = missing.name(call, shell)
+  for _, command in ipairs(by_bash and shell.commands() or {}) do
+    local folder = command.file == name and command.cwd
+    while folder do
+      if assert(shell.file(("%s/node_modules/.bin/%s"):format(folder, name))).type then
+        return ("%s is in %s/node_modules/.bin, which is not on PATH. Run it as: npx %s ..."):format(name, folder, name)
+      end
+      folder = folder:match("^(.+)/[^/]*$")
+    end
+  end
+end
+
+---@type pinsh.RuleFunction
+function missing.not_executable_hint(call, shell)
+  for _, command in ipairs(shell.commands()) do
+    local name = command.file
+    local file = name:find("/", 1, true) and call.errors:find(name .. ": Permission denied", 1, true)
+    file = file and shell.file(name, command)
+    if file and file.type == "file" and not file.executable then
+      local word = wording.quote(name)
+      local other = name:find("%.b?a?sh$") and ", or run it as: bash " .. word or "."
+      return ("%s is not executable. Allow it with `chmod +x %s`%s"):format(wording.excerpt(name), word, other)
+    end
   end
 end
 

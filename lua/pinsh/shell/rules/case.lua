@@ -20,6 +20,7 @@ local case = {}
 ---@class pinsh.Case: pinsh.RuleContext
 ---@field catalog pinsh.Catalog
 ---@field places? { workspace: string, home: string? } without links, once a function has needed them
+---@field typing? pinsh.Typing what has been typed to it, if it runs on a terminal
 ---@field private traced? pinsh.Trace
 local Case = {}
 Case.__index = Case
@@ -47,6 +48,11 @@ function Case:trace()
   return self.traced
 end
 
+---@return pinsh.RuleCommand[] commands each simple command that the call will run
+function Case:commands()
+  return self:trace().commands
+end
+
 ---@param when pinsh.When
 ---@return (pinsh.RuleCommand|false)[]? matches `false` alone if the rule is about no command; nil if it does not match
 function Case:matches(when)
@@ -56,7 +62,7 @@ function Case:matches(when)
     return { false }
   end
   local found
-  for _, command in ipairs(self:trace().commands) do
+  for _, command in ipairs(self:commands()) do
     if form.matches_command(when, command) then
       found = found or {}
       table.insert(found, command)

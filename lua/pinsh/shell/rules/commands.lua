@@ -220,7 +220,8 @@ end
 ---@param dialect "cmd"|"powershell"
 function Trace:read_dialect(text, dialect)
   local function variable(name)
-    return self.scope:get(name).values[1] or self.scope:get(name:upper()).values[1]
+    local value = self.scope:get(name).values[1] or self.scope:get(name:upper()).values[1]
+    return value or name:upper() == "USERPROFILE" and self.scope:get("HOME").values[1] or nil
   end
   local around = { dialect = dialect, assignments = {}, input = function() end }
   for _, words in ipairs(require("pinsh.shell.rules.dialects").read(dialect, text, variable)) do

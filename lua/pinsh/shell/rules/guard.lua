@@ -49,7 +49,7 @@ local function verdicts(case, permissions)
     return verdict and verdict.decision == "deny"
   end
   if permissions then
-    for _, command in ipairs(case:trace().commands) do
+    for _, command in ipairs(case:commands()) do
       if denies(permissions(table.move(command.words, 1, #command.words, 2, { command.file }))) then
         return found
       end
@@ -89,11 +89,11 @@ end
 
 ---Returns if the call may run, and raises otherwise. The call gets its `verdict` either way.
 ---@async
----@param case pinsh.Case
+---@param case? pinsh.Case nil if there is no command to judge
 ---@param call pinsh.Call
 ---@param action pinsh.Action what the user is shown
 function guard.enforce(case, call, action)
-  local verdict = guard.judge(case, call.permissions)
+  local verdict = case and guard.judge(case, call.permissions) or { decision = "allow" }
   call.verdict = verdict
   if verdict.decision == "deny" then
     error(errors.new("COMMAND_DENIED", verdict.reason .. " Nothing was run.", { rule = verdict.rule }))

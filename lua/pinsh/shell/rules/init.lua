@@ -31,6 +31,15 @@ function Rules:admit(call, context)
   return case
 end
 
+---Lets what is typed to a terminal pass the guards, or raises COMMAND_DENIED.
+---@async
+---@param case pinsh.Case of the job's command
+---@param call pinsh.Call
+---@param action pinsh.Action
+function rules.admit_typing(case, call, action)
+  require("pinsh.shell.rules.typing").admit(case, call, action)
+end
+
 ---Call it just before the command runs.
 ---@param case pinsh.Case
 ---@return pinsh.Review

@@ -5,12 +5,12 @@ local launchers = {}
 
 local UNKNOWN = "\0"
 
----What a launcher starts: the words of one command, or a text for a shell.
+---What a launcher starts: the words of one command, or a text for a shell. With neither, it starts a shell that
+---reads its standard input.
 ---@class pinsh.Launch
 ---@field arguments? pinsh.Argument[] the program first
 ---@field text? string
 ---@field dialect? "cmd"|"powershell" of the text, unless it is for bash
----@field reads_input? boolean the text comes on its standard input
 ---@field parameters? pinsh.Argument[] for the text, from `$0` on
 ---@field assignments? pinsh.Argument[]
 ---@field folder? string where it starts
@@ -76,7 +76,7 @@ local function option(options, names)
 end
 
 ---A launcher of the form `NAME [OPTION]... [OPERAND] [VARIABLE=VALUE]... COMMAND...`.
----@param form { valued: string?, operands: integer?, folder: string?, text: string?, inert: string?, joins: boolean? }
+---@param form { valued: string?, operands: integer?, folder: string?, text: string?, inert: string?, shell: string?, joins: boolean? }
 ---@return pinsh.Launcher
 local function prefix(form)
   return function(arguments)
@@ -93,7 +93,7 @@ local function prefix(form)
     end
     if text or form.joins then
       launch.text = (type(text) == "string" and text .. " " or "") .. launchers.joined(slice(arguments, at))
-    else
+    elseif arguments[at] or not option(options, form.shell) then
       launch.arguments = slice(arguments, at)
     end
     return { not option(options, form.inert) and launch or nil }
@@ -161,7 +161,7 @@ local function shell(arguments)
   elseif letters:find("c") then
     return { arguments[at] and { text = arguments[at].text, parameters = slice(arguments, at + 1) } }
   end
-  return { (not arguments[at] or letters:find("s")) and { reads_input = true } or nil }
+  return { (not arguments[at] or letters:find("s")) and {} or nil }
 end
 
 ---@type pinsh.Launcher
@@ -171,7 +171,7 @@ local function su(arguments)
       return { { text = arguments[at + 1].text } }
     end
   end
-  return {}
+  return { {} }
 end
 
 ---@type pinsh.Launcher
@@ -185,7 +185,7 @@ local function cmd(arguments)
       return { { text = table.concat(texts, " "), dialect = "cmd" } }
     end
   end
-  return { { reads_input = true, dialect = "cmd" } }
+  return { { dialect = "cmd" } }
 end
 
 local POWERSHELL_VALUED = strings.set([[
@@ -206,7 +206,7 @@ local function powershell(arguments)
   end
   local text = launchers.joined(slice(arguments, at))
   local reads_input = text == "" or text == "-"
-  return { { text = not reads_input and text or nil, reads_input = reads_input, dialect = "powershell" } }
+  return { { text = not reads_input and text or nil, dialect = "powershell" } }
 end
 
 ---@type table<string, pinsh.Launcher>
@@ -237,6 +237,7 @@ launchers.BY_NAME = {
     valued = "-C -g -h -p -R -r -T -t -U -u --group --host --prompt --user",
     folder = "-D --chdir",
     inert = "-e -l --edit --list",
+    shell = "-i -s --login --shell",
   }),
   time = prefix({ valued = "-f -o --format --output" }),
   timeout = prefix({ valued = "-k -s --kill-after --signal", operands = 1 }),

@@ -42,9 +42,9 @@ end
 function ports.jobs(jobs, port)
   local found, holds = {}, port and jobs[1] and (system.platform == "win32" and windows_holder or linux_holder)(port)
   for _, job in ipairs(jobs) do
-    local is_wanted = not holds
-    for _, pid in ipairs(holds and job:pids() or {}) do
-      is_wanted = is_wanted or assert(holds)(pid)
+    local is_wanted = false
+    for _, pid in ipairs(job:pids()) do
+      is_wanted = is_wanted or not holds or holds(pid)
     end
     table.insert(found, is_wanted and { id = job.id, label = job.label } or nil)
   end

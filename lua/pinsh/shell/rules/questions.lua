@@ -42,7 +42,7 @@ local function shell_of(case)
   end
 
   function shell.commands()
-    return case:trace().commands
+    return case:commands()
   end
 
   function shell.words()
