@@ -1,12 +1,11 @@
 -- What a rule's file may hold, and whether its `when` matches a call.
 local strings = require("pinsh.strings")
+local vocabulary = require("pinsh.shell.output.vocabulary")
 
 local form = {}
 
-form.ACTIONS = { "deny", "ask", "hint" }
-
 -- The words that shape long output. docs/output.md says what each list means.
-local VOCABULARY = strings.set("failures filters harmless libraries mentions notes passes reads")
+local VOCABULARY = strings.set(table.concat(vocabulary.FIELDS, " "))
 
 local AFTER_THE_CALL = strings.set("exitCode failed output")
 
@@ -122,9 +121,9 @@ function form.problem(rule)
     end
   end
   if rule.deny or rule.ask or rule.hint then
-    return when_problem(rule)
+    return when_problem(rule) or vocabulary.problem(rule)
   end
-  return (rule.when or not form.has_vocabulary(rule)) and "it needs deny, ask or hint" or nil
+  return (rule.when or not form.has_vocabulary(rule)) and "it needs deny, ask or hint" or vocabulary.problem(rule)
 end
 
 ---@param choice string|string[]
