@@ -1,10 +1,14 @@
 -- The shell's variables as a command's text changes them, as far as the text tells. Earlier values stay readable.
 local checkpoint = require("pinsh.shell.state.checkpoint")
+local strings = require("pinsh.strings")
 
 local variables = {}
 
 ---Stands in a value for a part that only running the command would tell.
 variables.UNKNOWN = "\0"
+
+-- A new shell gets these from pinsh or from bash, whatever it inherits.
+local SET_AT_START = strings.set("HOSTNAME HOSTTYPE MACHTYPE OSTYPE SHLVL TEMP TMP TMPDIR")
 
 ---@class pinsh.Binding
 ---@field values string[] none if it is unset; several for an array, or for the turns of a loop
@@ -37,7 +41,9 @@ end
 function Scope:bindings(name)
   if not self.history[name] then
     local value, exported = self.state:variable(name)
-    if not value and not (name:find("^[%a_]") and checkpoint.is_restored(name)) then
+    if SET_AT_START[name] and not self.state:checkpoint() then
+      value = variables.UNKNOWN
+    elseif not value and not (name:find("^[%a_]") and checkpoint.is_restored(name)) then
       value = variables.UNKNOWN -- such as $1 and $RANDOM
     end
     local array = type(value) == "table"
