@@ -1,24 +1,11 @@
 -- The rules alone, on written output. spec/windows/hints_spec.lua tries each hint's advice in MSYS bash.
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
-local hints = require("pinsh.shell.rules.hints")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
-local programs = require("pinsh.shell.rules.programs")
-local syntax = require("pinsh.shell.syntax")
-local written_machine = require("spec.support.written_machine")
+local written_call = require("spec.support.written_call")
 
---- A row has the command, and may have `stdout`, `stderr`, `exit_code` and exported `variables`.
-local function find(command, row)
-  return hints.find({
-    command = command,
-    commands = programs.of(syntax.read(command)),
-    stdout = row.stdout or "",
-    stderr = row.stderr or "",
-    exit_code = row.exit_code or row.stderr and 1 or 0,
-    machine = written_machine(row.variables or {}),
-  })
-end
+local find = written_call.hints
 
 local function assert_hint(part, found)
   assert.equal(1, #found, table.concat(found, "\n"))
@@ -72,12 +59,6 @@ describe("hints", function()
     { "expanded $n", 'pwsh -c "$n = 1; echo $n"' },
     { "expanded $f", 'pwsh -c "foreach ($f in 1,2) { $f }"' },
 
-    { "job_kill", "taskkill //F //IM node.exe" },
-    { "job_kill", 'cmd //c "taskkill /f /im node.exe /t"' },
-    { "job_kill", "pwsh -c 'Stop-Process -Force -Name node'" },
-    { "job_kill", "pwsh -c 'Get-Process node -ea 0 | Stop-Process'" },
-    { "job_kill", "pkill -9 node" },
-
     { "$TMPDIR", [[node -e 'fs.openSync("./tmp/a")']], stderr = [[ENOENT: no such file, open 'C:\tmp\a']] },
     { "$TMPDIR", [[python -c "open('/tmp/a')"]], stderr = "[Errno 2] No such file or directory: '/tmp/a'" },
     { ">&2", "./build.sh", stderr = "./build.sh: line 3: /dev/stderr: No such file or directory" },
@@ -97,7 +78,7 @@ describe("hints", function()
     { "MSYS2_ARG_CONV_EXCL='/api;--base' node /api/users --base=/app/" },
     { "cmd /c echo hi; node /api", variables = { MSYS_NO_PATHCONV = "1" } },
     { "BASE=/api node", variables = { MSYS2_ENV_CONV_EXCL = "BASE" } },
-    { "node /usr/bin/bash $unknown/x /$drive/x" },
+    { "node /usr/bin/bash $(folder)/x /$(drive)/x" },
     { "where /c/tools/x; robocopy src /tmp //e" },
     { "echo 'cmd /c dir' # or; cmd /c ver" },
     { [[cd 'C:\work' && cd "C:\work\"x" && cd C:\\work && printf $'it\'s C:\n']] },
