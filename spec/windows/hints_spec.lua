@@ -1,5 +1,4 @@
 -- Each trap for real, and then the command that its hint gives.
-local conversion = require("pinsh.shell.rules.conversion")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local json = require("pinsh.json")
@@ -7,6 +6,12 @@ local scratch = require("spec.support.scratch")
 local shell = require("spec.support.shell")
 local user = require("spec.support.windows_user")
 local uv = require("luv")
+
+local conversion = assert(loadfile("checks/shell/windows/helpers/conversion.lua", "t", {
+  require = function()
+    return dofile("checks/shell/helpers/lists.lua")
+  end,
+}))()
 
 local ECHO = "node -p 'process.argv.slice(1).join()' --"
 
@@ -126,8 +131,10 @@ describe("a hint on Windows #windows", function()
     assert_works(advice .. " type -P find", "/c/windows/system32/find")
   end)
 
-  it("warns of ending node by name", function()
-    expect.contains(only_hint("taskkill() { :; }; taskkill //F //IM node.exe"), "job_kill")
+  it("comes as a question before node is ended by name", function()
+    local refusal = bash:run("taskkill() { :; }; taskkill //F //IM node.exe")
+    assert.equal("COMMAND_DENIED", refusal.code)
+    expect.contains(refusal.message, "job_kill")
   end)
 
   it("gives the line that adds a tool which was installed after the shell started", function()
