@@ -35,7 +35,8 @@ local function case_of(command, row)
         return { path = path, real = path, type = PRESENT[name] and "file" }
       end,
       program = function(name)
-        return not (row.stderr or row.stdout or ""):find("not found") and { path = name, native = not PINNED[name] } or nil
+        return not (row.stderr or row.stdout or ""):find("not found") and { path = name, native = not PINNED[name] }
+          or nil
       end,
       installs = function()
         return {}

@@ -55,7 +55,8 @@ function git.directory_hint(call, shell)
     at = at:match("^(.+)/[^/]*$")
   end
   local hint = ("git ran in %s, which is not inside a repository."):format(folder.path)
-  return assert(shell.file(call.workspace .. "/.git")).type and ("%s The workspace, %s, is one."):format(hint, call.workspace)
+  return assert(shell.file(call.workspace .. "/.git")).type
+      and ("%s The workspace, %s, is one."):format(hint, call.workspace)
     or hint
 end
 

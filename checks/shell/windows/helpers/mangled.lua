@@ -97,7 +97,11 @@ local function variable_hint(shell, command, assignments)
     local text = text_of(assignment)
     local name = text:match("^([%a_][%w_]*)=")
     local is_converted = name and not PATH_VARIABLES[name] and not name:find("^MSYS")
-    if is_converted and is_mangled(shell, command, text) and not exempts(shell, command, "MSYS2_ENV_CONV_EXCL", text) then
+    if
+      is_converted
+      and is_mangled(shell, command, text)
+      and not exempts(shell, command, "MSYS2_ENV_CONV_EXCL", text)
+    then
       first = first or assignment
       table.insert(names, name)
     end

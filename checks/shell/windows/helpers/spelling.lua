@@ -72,7 +72,11 @@ local function other_shell(name, shell)
   if CMD_BUILTINS[name:lower()] then
     return ("%s is built into cmd. Run it as: cmd //c %s ..."):format(name, name)
   elseif name:find("^%u%l+%a*%-%u%w+$") then
-    return ("%s is a PowerShell cmdlet. Run it as: %s -NoProfile -Command '%s ...'"):format(name, powershell(shell), name)
+    return ("%s is a PowerShell cmdlet. Run it as: %s -NoProfile -Command '%s ...'"):format(
+      name,
+      powershell(shell),
+      name
+    )
   elseif plain and shell.program(plain) then
     return ("On Windows, %s is called %s"):format(name, plain)
   end

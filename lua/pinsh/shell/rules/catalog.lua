@@ -88,7 +88,8 @@ function Catalog:enabled(entries)
   local words = self.engine.config.shell.disable or {}
   local enabled, unknown = scripts.without(entries, words)
   if unknown then
-    local all = self:find({ self.shipped, self.shipped .. "/windows", self.shipped .. "/output" }, self.engine.config.shell.rules)
+    local all =
+      self:find({ self.shipped, self.shipped .. "/windows", self.shipped .. "/output" }, self.engine.config.shell.rules)
     unknown = select(2, scripts.without(all, words))
   end
   if unknown then

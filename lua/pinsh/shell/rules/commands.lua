@@ -243,7 +243,10 @@ function Trace:launch(launch, around)
     self:change_folder(launch.folder)
   end
   if launch.arguments then
-    return self:run(launch.arguments, { input = around.input, assignments = assignments, open = launch.open or around.open })
+    return self:run(
+      launch.arguments,
+      { input = around.input, assignments = assignments, open = launch.open or around.open }
+    )
   end
   local text = launch.text or around.input()
   if not text then

@@ -122,7 +122,8 @@ local function xargs(arguments, input)
   local command, given = slice(arguments, at), input()
   local mark = option(options, "-I --replace") or options["-i"] and true
   if mark then
-    command = filled(command, mark == true and "{}" or mark --[[@as string]], given and given:match("^[^\n]*") or UNKNOWN)
+    command =
+      filled(command, mark == true and "{}" or mark --[[@as string]], given and given:match("^[^\n]*") or UNKNOWN)
   elseif given and command[1] then
     for word in given:gmatch("%S+") do
       table.insert(command, { text = word, raw = word })

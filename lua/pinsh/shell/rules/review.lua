@@ -17,7 +17,8 @@ local REVIEWED_BYTES = 16 << 10
 ---@param stream? pinsh.Stream
 ---@return string
 local function tail(stream)
-  return stream and stream:view(nil, math.max(stream.capture:sizes() - REVIEWED_BYTES, 0), REVIEWED_BYTES).rendered or ""
+  return stream and stream:view(nil, math.max(stream.capture:sizes() - REVIEWED_BYTES, 0), REVIEWED_BYTES).rendered
+    or ""
 end
 
 ---@param command string
