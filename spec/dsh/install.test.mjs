@@ -39,6 +39,12 @@ test("the tarball of ./dev package", async (t) => {
     assert.equal((await deployment.task([shellRow()], ...BOTH_TOOLS)).results[0].trim(), "installed");
   });
 
+  await t.test("has a README, whose command for pinning a bash is there", async () => {
+    const [, command] = (await readFile(join(deployment.installed, "README.md"), "utf8")).match(/web\/(\S+) payload pin/);
+    const { stdout } = await run(join(deployment.state, "profiles/headless", command), ["--version"], deployment.options);
+    assert.match(stdout, /^pinsh /);
+  });
+
   await t.test("has the engine's version, and a Config made from the engine's schema", async () => {
     const { version } = JSON.parse(await readFile(join(deployment.installed, "package.json"), "utf8"));
     assert.equal((await run(pinsh, ["--version"])).stdout, `pinsh ${version}\n`);

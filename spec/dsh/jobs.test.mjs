@@ -3,16 +3,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { shellRow } from "./support/deployment.mjs";
-import { deployFor } from "./support/fixture.mjs";
+import { deployFor, HOSTS } from "./support/fixture.mjs";
 import { isRunning, until } from "./support/processes.mjs";
 
 const BACKGROUND = { run_in_background: true };
-const startJob = async (session, command) => (await session.bash(command, BACKGROUND)).match(/win-bash-\d+/)[0];
+const startJob = async (session, command) => (await session.bash(command, BACKGROUND)).match(/win-bash-\w+/)[0];
 const outputUntil = (session, job_id, pattern) =>
   until(async () => (await session.call("job_output", { job_id })).match(pattern)?.input);
 
-test("background jobs in the host's registry", async (t) => {
-  const deployment = await deployFor(t);
+async function testJobs(t, options) {
+  const deployment = await deployFor(t, options);
   const host = await deployment.start(shellRow());
 
   await t.test("job_output gives each piece once, and then the exit code", async () => {
@@ -54,9 +54,9 @@ test("background jobs in the host's registry", async (t) => {
     const session = await host.session();
     const command = "echo early; until [ -e on ]; do sleep 0.05; done; echo late; exit 3";
     const first = await session.bash(command, { until: "early" });
-    assert.match(first, /^early\n\[win-bash-\d+: running/);
+    assert.match(first, /^early\n\[win-bash-\w+: running/);
     await session.bash("touch on");
-    const job_id = first.match(/win-bash-\d+/)[0];
+    const job_id = first.match(/win-bash-\w+/)[0];
     assert.match(await session.call("job_output", { job_id, wait: true }), /^late\n.*exit code: 3\]$/s);
   });
 
@@ -64,7 +64,7 @@ test("background jobs in the host's registry", async (t) => {
     const session = await host.session();
     const command = `read -p 'First? ' a; (sleep 0.3; echo aside) & read -p 'Second? ' b; echo "got $a $b"`;
     const first = await session.bash(command, { terminal: true });
-    const job_id = first.match(/win-bash-\d+/)[0];
+    const job_id = first.match(/win-bash-\w+/)[0];
     assert.match(first, /^First\?/);
     assert.doesNotMatch(await session.call("job_output", { job_id }), /First/);
     const second = await session.call("job_input", { job_id, text: "one", keys: ["enter"] });
@@ -84,7 +84,16 @@ test("background jobs in the host's registry", async (t) => {
     await until(() => !isRunning(deployment, "sleep 602"));
     assert.equal(existsSync(join(deployment.workspace, "eleventh")), false);
   });
-});
+
+  await t.test("a wait that runs out shows what came meanwhile, each stream in one piece", async () => {
+    const session = await host.session();
+    const job_id = await startJob(session, "echo a; echo b >&2; sleep 0.3; echo c; echo d >&2; sleep 606");
+    const waited = await session.call("job_output", { job_id, wait: true, timeout_ms: 3000 });
+    assert.match(waited, /^a\nc\n\[stderr\]\nb\nd\n.*status: running/s);
+  });
+}
+
+for (const [name, options] of HOSTS) test(`background jobs in the registry of ${name}`, (t) => testJobs(t, options));
 
 test("BACKGROUND_UNAVAILABLE reaches the model", async (t) => {
   const deployment = await deployFor(t);

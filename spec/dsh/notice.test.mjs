@@ -3,13 +3,13 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { shellRow } from "./support/deployment.mjs";
-import { deployFor } from "./support/fixture.mjs";
+import { deployFor, HOSTS } from "./support/fixture.mjs";
 
 const CHECK = 'return { id = "E.90", level = "low", title = "", symptoms = { "the VPN is down" }, run = error }';
 const FAILS = "echo the VPN is down >&2; false";
 
-test("a failed call names a check from the doctor's row, for as long as that is loaded", async (t) => {
-  const deployment = await deployFor(t);
+async function testNotice(t, options) {
+  const deployment = await deployFor(t, options);
   const catalog = join(deployment.root, "company");
   await mkdir(catalog);
   await writeFile(join(catalog, "vpn.lua"), CHECK);
@@ -20,4 +20,9 @@ test("a failed call names a check from the doctor's row, for as long as that is 
   assert.match(await session.bash(FAILS), /dsh_env_doctor \{"checks":"E\.90"\}/);
   await host.unload("dsh-env-doctor");
   assert.doesNotMatch(await session.bash(FAILS), /dsh_env_doctor/);
-});
+}
+
+for (const [name, options] of HOSTS) {
+  test(`in ${name}, a failed call names a check from the doctor's row while that is loaded`, (t) =>
+    testNotice(t, options));
+}

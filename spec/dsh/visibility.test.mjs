@@ -3,19 +3,20 @@ import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { POWERSHELL, shellRow } from "./support/deployment.mjs";
-import { deployFor } from "./support/fixture.mjs";
+import { deployFor, HOSTS } from "./support/fixture.mjs";
 
 const shells = async (session) => (await session.tools()).filter((name) => ["pwsh", "win_bash"].includes(name)).sort();
 
-test("pwsh beside win_bash", async (t) => {
-  const deployment = await deployFor(t);
+async function testVisibility(t, options) {
+  const deployment = await deployFor(t, options);
   const host = await deployment.start(...POWERSHELL, shellRow());
 
-  await t.test("is not offered to the model, yet a deliberate call runs", async () => {
+  await t.test("is not offered to the model, yet a deliberate call runs where the host allows that", async () => {
     const session = await host.session();
     assert.deepEqual(await shells(session), ["win_bash"]);
     const command = "(Get-Command Get-Date).CommandType";
-    assert.match(await session.call("pwsh", { command, description: "Ask about a cmdlet" }), /^Cmdlet$/m);
+    const result = await session.call("pwsh", { command, description: "Ask about a cmdlet" });
+    assert.match(result, options.later ? /unknown tool "pwsh"/ : /^Cmdlet$/m);
   });
 
   await t.test(
@@ -44,9 +45,11 @@ test("pwsh beside win_bash", async (t) => {
 
     await rename(payload, `${payload}.away`);
     await killEngine();
+    if (options.later) await session.turn(); // That host has listed a request's tools before the plugin can find out.
     assert.deepEqual(await shells(session), ["pwsh", "win_bash"]);
     assert.match(await session.bash("true"), /^Error: missing-binary.*pwsh/);
     await rename(`${payload}.away`, payload);
+    await session.turn();
   });
 
   await t.test("is back after the row is unloaded", async () => {
@@ -60,4 +63,14 @@ test("pwsh beside win_bash", async (t) => {
     const other = await deployment.start(...POWERSHELL, shellRow({ replacePwsh: false }));
     assert.deepEqual(await shells(await other.session()), ["pwsh", "win_bash"]);
   });
-});
+
+  await t.test("stays listed, and the turn goes on, when the host refuses what the plugin calls", async () => {
+    const other = await deployment.start(...POWERSHELL, shellRow());
+    await (await other.session()).turn();
+    await other.breakService("sandboxPolicy", "resolve");
+    assert.deepEqual(await shells(await other.session()), ["pwsh", "win_bash"]);
+    assert.match((await other.log("dsh-win-bash")).join("\n"), /resolve has changed/);
+  });
+}
+
+for (const [name, options] of HOSTS) test(`pwsh beside win_bash, in ${name}`, (t) => testVisibility(t, options));

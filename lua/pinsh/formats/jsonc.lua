@@ -132,10 +132,11 @@ local function skip_value(text, at, first, depth, members, checked)
       at, first = next_token(text, skip_name(text, at))
     end
     local past = checked and checked[at] and checked[at] + 1 or skip_value(text, at, first, depth + 1)
-    local value = members and new_node(text, at, past)
+    local value_from = at
     at, first = next_token(text, past)
     if members then
       local key = is_object and name_at(text, from) or #members + 1
+      local value = new_node(text, value_from, past)
       members[#members + 1] = { key = key, from = from, value = value, comma = first == COMMA and at or nil }
     end
     if first == COMMA then

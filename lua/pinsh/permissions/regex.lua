@@ -111,7 +111,7 @@ function Reader:class()
     local high = low and not self.source:find("^%-%]", self.at) and self:take("%-") and select(2, self:character())
     for code = 0, 255 do
       local character = string.char(code)
-      if high and code >= low:byte() and code <= high:byte() or character:find(pattern) then
+      if low and high and code >= low:byte() and code <= high:byte() or character:find(pattern) then
         members[code] = true
       end
     end

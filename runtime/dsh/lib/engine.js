@@ -4,15 +4,24 @@ import { endBeforeAbruptExit } from "./exit.js";
 import { startEngine } from "./process.js";
 
 /** @import { Context } from "./host.js" */
+/** @import { HostJob } from "./job.js" */
 
 const PROTOCOL = 1;
-// The host cuts a tool's text at 50,000 bytes. The rest is for its job status line and our restart notice.
+// The host cuts a tool's text at 50,000 bytes, or later at 12,500 tokens of four characters.
+// The rest is for its job status line and our restart notice.
 const MAX_TEXT_BYTES = 49000;
 
 const DOCTOR = "dsh_env_doctor";
 
 /** Each host's mounted doctor. The shell's row has an engine of its own, and asks this one about a failure. */
 const doctors = /** @type {WeakMap<Context, Engine>} */ (new WeakMap());
+
+/**
+ * Later hosts keep the root context under a symbol, and throw when `root` is read.
+ * @param {Context} ctx
+ * @returns {Context}
+ */
+const rootOf = (ctx) => Reflect.get(ctx, Symbol.for("cordis.root")) ?? ctx.root;
 
 export class Engine {
   /** @type {Promise<Connection> | undefined} */
@@ -26,6 +35,8 @@ export class Engine {
   #ctx;
   #config;
   closed = false;
+  /** Its jobs, by the host's id, for as long as the host keeps them. @type {Map<unknown, WeakRef<HostJob>>} */
+  jobs = new Map();
 
   /**
    * @param {Context} ctx
@@ -52,7 +63,7 @@ export class Engine {
   async mount(tool) {
     const definition = await (await this.connect()).request("mount", { tool });
     this.#mounted = tool;
-    if (tool === DOCTOR) doctors.set(this.#ctx.root, this);
+    if (tool === DOCTOR) doctors.set(rootOf(this.#ctx), this);
     return definition;
   }
 
@@ -85,7 +96,7 @@ export class Engine {
     const connection = new Connection(child, {
       log: ({ message }) => ctx.logger.info("%s", message),
       diagnose: async (params) => {
-        const doctor = doctors.get(ctx.root);
+        const doctor = doctors.get(rootOf(ctx));
         return doctor && !doctor.closed ? (await doctor.connect()).request("diagnose", params) : {};
       },
       presets: async () => ({ ids: (await ctx.get("agentPresets")?.list())?.map(({ id }) => id) }),
@@ -111,6 +122,7 @@ export class Engine {
     this.#connection = undefined;
     for (const session of this.#served) this.#lostAnEngine.add(session);
     this.#served.clear();
+    this.jobs.clear();
     if (this.#mounted) this.#ctx.logger.error("the pinsh engine stopped (%s), and is restarted on its next use", how);
   }
 }

@@ -12,11 +12,13 @@ export interface Session {
 export interface Agent {
   id: string;
   session: Session;
+  ctx: Context;
 }
 
 /** One tool call. */
 export interface Execution {
   callId: string;
+  rootCallId: string;
   name: string;
   arguments: unknown;
   signal: AbortSignal;
@@ -30,8 +32,9 @@ export interface SandboxPolicy {
 
 /** What one model request is built from. */
 export interface Assembly {
-  tools: { name: string }[];
-  sections: { name: string }[];
+  /** Only in DSH 0.1 and the first releases of 0.2. */
+  tools?: { name: string }[];
+  sections: { name: string; text: string }[];
 }
 
 export interface AssemblyContext {
@@ -49,15 +52,22 @@ export interface Subprocess {
 
 export interface JobOutcome {
   status: string;
+  exitCode?: number;
   detail?: string;
+}
+
+/** What later hosts give a job to write to. */
+export interface JobBuffer {
+  append(text: string, options: { channel: string }): void;
 }
 
 /** Services that a deployment may lack. */
 export interface Services {
   agentPresets: { list(): Promise<{ id: string }[]> };
+  agents: { list(): Agent[] };
   approval: {
-    config?: { policy?: string };
-    overrideOf?(session: Session): string | undefined;
+    config: { policy?: string };
+    overrideOf(session: Session): string | undefined;
     request(request: object): Promise<string>;
   };
   jobs: { start(job: object): string };
@@ -66,15 +76,20 @@ export interface Services {
   sandboxPolicy: { resolve(request: { session?: Session }): SandboxPolicy };
   skills: { register(skill: object): unknown };
   systemPrompt: { assemble(context: AssemblyContext): Promise<Assembly> };
+  workingDirectory: { ensure(agent: Agent, signal: AbortSignal): Promise<string> };
 }
 
 export interface Events {
+  "agent/created"(event: { agent: Agent }): unknown;
   "agent/disposed"(event: { agent: Agent }): void;
+  "session/event"(session: Session, event: { type: string }): void;
   "system-prompt/assemble"(
     assembly: Assembly,
     context: AssemblyContext,
     next: () => Promise<Assembly>,
   ): Promise<Assembly>;
+  "tools/change"(): void;
+  "tools/execute"(exec: Execution, next: () => Promise<unknown>): Promise<unknown>;
   "tools/pre-execute"(exec: Execution, next: () => Promise<unknown>): Promise<unknown>;
 }
 
@@ -84,6 +99,8 @@ export interface Context {
   subprocess: { spawn(spec: object): Subprocess; resolveExecutable(command: string): Promise<string> };
   tools: {
     register(tool: object): unknown;
+    get(name: string, agent: Agent): object | undefined;
+    restrict(filter: { deny: string[] }): () => void;
     guard(guard: (exec: Execution) => string | undefined): unknown;
   };
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined;

@@ -1,111 +1,113 @@
 // Shows an engine's background job in the host's registry, where job_output and job_kill find it.
+//
+// DSH 0.1 asks for a job's output when the model reads. Later hosts keep a buffer that the job appends to. That buffer
+// drops its oldest text, so the output goes in only when the model is about to read, as one text within the budget.
 import { messageOf } from "./connection.js";
+import { contained } from "./listen.js";
+import { UnreadOutput } from "./unread.js";
 
 /** @import { Connection } from "./connection.js" */
-/** @import { Agent, Context, JobOutcome } from "./host.js" */
+/** @import { Engine } from "./engine.js" */
+/** @import { Context, Execution, JobBuffer, JobOutcome } from "./host.js" */
 
-/** The host reads output synchronously, so the unread text is fetched ahead. The engine bounds its size. */
-class UnreadOutput {
-  /** Where the unread text starts. @type {unknown} */
-  start;
-  /** Where it ends. @type {unknown} */
-  #end;
-  #text = "";
-  #read;
+// How long job_output waits by default and at most, and how long before the end of its wait the output goes in.
+const DEFAULT_WAIT_MS = 30000;
+const LONGEST_WAIT_MS = 600000;
+const LEAD_MS = 50;
 
-  /** @param {(range: object) => Promise<any>} read */
-  constructor(read) {
-    this.#read = read;
-  }
+export class HostJob {
+  /** Resolves once the calls that are about this job have been answered. @type {Promise<unknown>} */
+  #calls = Promise.resolve();
+  /** @type {JobBuffer | undefined} */
+  #buffer;
 
-  take() {
-    const text = this.#text;
-    this.#text = "";
-    this.start = this.#end;
-    return text;
+  /**
+   * Registers a job that the engine is about to start. Throws if the host refuses it.
+   * @param {Context} ctx
+   * @param {Connection} connection
+   * @param {Execution} exec the call that starts it
+   * @param {{session: string, label: string}} job
+   */
+  constructor(ctx, connection, { agent, callId, rootCallId }, { session, label }) {
+    const jobs = ctx.get("jobs");
+    if (!jobs) throw new Error("the host has no job registry");
+    /** @type {(method: string, params?: object) => Promise<any>} */
+    const request = (method, params) => connection.request(method, { session, job: this.id, ...params });
+    this.unread = new UnreadOutput((range) => request("job/read", range));
+    const run = (/** @type {JobBuffer | undefined} */ buffer) => {
+      this.#buffer = buffer;
+      const cancel = () => void request("job/kill").catch(() => {});
+      return { cancel, done: this.#follow(), readOutput: () => this.unread.take() };
+    };
+    const hasBuffers = "readAt" in jobs;
+    const origin = hasBuffers ? { owner: agent?.id, toolCall: { callId, rootCallId } } : { owner: agent };
+    /** @type {string} */
+    this.id = jobs.start({ kind: "win-bash", label, run, ...origin });
   }
 
   /**
-   * @param {boolean} wait for something new
-   * @returns {Promise<any>} the job's state, or nothing if some of its text was taken while it was on its way
+   * Keeps the job from ending in the host while a call is under way that may show its last output itself.
+   * @returns {() => void} to call when it has been answered
    */
-  async #fetch(wait) {
-    const from = this.start;
-    const state = await this.#read({ from, waitPast: wait ? this.#end : undefined });
-    if (from !== this.start) return undefined;
-    this.#text = state.text;
-    this.#end = state.cursor;
-    return state;
+  hold() {
+    /** @type {() => void} */
+    let release = () => {};
+    this.#calls = Promise.all([this.#calls, new Promise((resolve) => (release = () => resolve(undefined)))]);
+    return release;
   }
 
-  /**
-   * Drops what a tool of the engine's has shown itself.
-   * @param {unknown} cursor
-   */
-  async skipTo(cursor) {
-    this.#end = cursor;
-    this.take();
-    await this.#fetch(false);
+  /** Moves the unread output into the host's buffer, if it has one. The host joins each stream's pieces. */
+  flush() {
+    if (!this.#buffer) return;
+    const [, stdout, stderr] = /** @type {string[]} */ (
+      this.unread.take().match(/^(.*?)(?:(?<=^|\n)\[stderr\]\n(.*))?$/s)
+    );
+    this.#buffer.append(stdout, { channel: "stdout" });
+    if (stderr) this.#buffer.append(stderr, { channel: "stderr" });
   }
 
-  /**
-   * Keeps the text current until the job ends.
-   * @returns {Promise<JobOutcome>}
-   */
-  async follow() {
-    for (;;) {
-      const { status = "running", exitCode } = (await this.#fetch(true)) ?? {};
-      if (status !== "running")
-        return status === "completed" ? { status, detail: `exit code: ${exitCode}` } : { status };
+  /** @returns {Promise<JobOutcome>} */
+  async #follow() {
+    await new Promise(setImmediate); // The engine has to get the answer that names the job first.
+    try {
+      const outcome = await this.unread.follow();
+      await this.#calls;
+      return outcome;
+    } catch (error) {
+      return { status: "failed", detail: messageOf(error) };
+    } finally {
+      this.flush();
     }
   }
 }
 
-/** @type {WeakMap<Connection, Map<string, WeakRef<UnreadOutput>>>} */
-const outputs = new WeakMap();
-
 /**
- * @param {Connection} connection
- * @param {unknown} job the host's id
- * @returns {UnreadOutput | undefined}
+ * @param {Engine} engine
+ * @param {Execution} exec
+ * @returns {HostJob | undefined}
  */
-export const unreadOutput = (connection, job) => outputs.get(connection)?.get(String(job))?.deref();
+export const jobNamedBy = (engine, exec) => engine.jobs.get(Object(exec.arguments).job_id)?.deref();
 
 /**
- * Registers a job that the engine is about to start. Throws if the host refuses it.
+ * Flushes a job's output when the host's job_output begins, and again just before its wait runs out.
  * @param {Context} ctx
- * @param {Connection} connection
- * @param {{agent?: Agent, session: string, label: string}} job
- * @returns {string} the host's id for it
+ * @param {Engine} engine
  */
-export function openJob(ctx, connection, { agent, session, label }) {
-  const jobs = ctx.get("jobs");
-  if (!jobs) throw new Error("the host has no job registry");
-  const unread = new UnreadOutput((range) => connection.request("job/read", { session, job, ...range }));
-  /** @type {(outcome: JobOutcome) => void} */
-  let finish;
-  const done = new Promise((resolve) => (finish = resolve));
-  const cancel = () => void connection.request("job/kill", { session, job }).catch(() => {});
-  const readOutput = () => unread.take();
-
-  // DSH 0.1.0 wants the agent as the owner and calls readOutput. Later hosts want its id and pull from `output`.
-  const read = (/** @type {number} */ offset) => {
-    const text = readOutput();
-    return { text, nextOffset: offset + Buffer.byteLength(text), lossy: false };
-  };
-  const spec = { kind: "win-bash", label, output: [{ read }], run: () => ({ cancel, done, readOutput }) };
-  const start = () => {
+export function feedJobOutput(ctx, engine) {
+  const feed = contained(ctx, (/** @type {Execution} */ exec) => {
+    const job = exec.name === "job_output" ? jobNamedBy(engine, exec) : undefined;
+    if (!job) return undefined;
+    job.flush();
+    const { wait, timeout_ms = DEFAULT_WAIT_MS } = Object(exec.arguments);
+    const flush = contained(ctx, () => job.flush());
+    return wait ? setTimeout(flush, Math.max(Math.min(timeout_ms, LONGEST_WAIT_MS) - LEAD_MS, 0)) : undefined;
+  });
+  ctx.on("tools/execute", async (exec, next) => {
+    const timer = feed(exec);
     try {
-      return jobs.start({ ...spec, owner: agent?.id });
-    } catch {
-      return jobs.start({ ...spec, owner: agent });
+      return await next();
+    } finally {
+      clearTimeout(timer);
     }
-  };
-  /** @type {string} */
-  const job = start();
-  outputs.set(connection, (outputs.get(connection) ?? new Map()).set(job, new WeakRef(unread)));
-
-  // Not before the engine has had the answer that names the job.
-  setImmediate(() => unread.follow().then(finish, (error) => finish({ status: "failed", detail: messageOf(error) })));
-  return job;
+  });
 }

@@ -3,6 +3,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { plainConfig } from "./config.js";
 import { messageOf } from "./connection.js";
 import { Engine } from "./engine.js";
+import { feedJobOutput } from "./job.js";
+import { contained } from "./listen.js";
 import { registerTool } from "./tool.js";
 import { hideReplacedTools } from "./visibility.js";
 
@@ -20,11 +22,14 @@ function holdRequests(ctx, mounting) {
   const released = Promise.race([mounting, delay(LONGEST_HOLD_MS, undefined, { ref: false })]).then(() => {
     holding = false;
   });
+  // Later hosts wait for this listener before an agent's first step, and let no later one change that step's tools.
+  ctx.on("agent/created", () => released);
+
+  // DSH 0.1 does not wait there, so its first assembly is held, and then made again with our tools.
   /** @type {import("./host.js").Events["system-prompt/assemble"]} */
-  const hold = async (_assembly, context, next) => {
-    if (!holding) return next();
+  const hold = async (assembly, context, next) => {
+    if (!holding || !assembly?.tools || !context?.agent) return next();
     await released;
-    // The tools of this assembly were listed before ours was there.
     return ctx.get("systemPrompt")?.assemble(context) ?? next();
   };
   ctx.on("system-prompt/assemble", hold, { prepend: true });
@@ -61,8 +66,12 @@ async function mount(ctx, name, config) {
     const tool = await engine.mount(name);
     registerTool(ctx, engine, tool);
     if (tool.inputSchema.properties.terminal) await addJobInput(ctx, engine);
-    if (tool.replaces.length > 0) hideReplacedTools(ctx, engine);
-    ctx.on("agent/disposed", ({ agent }) => void engine.dispose(agent.id).catch(() => {}));
+    if (tool.inputSchema.properties.run_in_background) feedJobOutput(ctx, engine);
+    if (tool.replaces.length > 0) await hideReplacedTools(ctx, engine, name);
+    ctx.on(
+      "agent/disposed",
+      contained(ctx, ({ agent }) => engine.dispose(agent.id).catch(() => {})),
+    );
     ctx.logger.info("%s", `${name} is mounted${tool.note ? `; ${tool.note}` : ""}`);
   } catch (error) {
     if (engine.closed) return;

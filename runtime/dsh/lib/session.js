@@ -1,7 +1,6 @@
 // What the engine is told about a session, and what it may ask of the host during a call.
-import { openJob } from "./job.js";
 
-/** @import { Connection, Handlers } from "./connection.js" */
+/** @import { Handlers } from "./connection.js" */
 /** @import { Agent, Context, Execution } from "./host.js" */
 
 /**
@@ -14,12 +13,20 @@ const policyOf = (ctx, agent) => ctx.get("sandboxPolicy")?.resolve(agent ? { ses
  * @param {Context} ctx
  * @param {Agent} [agent]
  */
-export function sessionFacts(ctx, agent) {
-  const policy = policyOf(ctx, agent);
+export const sandboxMode = (ctx, agent) => policyOf(ctx, agent)?.mode ?? "unknown";
+
+/**
+ * Later hosts can move a session, as into a worktree, and move it back if its directory has been removed.
+ * @param {Context} ctx
+ * @param {Execution} exec
+ */
+export async function sessionFacts(ctx, { agent, signal }) {
+  const current = agent && (await ctx.get("workingDirectory")?.ensure(agent, signal));
   return {
     session: agent?.id ?? "default",
-    cwd: policy?.workspaceRoot ?? agent?.session.header.cwd ?? process.cwd(),
-    sandboxMode: policy?.mode ?? "unknown",
+    cwd: current ?? policyOf(ctx, agent)?.workspaceRoot ?? agent?.session.header.cwd ?? process.cwd(),
+    followCwd: true,
+    sandboxMode: sandboxMode(ctx, agent),
   };
 }
 
@@ -32,9 +39,8 @@ async function approve(ctx, { agent, name, callId, signal }, reason) {
   const approval = ctx.get("approval");
   if (!approval || !agent) return { outcome: "unavailable" };
   // Under this policy the host answers "rejected" without asking anyone.
-  if ((approval.overrideOf?.(agent.session) ?? approval.config?.policy) === "never") return { outcome: "disabled" };
-  const request = { agent, toolName: name, callId, reason, displayReason: { en: reason }, signal };
-  return { outcome: await approval.request(request) };
+  if ((approval.overrideOf(agent.session) ?? approval.config.policy) === "never") return { outcome: "disabled" };
+  return { outcome: await approval.request({ agent, toolName: name, callId, reason, signal }) };
 }
 
 /**
@@ -53,13 +59,11 @@ async function confine(ctx, { agent, signal }, argv) {
 /**
  * @param {Context} ctx
  * @param {Execution} exec
- * @param {Connection} connection
  * @returns {Handlers}
  */
-export function callHandlers(ctx, exec, connection) {
+export function callHandlers(ctx, exec) {
   return {
     approve: ({ reason }) => approve(ctx, exec, reason),
     confine: ({ argv }) => confine(ctx, exec, argv),
-    "job/open": ({ session, label }) => ({ job: openJob(ctx, connection, { agent: exec.agent, session, label }) }),
   };
 }

@@ -1,14 +1,17 @@
 // Registers a tool that the engine has mounted, with its guard and its skill.
 import { EngineStopped } from "./connection.js";
-import { unreadOutput } from "./job.js";
+import { HostJob, jobNamedBy } from "./job.js";
+import { contained } from "./listen.js";
 import { callHandlers, sessionFacts } from "./session.js";
 
+/** @import { Handlers } from "./connection.js" */
 /** @import { Engine } from "./engine.js" */
 /** @import { Context, Execution } from "./host.js" */
 
 const RESTARTED =
   "[pinsh: the engine had stopped and was restarted. Shell state, jobs and fix plans from before are gone.]";
-const AFTER_STOP = "The call may have run in part. The next call restarts the engine; pwsh works meanwhile.";
+const AFTER_STOP =
+  "The call may have run in part. The next call restarts the engine; if that fails, pwsh is listed again.";
 const OUTPUT_KEYWORDS = ["type", "required", "enum", "const", "description"];
 
 /**
@@ -33,24 +36,38 @@ function forHost(schema) {
  * @returns {Promise<{text: string, value: unknown}>}
  */
 async function call(ctx, engine, exec) {
+  const facts = await sessionFacts(ctx, exec);
   const connection = await engine.connect();
+  const notice = engine.serve(facts.session) ? `\n${RESTARTED}` : "";
   // The host's job_output and the engine's tools show the same jobs, and neither repeats what the other has shown.
-  const from = unreadOutput(connection, /** @type {any} */ (exec.arguments)?.job_id)?.start;
-  const params = { tool: exec.name, arguments: exec.arguments, from, ...sessionFacts(ctx, exec.agent) };
-  const notice = engine.serve(params.session) ? `\n${RESTARTED}` : "";
+  let job = jobNamedBy(engine, exec);
+  let release = job?.hold();
+  /** @type {Handlers} */
+  const handlers = {
+    ...callHandlers(ctx, exec),
+    "job/open": ({ session, label }) => {
+      job = new HostJob(ctx, connection, exec, { session, label });
+      release = job.hold();
+      engine.jobs.set(job.id, new WeakRef(job));
+      return { job: job.id };
+    },
+  };
   try {
-    const handlers = callHandlers(ctx, exec, connection);
+    const params = { tool: exec.name, arguments: exec.arguments, from: job?.unread.start, ...facts };
     const { text, value, cursor } = await connection.request("call", params, { signal: exec.signal, handlers });
-    if (cursor) await unreadOutput(connection, value.jobId)?.skipTo(cursor);
+    if (cursor) await job?.unread.skipTo(cursor);
     return { text: text + notice, value };
   } catch (error) {
     if (!(error instanceof Error) || exec.signal.aborted) throw error;
     throw new Error(error.message + (error instanceof EngineStopped ? `. ${AFTER_STOP}` : notice), { cause: error });
+  } finally {
+    release?.();
   }
 }
 
 /**
- * A guard is synchronous, so the engine's verdict is fetched in the step before it.
+ * A guard is synchronous, so the engine's verdict is fetched in the step before it. If there is none, the call goes on,
+ * and the engine makes the same test then.
  * @param {Context} ctx
  * @param {Engine} engine
  * @param {string} tool
@@ -58,15 +75,16 @@ async function call(ctx, engine, exec) {
 function registerGuard(ctx, engine, tool) {
   /** @type {WeakMap<Execution, string | undefined>} */
   const denials = new WeakMap();
+  const fetchVerdict = contained(ctx, async (/** @type {Execution} */ exec) => {
+    const connection = await engine.connect();
+    denials.set(exec, (await connection.request("guard", { tool, arguments: exec.arguments })).deny);
+  });
   /** @type {import("./host.js").Events["tools/pre-execute"]} */
-  const fetchVerdict = async (exec, next) => {
-    if (exec.name === tool) {
-      const connection = await engine.connect();
-      denials.set(exec, (await connection.request("guard", { tool, arguments: exec.arguments })).deny);
-    }
+  const beforeCall = async (exec, next) => {
+    if (exec?.name === tool) await fetchVerdict(exec);
     return next();
   };
-  ctx.on("tools/pre-execute", fetchVerdict, { prepend: true });
+  ctx.on("tools/pre-execute", beforeCall, { prepend: true });
   ctx.tools.guard((exec) => denials.get(exec));
 }
 

@@ -27,7 +27,7 @@ export const shellRow = (config) => ({
   config: { syncWithLiangShen: false, ...config },
 });
 
-export async function deploy({ plugin = PINSH_DSH_PLUGIN, profile = "headless", env } = {}) {
+export async function deploy({ plugin = PINSH_DSH_PLUGIN, profile = "headless", env, later = false } = {}) {
   // Not under /tmp, which the host's sandbox leaves writable or hides.
   const root = await mkdtemp("/var/tmp/pinsh-dsh-");
   const folders = Object.fromEntries(["home", "state", "temp", "workspace"].map((name) => [name, join(root, name)]));
@@ -38,6 +38,8 @@ export async function deploy({ plugin = PINSH_DSH_PLUGIN, profile = "headless", 
     ...folders,
     root,
     model,
+    /** Node's own arguments for the host. */
+    execArgv: later ? ["--import", new URL("later.mjs", import.meta.url).href] : [],
     installed: join(folders.state, "profiles", profile, "node_modules/dsh-pinsh"),
     options: {
       cwd: folders.workspace,
@@ -59,7 +61,8 @@ export async function deploy({ plugin = PINSH_DSH_PLUGIN, profile = "headless", 
         ...env,
       },
     },
-    dsh: (...args) => run(process.execPath, [DSH, ...args], { ...deployment.options, timeout: 120000 }),
+    dsh: (...args) =>
+      run(process.execPath, [...deployment.execArgv, DSH, ...args], { ...deployment.options, timeout: 120000 }),
 
     /** The host's arguments for a run with these patch rows. */
     async arguments(rows) {

@@ -54,6 +54,16 @@ export function apply(ctx) {
     cancel: (id) => agentOf(id).cancel({ kind: "user" }),
     dispose: (id) => handles.get(id).dispose(),
     setMode: (id, mode) => ctx.get("permissionPresets").set(agentOf(id).session, mode),
+    moveTo: (id, folder) => ctx.get("workingDirectory").set(agentOf(id), folder),
+    setApprovalPolicy: (id, policy) => ctx.get("approval").setPolicy(agentOf(id), policy),
+    breakService(service, method) {
+      const prototype = Object.getPrototypeOf(ctx.get(service));
+      const original = prototype[method];
+      prototype[method] = function (...args) {
+        if (new Error().stack.includes("/dsh-pinsh/")) throw new Error(`${method} has changed`);
+        return original.apply(this, args);
+      };
+    },
     execute,
     async time(id, name, args, count) {
       const times = [];

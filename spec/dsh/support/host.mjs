@@ -28,6 +28,10 @@ async function openSession(ask, deployment, mode, preset) {
     execute: (tool, args) => ask("execute", id, tool, args),
     time: (tool, args, count) => ask("time", id, tool, args, count),
     setMode: (name) => ask("setMode", id, name),
+    /** Only in the simulated later host. */
+    moveTo: (folder) => ask("moveTo", id, folder),
+    /** Whether the host asks the user ("ask") or rejects every request ("never"). */
+    setApprovalPolicy: (policy) => ask("setApprovalPolicy", id, policy),
     cancel: () => ask("cancel", id),
     dispose: () => ask("dispose", id),
   };
@@ -38,7 +42,7 @@ async function openSession(ask, deployment, mode, preset) {
 export async function startHost(deployment, rows) {
   const child = fork(DSH, await deployment.arguments([...DRIVEN, ...rows]), {
     ...deployment.options,
-    execArgv: [],
+    execArgv: deployment.execArgv,
     stdio: ["ignore", "ignore", "inherit", "ipc"],
   });
   const exited = once(child, "exit");
@@ -60,6 +64,8 @@ export async function startHost(deployment, rows) {
     session: (mode, preset) => openSession(ask, deployment, mode, preset),
     /** The lines that a row has logged. */
     log: (row) => ask("log", row),
+    /** Makes a method of one of the host's services throw when the plugin calls it. */
+    breakService: (service, method) => ask("breakService", service, method),
     unload: (row) => ask("unload", row),
     /** How approval prompts are answered from now on. With no outcome, nobody answers. */
     answerApprovals: (outcome) => ask("answerApprovals", outcome),

@@ -18,6 +18,7 @@ return function(server, params, request)
     arguments = params.arguments,
     session = params.session,
     cwd = path.resolve(params.cwd or "."),
+    follows_cwd = params.followCwd,
     sandbox_mode = params.sandboxMode or server.default_mode,
     cancel = request.cancel,
     max_text_bytes = server.max_text_bytes,

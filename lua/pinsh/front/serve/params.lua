@@ -27,10 +27,15 @@ return {
   }, "protocol"),
   list = object({}),
   mount = object({ tool = TEXT }, "tool"),
-  call = object(
-    { tool = TEXT, arguments = ARGUMENTS, session = SESSION, cwd = TEXT, sandboxMode = MODE, from = TEXT },
-    "tool"
-  ),
+  call = object({
+    tool = TEXT,
+    arguments = ARGUMENTS,
+    session = SESSION,
+    cwd = TEXT,
+    followCwd = { type = "boolean" },
+    sandboxMode = MODE,
+    from = TEXT,
+  }, "tool"),
   cancel = object({ id = {} }, "id"),
   dispose = object({ session = SESSION }),
   guard = object({ tool = TEXT, arguments = ARGUMENTS }, "tool"),
