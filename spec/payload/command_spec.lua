@@ -80,6 +80,15 @@ describe("pinsh payload", function()
       assert.same({}, fs.list(world.work))
     end)
 
+    it("refuses a bash that is older than 5.0, and names the upgrade", function()
+      local old = world.temp .. "/bash"
+      local image = fs.read("/bin/bash"):gsub("(@%(#%)Bash version )%d%.%d", "%14.4")
+      assert(fs.write(old, image, { mode = fs.PRIVATE_FOLDER }))
+      local result = pinsh("payload", "pin", old, "--payload", world.work)
+      expect_failure(result, 1, "and pinsh needs 5.0 or later. Upgrade bash")
+      assert.same({}, fs.list(world.work))
+    end)
+
     it("replaces nothing that it did not pin", function()
       local system = scratch.folder({ ["usr/bin/bash"] = "mine" })
       expect_failure(pinsh("payload", "pin", "/bin/bash", "--payload", system), 1, "left alone")

@@ -87,6 +87,32 @@ describe("pinsh payload pin #windows", function()
     assert.is_nil(fs.type(pinned))
   end)
 
+  it("refuses a bash that is older than 5.0, and prefers a smaller Git with a newer one", function()
+    local old = install_git(world.home .. "/Git", "cat.exe")
+    local image = fs.read(old .. "/usr/bin/sh.exe"):gsub("(@%(#%)Bash version )%d%.%d%.%d%d", "%14.4.23")
+    assert(fs.write(old .. "/usr/bin/sh.exe", image))
+    assert.matches("it is bash 4%.4%.23, and pinsh needs 5%.0 or later.*winget upgrade Git%.Git", pin().stderr)
+    assert.is_nil(fs.type(pinned))
+    expect_pinned_from(install_git(world.home .. "/Programs/Git"), pin())
+  end)
+
+  it("takes file with what it knows, and xxd", function()
+    local top = install_git(world.work .. "/Git")
+    assert(fs.make_folders(top .. "/usr/share/misc") and fs.write(top .. "/usr/share/misc/magic.mgc", "magic"))
+    for _, name in ipairs({ "file.exe", "xxd.exe" }) do
+      assert(fs.copy(SHIPPED .. "/usr/bin/cat.exe", top .. "/usr/bin/" .. name))
+    end
+    expect_pinned_from(top, pin(top))
+    assert.same({ "bash.exe", "file.exe", "msys-2.0.dll", "sh.exe", "xxd.exe" }, fs.list(pinned .. "/usr/bin"))
+    assert.equal("magic", fs.read(pinned .. "/usr/share/misc/magic.mgc"))
+  end)
+
+  it("is what the selftest names before there is a payload", function()
+    local row = program.run({ pinsh, "selftest" }).stdout:match("| FAIL [^\n]*")
+    expect.contains(row, "pinsh payload pin")
+    assert.not_matches("nstall pinsh again", row)
+  end)
+
   it("replaces nothing that it did not pin", function()
     local top = install_git(world.work .. "/Git")
     local downloads = scratch.folder({ ["checksums.sha256"] = ("a"):rep(64) .. "  thesis.pdf", ["thesis.pdf"] = "" })

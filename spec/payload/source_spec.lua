@@ -13,7 +13,7 @@ describe("the packaged payload", function()
 
   local function expect_refusal(code, ...)
     local refusal = world:prepare()
-    expect.refusal(refusal, code, system.platform == "win32" and "Install pinsh again" or "pinsh payload pin", ...)
+    expect.refusal(refusal, code, "pinsh payload pin", ...)
     expect.lacks(refusal.message, "\n")
     assert.is_nil(fs.type(world.state))
   end

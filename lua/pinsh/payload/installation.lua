@@ -67,13 +67,13 @@ local function places()
 end
 
 ---@param top string
----@return integer
-local function count_programs(top)
+---@return integer worth how many of the required programs it has; none count beside a bash that is too old
+local function worth(top)
   local count = 0
   for _, program in ipairs(rules.INVENTORY.required) do
     count = count + (rules.find_program(top, program) and 1 or 0)
   end
-  return count
+  return rules.find_old_bash(top) and 0 or count
 end
 
 ---The installation with the most of the required programs, so that an editor's MinGit on PATH hides no whole Git.
@@ -82,7 +82,7 @@ function installation.find()
   local best
   for _, place in ipairs(places()) do
     local top = path.is_absolute(place) and fs.type(place) and top_of(place)
-    if top and (not best or count_programs(top) > count_programs(best)) then
+    if top and (not best or worth(top) > worth(best)) then
       best = top
     end
   end

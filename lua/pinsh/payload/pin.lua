@@ -15,7 +15,7 @@ local LACKING = "%s lacks these programs, so the shell does too: %s. A whole Git
 ---@param options pinsh.EngineOptions
 ---@param given? string a bash, or on Windows a folder; by default the system's bash or the installed Git for Windows
 ---@return string origin what was pinned
-return function(options, given)
+local function pin(options, given)
   given = given and home.expand(given)
   if system.platform ~= "win32" then
     local bash = path.resolve(given or "/bin/bash")
@@ -30,3 +30,5 @@ return function(options, given)
   end
   return top
 end
+
+return pin

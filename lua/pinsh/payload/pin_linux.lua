@@ -7,6 +7,7 @@ local process = require("pinsh.process")
 local sha256 = require("pinsh.core.sha256")
 local source = require("pinsh.payload.source")
 local uv = require("luv")
+local version = require("pinsh.payload.version")
 
 ---@async
 ---@param bash string
@@ -21,6 +22,10 @@ local function read_bash(bash)
   if not bytes or bytes:sub(1, 2) == "#!" then
     problem = bytes and "it is a script, and what it starts would stay unpinned" or problem or "it is not bash"
     errors.raise("missing-binary", "%s cannot be pinned: %s. Name a bash, such as /bin/bash.", bash, problem)
+  end
+  local too_old = version.find_fault(assert(bytes))
+  if too_old then
+    errors.raise("PIN_FAILED", "%s cannot be pinned: %s. Upgrade bash, or name a newer one.", bash, too_old)
   end
   return assert(bytes)
 end

@@ -5,6 +5,7 @@ local fs = require("pinsh.fs")
 local imports = require("pinsh.payload.imports")
 local path = require("pinsh.path")
 local strings = require("pinsh.strings")
+local version = require("pinsh.payload.version")
 
 local rules = {}
 
@@ -20,12 +21,15 @@ rules.INVENTORY = {
     kill ln ls mkdir mktemp mv patch printf ps readlink realpath rm rmdir sed seq sh sha256sum sleep sort stat tail tar
     tee timeout touch tr true uname uniq wc which xargs]]),
   optional = strings.words([[
-    bunzip2 bzip2 cksum clear column cygwin-console-helper dd df diff3 dos2unix echo egrep expand fgrep fmt fold gawk
-    getopt gunzip hostname iconv id install join locale md5sum mkfifo mount nl nohup nproc numfmt od paste printenv pwd
-    sha1sum sha512sum shuf split start stty tac test tput truncate tty unix2dos unlink unxz unzip xz xzcat yes zcat]]),
+    bunzip2 bzip2 cksum clear column cygwin-console-helper dd df diff3 dos2unix echo egrep expand fgrep file fmt fold
+    gawk getopt gunzip hostname iconv id install join locale md5sum mkfifo mount nl nohup nproc numfmt od paste printenv
+    pwd sha1sum sha512sum shuf split start stty tac test tput truncate tty unix2dos unlink unxz unzip xxd xz xzcat yes
+    zcat]]),
 }
 
 rules.RUNTIME = "usr/bin/msys-2.0.dll"
+
+local UPGRADE = "Upgrade Git for Windows with `winget upgrade Git.Git`, or MSYS2 with `pacman -Syu`."
 
 -- Git for Windows has xz only as a native program, outside usr.
 local PREFIXES = { "usr", "ucrt64", "mingw64", "clangarm64" }
@@ -41,6 +45,9 @@ local KEPT = {
   -- awk -i inplace
   "usr/lib/gawk/inplace.dll",
   "usr/share/awk/inplace.awk",
+  -- What `file` knows
+  "usr/share/misc/magic.mgc",
+  -- tput and clear
   "usr/share/terminfo/64/dumb",
   "usr/share/terminfo/78/xterm",
   "usr/share/terminfo/78/xterm-256color",
@@ -68,6 +75,12 @@ function rules.find_program(top, program)
   end
   -- MinGit has bash under its other name only.
   return program == "bash" and rules.find_program(top, "sh") or nil
+end
+
+---@param top string
+---@return string? problem if its bash is too old
+function rules.find_old_bash(top)
+  return version.find_fault(fs.read(rules.find_program(top, "bash") or "") or "")
 end
 
 ---@param folder string
@@ -117,12 +130,16 @@ local function take_program(origins, top, program)
   return file ~= nil
 end
 
----Chooses the files of a payload. Raises PIN_FAILED when a program is damaged or lacks a library.
+---Chooses the files of a payload. Raises PIN_FAILED when bash is too old, or a program is damaged or lacks a library.
 ---@param top string a folder laid out as Git for Windows or MSYS2 is
 ---@param inventory pinsh.Inventory
 ---@return pinsh.Origins origins
 ---@return pinsh.Inventory lacking the programs that are not there
 function rules.choose(top, inventory)
+  local too_old = rules.find_old_bash(top)
+  if too_old then
+    errors.raise("PIN_FAILED", "The bash of %s cannot be pinned: %s. %s", top, too_old, UPGRADE)
+  end
   local origins, lacking = {}, { required = {}, optional = {} }
   for _, kind in ipairs({ "required", "optional" }) do
     for _, program in ipairs(inventory[kind]) do

@@ -11,8 +11,7 @@ local source = {}
 local TARGET = system.platform .. "-" .. system.arch
 local WINDOWS = system.platform == "win32"
 
-local WAY_ON = WINDOWS
-    and "Install pinsh again, or pin the bash of Git for Windows with `pinsh payload pin` (pinsh is %s/bin/pinsh.exe)."
+local PIN = WINDOWS and "Pin the bash of Git for Windows with `pinsh payload pin` (pinsh is %s/bin/pinsh.exe)."
   or "Pin this machine's bash with `pinsh payload pin /bin/bash` (pinsh is %s/bin/pinsh)."
 
 source.BASH = "usr/bin/bash" .. path.program_suffix
@@ -31,6 +30,12 @@ function source.personal_folder(state)
   return (state or home.folder()) .. "/win-bash/payload/" .. TARGET
 end
 
+---@param options pinsh.EngineOptions
+---@return string
+local function packaged_folder(options)
+  return options.root .. "/share/pinsh/payload/" .. TARGET
+end
+
 ---The payload's folder, whether or not it exists. `--payload` may name it or its parent.
 ---@param options pinsh.EngineOptions
 ---@return string
@@ -40,7 +45,7 @@ function source.folder(options)
     local itself = fs.type(given .. "/" .. manifest.FILE) or fs.type(given .. "/" .. source.BASH)
     return (itself or path.name(given) == TARGET) and given or given .. "/" .. TARGET
   end
-  local packaged = options.root .. "/share/pinsh/payload/" .. TARGET
+  local packaged = packaged_folder(options)
   -- The last is for a host that sets a home of its own, which the terminal that pinned did not have.
   for _, folder in ipairs({ source.personal_folder(), packaged, source.personal_folder(home.default_folder()) }) do
     if fs.type(folder) then
@@ -98,7 +103,9 @@ function source.verify(options)
   local folder = source.folder(options)
   local listed, refusal = examine(folder)
   if refusal then
-    errors.raise(refusal.code, "%s %s", refusal.message, WAY_ON:format(options.root))
+    local is_packaged = WINDOWS and folder == packaged_folder(options) and fs.type(folder)
+    local way_on = PIN:format(options.root) .. (is_packaged and " Or install pinsh again." or "")
+    errors.raise(refusal.code, "%s %s", refusal.message, way_on)
   end
   local folders = WINDOWS and { "tmp", "dev/shm" } or {}
   return { source = folder, manifest = assert(listed), program = source.BASH, folders = folders }
