@@ -30,7 +30,11 @@ endfunction()
 # Unpacks both archives as one installation. Where both have a file, MinGit's is kept.
 function(unpack_archives folder)
   # The rest of this archive is large, and has symbolic links that Windows may refuse to create.
-  file(ARCHIVE_EXTRACT INPUT "${ARCHIVES}/${FULL_ARCHIVE}" DESTINATION "${folder}" PATTERNS usr */bin */share/licenses)
+  file(ARCHIVE_EXTRACT INPUT "${ARCHIVES}/${FULL_ARCHIVE}" DESTINATION "${folder}"
+       PATTERNS usr */bin */share/licenses etc/package-versions.txt)
+  file(RENAME "${folder}/etc/package-versions.txt" "${folder}/full-package-versions.txt")
   file(REMOVE "${folder}/usr/bin/bash.exe") # MinGit may have its own only as sh.exe
   file(ARCHIVE_EXTRACT INPUT "${ARCHIVES}/${MINIMAL_ARCHIVE}" DESTINATION "${folder}")
+  # MinGit's list lacks the packages that only the full archive has, such as tar. The GPL asks for their source too.
+  file(RENAME "${folder}/full-package-versions.txt" "${folder}/etc/package-versions.txt")
 endfunction()

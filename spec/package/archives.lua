@@ -10,7 +10,7 @@ local archives = {}
 archives.msys2 = assert(env.get("MSYS2_FILES"), "run these specs with ./dev test package")
 
 local LAY_OUT = [[
-  mkdir -p minimal/{usr/bin,etc,mingw64/share/licenses/zlib} full/{usr/{lib,share},mingw64/bin,dev} archives
+  mkdir -p minimal/{usr/bin,etc,mingw64/share/licenses/zlib} full/{usr/{lib,share},etc,mingw64/bin,dev} archives
   cp -r "$MSYS2_FILES"/usr/{bin,libexec} full/usr
   cp -r "$MSYS2_FILES"/usr/lib/gawk full/usr/lib
   cp -r "$MSYS2_FILES"/usr/share/{licenses,awk} full/usr/share
@@ -26,11 +26,12 @@ local LAY_OUT = [[
   echo '#!/bin/sh' >full/usr/bin/egrep
   echo licence | tee minimal/LICENSE.txt >minimal/mingw64/share/licenses/zlib/LICENSE
   echo 'bash 5.2' >minimal/etc/package-versions.txt
+  printf '%s\n' 'bash 5.2' 'tar 1.35' >full/etc/package-versions.txt
 ]]
 
 local PACK = [[
   (cd minimal && cmake -E tar cf ../archives/minimal.zip --format=zip -- *)
-  tar -cf archives/full.tar.bz2 -I "bzip2 -1" -C full usr mingw64 dev
+  tar -cf archives/full.tar.bz2 -I "bzip2 -1" -C full usr etc mingw64 dev
 ]]
 
 local PINS = [[

@@ -73,6 +73,7 @@ describe("runtime/payload.cmake #package", function()
     }, listed)
     assert.equal(#listed + 1, #program.run({ "find", payload, "-type", "f", "-printf", "." }).stdout)
     assert.same({ "win32-x64" }, fs.list(out))
+    assert.equal("bash 5.2\ntar 1.35\n", fs.read(payload .. "/etc/package-versions.txt"))
   end)
 
   it("gives a bash that starts, and an awk that finds all of its libraries", function()
