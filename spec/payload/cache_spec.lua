@@ -95,6 +95,20 @@ describe("the choice of a cache", function()
     expect_isolated("programs may not run from there: AppLocker forbids the program")
   end)
 
+  it("asks the system only about a new copy, when the caller will come back after a failed start", function()
+    local asked = 0
+    scratch.replace(security, "may_start", function()
+      asked = asked + 1
+      return true
+    end)
+    local prepare = require("pinsh.payload").prepare
+    prepare(world.options, true)
+    prepare(world.options, true)
+    assert.equal(1, asked)
+    prepare(world.options)
+    assert.equal(2, asked)
+  end)
+
   it("asks the system about a program without running it", function()
     assert.is_true(security.may_start(require("spec.support.program").pinsh))
     assert.equal("ENOENT", select(3, security.may_start(world.work .. "/absent.exe")))

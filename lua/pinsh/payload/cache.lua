@@ -40,8 +40,9 @@ end
 
 ---@param tree pinsh.Tree
 ---@param root string
+---@param trust_copy? boolean
 ---@return string? reason why this root cannot be used
-local function try_root(tree, root)
+local function try_root(tree, root, trust_copy)
   local program = root .. "/" .. tree.program
   local fault = integrity.check_along(program)
   if fault then
@@ -51,6 +52,8 @@ local function try_root(tree, root)
   local outcome, problem = publish(tree, root)
   if not outcome then
     return problem
+  elseif outcome == "kept" and trust_copy then
+    return nil
   end
   fault = outcome == "built" and integrity.check_along(program) or nil
   return fault and fault.reason or find_ban(program)
@@ -59,13 +62,15 @@ end
 ---Raises `unsafe-integrity` when there is no place from which the program could write the workspace.
 ---@param tree pinsh.Tree already verified where it lies
 ---@param kind string the folder for such trees in a cache
+---@param trust_copy? boolean do not ask whether a copy that was already there may start. Asking creates a suspended
+---process and ends it, which takes time, and which antivirus may take for an attack.
 ---@return string root
 ---@return string[] warnings one line each
-function cache.place(tree, kind)
+function cache.place(tree, kind, trust_copy)
   local warnings = {}
   for _, folder in ipairs(cache.folders()) do
     local root = ("%s/%s/%s"):format(folder, kind, tree.manifest.key)
-    local reason = try_root(tree, root)
+    local reason = try_root(tree, root, trust_copy)
     if not reason then
       usage.sweep_beside(root)
       return root, warnings

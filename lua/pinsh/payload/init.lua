@@ -14,10 +14,11 @@ local payload = {}
 
 ---Raises a refusal, whose message is one line, unless there is a bash that is safe to start.
 ---@param options pinsh.EngineOptions
+---@param trust_copy? boolean as for cache.place. The caller comes back without it if bash then fails to start.
 ---@return pinsh.Payload
-function payload.prepare(options)
+function payload.prepare(options, trust_copy)
   local tree = source.verify(options)
-  local root, warnings = cache.place(tree, "runtime")
+  local root, warnings = cache.place(tree, "runtime", trust_copy)
   local bash = root .. "/" .. tree.program
   return { source = tree.source, root = root, bash = bash, key = tree.manifest.key, warnings = warnings }
 end
