@@ -13,15 +13,17 @@ usage: ./dev package [OPTION]...
   --url BASE         a mirror to download them from
   --pins FILE        other pins than runtime/payload/pins.cmake
   --without-payload  build the Windows packages without bash, for users who pin their own Git's
-SIGNING_CERTIFICATE (a PKCS #12 file), SIGNING_PASSWORD and SIGNING_TIMESTAMP_URL sign the Windows programs.
+  --linux-only       build the Linux archive, and an npm package with the Linux engine alone
+SIGNING_COMMAND, if set, is a bash command that signs the Windows program "$1" in place.
 USAGE
   exit 2
 }
 
-out=build/packages archives=$cache/git-for-windows url='' pins='' variant=''
+out=build/packages archives=$cache/git-for-windows url='' pins='' variant='' linux_only=false
 while (($# > 0)); do
   case $1:$# in
     --without-payload:*) variant=-no-payload ;;
+    --linux-only:*) linux_only=true ;;
     *:1) usage ;;
     --out:*) out=$2 && shift ;;
     --archives:*) archives=$2 && shift ;;
@@ -38,8 +40,13 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 umask 022
 
+progress() {
+  echo "package: [$SECONDS s] $*" >&2
+}
+
 # pack NAME FOLDER: packs a folder of the stage. The package gets its name only when it is whole.
 pack() {
+  progress "packing $1"
   if [[ $1 == *.zip ]]; then
     env -C "$stage" LC_ALL=C.UTF-8 cmake -E tar cf "$out/$1.part" --format=zip "$2"
   else
@@ -49,6 +56,24 @@ pack() {
   echo "$out/$1"
 }
 
+pack_windows() {
+  if [[ -z $variant ]]; then
+    progress "making the payload from the Git for Windows archives"
+    if ! cmake -DOUT="$stage/$windows/share/pinsh/payload" -DARCHIVES="$archives" -DURL="$url" -DPINS="$pins" \
+      -P runtime/payload.cmake >&2; then
+      echo "package: no payload could be made from the Git for Windows archives, so there is no Windows zip and no" \
+        "npm package. Give their folder with --archives DIR, or leave them out with --without-payload or --linux-only." >&2
+      exit 1
+    fi
+  fi
+  refuse_test_runtime "$stage"
+  progress "building for Windows, which takes a few minutes the first time"
+  install_windows "$stage/$windows"
+  sign_windows "$stage/$windows"
+  pack "$windows$variant.zip" "$windows"
+}
+
+progress "building for Linux"
 build
 version=$(build/pinsh --version)
 version=${version#pinsh }
@@ -59,21 +84,13 @@ windows=pinsh-$version-win32-x64
 install_linux "$stage/$linux"
 pack "$linux.tar.gz" "$linux"
 
-if [[ -z $variant ]]; then
-  if ! cmake -DOUT="$stage/$windows/share/pinsh/payload" -DARCHIVES="$archives" -DURL="$url" -DPINS="$pins" \
-    -P runtime/payload.cmake >&2; then
-    echo "package: no payload could be made from the Git for Windows archives, so there is no Windows zip and no npm" \
-      "package. Give their folder with --archives DIR, or ask for packages without bash with --without-payload." >&2
-    exit 1
-  fi
-fi
-refuse_test_runtime "$stage"
-install_windows "$stage/$windows"
-sign_windows "$stage/$windows"
-pack "$windows$variant.zip" "$windows"
-
 bash .ci/stage-dsh.sh "$top/build/pinsh" "$stage/package"
 cp PROVENANCE.md "$stage/package"
 copy_engine "$stage/$linux" "$stage/package/engine/$platform"
-copy_engine "$stage/$windows" "$stage/package/engine/win32-x64"
+if $linux_only; then
+  variant=-$platform
+else
+  pack_windows
+  copy_engine "$stage/$windows" "$stage/package/engine/win32-x64"
+fi
 pack "dsh-pinsh-$version$variant.tgz" package

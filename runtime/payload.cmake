@@ -36,7 +36,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/payload/archives.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/payload/compare.cmake")
 find_program(PINSH pinsh HINTS "${CMAKE_CURRENT_LIST_DIR}/../build/bin")
 if(NOT PINSH)
-  message(FATAL_ERROR "The builder needs pinsh. Build it with ./dev run --version, or name one with -DPINSH=FILE.")
+  message(FATAL_ERROR "The builder needs pinsh. Build it with ./dev build, or name one with -DPINSH=FILE.")
 endif()
 
 set(payload "${OUT}/win32-x64")

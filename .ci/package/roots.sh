@@ -29,16 +29,18 @@ install_windows() {
   cp -r "$dependencies/share/licenses/." "$1/licenses"
 }
 
-# sign_windows ROOT: signs our own programs, if there is a certificate. The payload stays as its makers built it.
+# sign_windows ROOT: signs our own programs, if there is a command for it. The payload stays as its makers built it.
+# It is a command because the key of a public certificate never leaves its token or its signing service.
 sign_windows() {
-  [[ -n ${SIGNING_CERTIFICATE-} ]] || return 0
-  need_packages osslsigncode
-  local file
-  printf %s "${SIGNING_PASSWORD-}" >"$stage/password" # the stage is private, and a command line is not
+  [[ -n ${SIGNING_COMMAND-} ]] || return 0
+  local file unsigned
   for file in "$1"/bin/*; do
-    quietly osslsigncode sign -pkcs12 "$SIGNING_CERTIFICATE" -readpass "$stage/password" -h sha256 -n pinsh \
-      ${SIGNING_TIMESTAMP_URL:+-ts "$SIGNING_TIMESTAMP_URL"} -in "$file" -out "$file.signed"
-    mv "$file.signed" "$file"
+    progress "signing ${file##*/}"
+    unsigned=$(sha256sum <"$file")
+    if ! bash -euo pipefail -c "$SIGNING_COMMAND" sign "$file" >&2 || [[ $(sha256sum <"$file") == "$unsigned" ]]; then
+      echo "package: SIGNING_COMMAND did not sign ${file##*/}. It must replace the file \"\$1\", and exit 0." >&2
+      return 1
+    fi
   done
 }
 

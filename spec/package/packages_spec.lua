@@ -61,11 +61,10 @@ describe("./dev package #package", function()
 
   local function sign_with_new_certificate()
     local folder = scratch.folder()
-    local script = [[
-      openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=spec -addext extendedKeyUsage=codeSigning -keyout key -out pem
-      openssl pkcs12 -export -inkey key -in pem -passout 'pass:a b' -out p12]]
-    succeed({ "bash", "-ec", script }, { cwd = folder })
-    scratch.env({ SIGNING_CERTIFICATE = folder .. "/p12", SIGNING_PASSWORD = "a b", SIGNING_TIMESTAMP_URL = false })
+    local script = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=spec -addext extendedKeyUsage=codeSigning"
+    succeed({ "bash", "-ec", script .. " -keyout key -out pem" }, { cwd = folder })
+    local sign = 'osslsigncode sign -certs "$KEYS/pem" -key "$KEYS/key" -in "$1" -out "$1.new" && mv "$1.new" "$1"'
+    scratch.env({ SIGNING_COMMAND = sign, KEYS = folder })
     return folder .. "/pem"
   end
 
@@ -180,6 +179,25 @@ describe("./dev package #package", function()
     assert.equal("pinsh " .. system.version .. "\n", seen.onArm)
   end)
 
+  it("builds for Linux alone, and says what it is doing", function()
+    local result = program.run({ program.checkout .. "/dev", "package", "--out", out, "--linux-only" })
+    assert.matches("building for Linux\n.*packing " .. LINUX:gsub("%p", "%%%0"), result.stderr)
+    assert.not_matches("Windows", result.stderr)
+    local tarball = ("%s-linux-%s.tgz"):format(NPM, system.arch)
+    assert.same({ tarball, LINUX .. ".tar.gz" }, fs.list(out))
+    succeed({ "npm", "install", "--global", "--offline", "--no-audit", "--prefix", place, out .. "/" .. tarball })
+    expect_usable(place .. "/bin/pinsh")
+    local testing = succeed({ place .. "/bin/pinsh", "paths", "testing" }):sub(1, -2)
+    assert.equal("file", fs.type(testing .. "/pinsh_busted.lua"))
+  end)
+
+  it("packs no program that the signing command has left unsigned", function()
+    scratch.env({ SIGNING_COMMAND = "true" })
+    local result = make_packages({ pins = "", folder = "" }, "--without-payload")
+    expect.contains(result.stderr, "SIGNING_COMMAND did not sign")
+    assert.same({ 1, { LINUX .. ".tar.gz" } }, { result.code, fs.list(out) })
+  end)
+
   it("refuses to pack the test-only runtime", function()
     local result = make_packages(archives.make({ change = 'cp "$TEST_PAYLOAD/usr/bin/msys-2.0.dll" minimal/usr/bin' }))
     assert.equal(1, result.code)
@@ -210,7 +228,7 @@ describe("./dev package #package", function()
   it("is not needed by a user who installs from a clone", function()
     local clone = scratch.folder()
     succeed({ "git", "clone", "--quiet", "file://" .. program.checkout, clone })
-    succeed({ clone .. "/dev", "run", "--version" })
+    succeed({ clone .. "/dev", "build" })
     succeed({ "cmake", "--install", clone .. "/build", "--prefix", place })
     assert.is_true(fs.remove(clone))
     expect_usable(place .. "/bin/pinsh")
