@@ -34,6 +34,17 @@ describe("pinsh selftest", function()
     assert.matches("| not run | Bash starts", result.stdout)
   end)
 
+  it("with --strict fails when a row was not run #linux", function()
+    scratch.world()
+    local folder = scratch.folder()
+    assert(fs.write(folder .. "/cat", "#!/bin/sh\nexec sleep 99", { mode = tonumber("755", 8) }))
+    scratch.env({ PATH = folder .. ":" .. os.getenv("PATH") })
+    assert.equal(0, program.run({ "pinsh", "selftest", "--seconds", "1" }).code)
+    local result = program.run({ "pinsh", "selftest", "--seconds", "1", "--strict" })
+    assert.matches(" 0 failed, [1-9]%d* not run", result.stdout)
+    assert.equal(1, result.code)
+  end)
+
   -- It shadows cat through PATH, which the Windows payload's own cat comes before.
   it("shows what a trial expected and what it got #linux", function()
     scratch.world()

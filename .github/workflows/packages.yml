@@ -19,41 +19,32 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 30
-    env:
-      SIGNS: ${{ secrets.SIGNING_CERTIFICATE != '' && github.ref_type == 'tag' }}
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory "$PWD"
-      - name: Provide the signing certificate
-        if: env.SIGNS == 'true'
+      - name: Build, and on a tag sign if there is a command for it
         env:
-          CERTIFICATE: ${{ secrets.SIGNING_CERTIFICATE }}
-        run: |
-          base64 --decode <<<"$CERTIFICATE" >"$RUNNER_TEMP/certificate.p12"
-          echo "SIGNING_CERTIFICATE=$RUNNER_TEMP/certificate.p12" >>"$GITHUB_ENV"
-      - name: Build, and sign if there is a certificate
-        env:
-          SIGNING_PASSWORD: ${{ env.SIGNS == 'true' && secrets.SIGNING_PASSWORD || '' }}
-          SIGNING_TIMESTAMP_URL: ${{ vars.SIGNING_TIMESTAMP_URL }}
+          SIGNING_COMMAND: ${{ github.ref_type == 'tag' && vars.SIGNING_COMMAND || '' }}
+          SIGNING_SECRET: ${{ github.ref_type == 'tag' && secrets.SIGNING_SECRET || '' }}
         run: |
           ./dev package --out dist
           ./dev package --out dist --without-payload
       - run: bash .ci/package/spec-kit.sh kit
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: { name: packages, path: dist }
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: { name: spec-kit, path: kit }
 
   windows:
     needs: packages
     runs-on: windows-latest
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with: { name: packages, path: dist }
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: { name: spec-kit, path: kit }
       - name: Unpack the zip
         run: |
@@ -63,7 +54,7 @@ jobs:
       # From here on PowerShell, so that nothing inherits the environment of the runner's own Git Bash.
       - name: The zip passes its selftest
         shell: pwsh
-        run: unpacked/bin/pinsh.exe selftest
+        run: unpacked/bin/pinsh.exe selftest --seconds 900 --strict
       - name: The specs pass on the zip's payload
         if: ${{ !cancelled() }}
         shell: pwsh
@@ -75,13 +66,13 @@ jobs:
           $PSNativeCommandUseErrorActionPreference = $true
           npm install --global (Get-Item dist/dsh-pinsh-*-no-payload.tgz).FullName
           pinsh payload pin
-          pinsh selftest
+          pinsh selftest --seconds 900 --strict
 
   native-build:
     runs-on: windows-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: msys2/setup-msys2@v2
         with:
           msystem: UCRT64
@@ -92,7 +83,7 @@ jobs:
         run: |
           $PSNativeCommandUseErrorActionPreference = $true
           build/bin/pinsh.exe payload pin
-          build/bin/pinsh.exe selftest
+          build/bin/pinsh.exe selftest --seconds 900 --strict
 
   release:
     if: github.ref_type == 'tag'
@@ -101,8 +92,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with: { name: packages, path: dist }
       - run: bash .ci/package/release.sh dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_REF_NAME"
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*

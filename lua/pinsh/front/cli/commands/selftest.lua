@@ -25,6 +25,7 @@ return {
     command:option("--seconds", "Stop after this long.", DEFAULT_SECONDS):convert(function(given)
       return given:find("^[1-9]%d?%d?%d?$") and tonumber(given) or nil, "--seconds must be from 1 to 9999"
     end)
+    command:flag("--strict", "Exit 1 also if a row was not run, as a release does.")
   end,
 
   ---@async
@@ -53,6 +54,6 @@ return {
     if too_slow then
       terminal.print("This machine was too slow for some rows. Try again when it is idle, or with --seconds 300.")
     end
-    return (counts.fail > 0 or stop.fired) and 1 or 0
+    return (counts.fail > 0 or stop.fired or args.strict and counts["not run"] > 0) and 1 or 0
   end,
 }
