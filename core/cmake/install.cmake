@@ -24,15 +24,19 @@ configure_file(core/cmake/pinsh.pc.in pinsh.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/pinsh.pc" DESTINATION lib/pkgconfig)
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/pinsh")
-set(checks "${PROJECT_BINARY_DIR}/share/pinsh/checks")
-if(CMAKE_HOST_WIN32)
-  # Windows lets only an administrator make a link.
-  add_custom_target(pinsh_checks ALL VERBATIM
-    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${checks}"
-    COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/checks" "${checks}")
-else()
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/checks" "${checks}" SYMBOLIC)
-endif()
+configure_file(lua/pinsh/doctor/report.schema.json share/pinsh/report.schema.json COPYONLY)
+foreach(source checks lua/types lua/testing)
+  cmake_path(GET source FILENAME name)
+  set(shared "${PROJECT_BINARY_DIR}/share/pinsh/${name}")
+  if(CMAKE_HOST_WIN32)
+    # Windows lets only an administrator make a link.
+    add_custom_target(pinsh_${name} ALL VERBATIM
+      COMMAND "${CMAKE_COMMAND}" -E rm -rf "${shared}"
+      COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/${source}" "${shared}")
+  else()
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${source}" "${shared}" SYMBOLIC)
+  endif()
+endforeach()
 if(NOT WIN32)
   file(CREATE_LINK bin/pinsh "${PROJECT_BINARY_DIR}/pinsh" SYMBOLIC)
   # The build folder gets this machine's bash. An install does not: its user pins their own.
