@@ -87,6 +87,26 @@ describe("the environment on Windows #windows", function()
     assert.equal("测22\n", bash:stdout('printf 测 >"$TMPDIR/a"; printf 2 >/tmp/b; ' .. read))
   end)
 
+  it("puts Git's launcher before a git that would not find its own tools", function()
+    local git = other_git()
+    for _, given in ipairs({ "@/ucrt64/bin", "@/MINGW64/bin/;@/cmd", "@/cmd;@/ucrt64/bin" }) do
+      scratch.env({ PATH = backslashed((given:gsub("@", git))) })
+      assert.equal(backslashed(git .. "/cmd"), environment.build("bash", {}).PATH:match("^[^;]*;([^;]*)"))
+    end
+  end)
+
+  it("keeps SHELL from other programs, unless shell.env sets it", function()
+    local command = "[[ $SHELL -ef $BASH ]]; echo $?; node -p process.env.SHELL; exit"
+    assert.equal("0\nundefined\n", bash:stdout(command))
+    assert.equal("0\nundefined\n", bash:stdout(command))
+    assert.equal("1\nmine\n", shell.open({ env = { SHELL = "mine" } }):stdout(command))
+  end)
+
+  it("lets Python print Chinese, and find its temp folder", function()
+    local script = "import os, tempfile; print(os.path.realpath(tempfile.gettempdir()))"
+    assert.matches("测试 user.*tmp\r?\n$", bash:stdout(("python -c '%s'"):format(script)))
+  end)
+
   it("keeps another MSYS off PATH, and says how to run its programs with their own root", function()
     local git = other_git()
     scratch.env({ PATH = backslashed(("%s/mingw64/bin;%s/usr/bin/;C:/windows/system32"):format(git, git)) })

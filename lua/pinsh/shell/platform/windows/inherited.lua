@@ -43,31 +43,31 @@ function inherited.msys_root(folder)
   return root and fs.type(folder .. "/msys-2.0.dll") and root or nil
 end
 
----@param entries string[] of PATH, changed in place
----@param root string of a Git whose usr\bin is off PATH
-local function put_launcher_first(entries, root)
-  -- Git\cmd\git.exe gives git its own ssh, gpg and perl again. The git.exe of Git\mingw64\bin does not.
-  local launchers, prefix = root .. "\\cmd", search_path.identity(root .. "\\")
-  for index, entry in ipairs(fs.type(launchers .. "\\git.exe") and entries or {}) do
-    local folder = search_path.identity(search_path.folder(entry) or "")
-    if folder:sub(1, #prefix) == prefix then
-      if folder ~= search_path.identity(launchers) then
-        table.insert(entries, index, launchers)
-      end
-      return
-    end
-  end
+-- The folders of Git for Windows that hold its programs. Which of the first four it has depends on its build.
+local GIT_PREFIXES = strings.set("mingw64 ucrt64 clangarm64 mingw32 usr")
+
+---Git\cmd\git.exe puts Git's own ssh, gpg and perl on its PATH. With MSYSTEM set, Git\ucrt64\bin\git.exe does not.
+---@param folder string
+---@return string? launchers the `cmd` folder, if this is a `bin` of Git for Windows
+local function git_launchers(folder)
+  local root, prefix = folder:match("^(.*)\\([^\\]+)\\[Bb][Ii][Nn]$")
+  return root and GIT_PREFIXES[prefix:lower()] and fs.type(root .. "\\cmd\\git.exe") and root .. "\\cmd" or nil
 end
 
 ---@param given? string the host's PATH
 ---@param saved? string
 ---@return string path the host's, then the saved folders that it lacks, without other MSYS installations
 local function whole_path(given, saved)
-  local entries, roots, seen = {}, {}, {}
+  local entries, seen = {}, {}
   local function add(entry)
     local folder = search_path.folder(entry)
-    local root = folder and inherited.msys_root(folder)
-    table.insert(root and roots or entries, root or entry)
+    local launchers = folder and git_launchers(folder)
+    if launchers and not seen[search_path.identity(launchers)] then
+      add(launchers)
+    end
+    if not (folder and inherited.msys_root(folder)) then
+      table.insert(entries, entry)
+    end
     seen[search_path.identity(folder or "")] = true
   end
   for entry in (given or ""):gmatch("[^;]+") do
@@ -77,9 +77,6 @@ local function whole_path(given, saved)
     if not seen[search_path.identity(folder)] then
       add(folder)
     end
-  end
-  for _, root in ipairs(roots) do
-    put_launcher_first(entries, root)
   end
   return table.concat(entries, ";")
 end

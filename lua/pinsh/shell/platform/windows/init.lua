@@ -36,6 +36,8 @@ local function setup(folder, cwd, terminal)
     -- Here and not in the environment, where MSYS would turn them from C:/x to a form that only bash knows.
     ("export TMPDIR=${TMPDIR-%s}"):format(quote(folder.tmp)),
     ("[[ $TMP -ef %s ]] && TMP=%s; [[ $TEMP -ef $TMP ]] && TEMP=$TMP"):format(quote(temp_root), quote(temp_root)),
+    -- Git's ssh would run a ProxyCommand in our bash, and most variables get lost between two MSYS runtimes.
+    "[[ $SHELL -ef $BASH ]] && export -n SHELL",
   }
   if terminal then
     -- The first process of an MSYS that is older than its Windows prints a warning.
