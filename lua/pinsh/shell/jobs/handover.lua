@@ -28,7 +28,7 @@ end
 function handover.attempt(context, running, yield)
   local call, notices = running.call, running.notices
   local output = piped.new(running.exchange.streams, running)
-  local waited = waiting.wait({ output = output, ended = running.exchange.done }, call, yield.ms)
+  local waited = waiting.wait({ output = output, pipes = running.pipes, ended = running.exchange.done }, call, yield.ms)
   if not running.shell:is_running() or call.cancel.fired or yield.only_if_seen and not waited.seen then
     if waited.text then
       table.insert(notices, waiting.verdict(waited))

@@ -1,6 +1,7 @@
 -- A job: a command that runs with no time limit, in a bash of its own or in one that a call has handed over.
 local async = require("pinsh.async")
 local bash = require("pinsh.shell.bash")
+local ending = require("pinsh.shell.jobs.ending")
 local errors = require("pinsh.errors")
 local waiting = require("pinsh.shell.jobs.waiting")
 
@@ -9,11 +10,7 @@ local job = {}
 -- A host's waiting read is answered no more often than this, however fast the job writes.
 local PACE_MS = 50
 
-local FAILURE_BYTES = 2000
-
 local LEFT_RUNNING = "%s has left processes running in the background. %s ends them."
-local HUNG_UP =
-  "A terminal closes with its command, and that ends what `&` started on it. Leave out the `&` to keep it."
 
 ---How much of a job's output a reader has had.
 ---@alias pinsh.Cursor { stdout: integer, stderr: integer }
@@ -53,12 +50,11 @@ local HUNG_UP =
 ---@field package output pinsh.JobOutput
 ---@field package config pinsh.ShellConfig
 ---@field package survivors pinsh.Survivors
----@field package status "running"|"completed"|"killed"
----@field package exit_code? integer
----@field package notices string[] on how it ended
----@field package cursor? pinsh.Cursor how far the tools have shown its output
+---@field package ending? pinsh.JobEnding
 ---@field package end_told? boolean some reader knows that it has ended
----@field package killed? boolean
+---@field package killed? string[] once it is being killed, the notices on what its filters were hiding
+---@field package cursor? pinsh.Cursor how far the tools have shown its output
+---@field package hidden_shown? string what they last said of the output that its filters hide
 local Job = {}
 Job.__index = Job
 
@@ -66,25 +62,14 @@ Job.__index = Job
 ---@return pinsh.Job
 function job.new(parts)
   local self = setmetatable(parts, Job) --[[@as pinsh.Job]]
-  self.status, self.ended, self.notices = "running", async.event(), {}
   local run = parts.run
   self.cwd, self.request, self.encoding = run.cwd, run.request, run.call.arguments.encoding
-  self.is_hosts = run.call.open_job ~= nil
+  self.ended, self.is_hosts = async.event(), run.call.open_job ~= nil
   self.shell:keep_background()
   return self
 end
 
 -- Its life
-
----@param script pinsh.Script
----@return boolean leaves it has an `&`, and no `wait` or `kill` after that
-local function leaves_background(script)
-  local leaves = false
-  for _, command in ipairs(script.commands) do
-    leaves = command.background or leaves and command.name ~= "wait" and command.name ~= "kill"
-  end
-  return leaves
-end
 
 ---Waits for the command to end, and then ends the shell and the job.
 ---@private
@@ -93,18 +78,30 @@ function Job:run_to_end()
   local shell, exchange, run = self.shell, self.shell:current_exchange(), assert(self.run)
   exchange.done:wait()
   local reported = exchange.report and exchange.report.status
-  local ending = shell:stop(reported or bash.KILLED)
+  local code = shell:stop(reported or bash.KILLED).code
   self.output:finish()
-  local code = self.killed and bash.KILLED or reported or ending.code
-  if not self.killed then
-    run.review(self.notices, { streams = self.output.streams, exit_code = code, cwd = run.cwd })
-    if self.output.type and leaves_background(run.request.script) and not self:pids()[1] then
-      table.insert(self.notices, HUNG_UP)
-    end
+  local ended = self.killed and ending.killed(self.killed)
+    or ending.completed(run, self.output, reported or code, exchange.report)
+  if self.output.type and not self.killed and not self:pids()[1] then
+    table.insert(ended.notices, ending.hangup(run.request.script))
+  end
+  if run.pipes then
+    run.pipes:close()
   end
   self.survivors:adopt(shell)
-  self.status, self.exit_code, self.run = self.killed and "killed" or "completed", code, nil
+  self.ending, self.run = ended, nil
   self.ended:fire()
+end
+
+---@private
+---@async
+---@return string[] notices with what the filters of its running pipelines have been given, as `tail` shows nothing yet
+function Job:hidden_output()
+  local notices = {}
+  if self.run and self.run.pipes and self.shell:is_running() then
+    self.run.pipes:report_progress(notices, self.output:whole_streams())
+  end
+  return notices
 end
 
 ---Takes charge of the shell.
@@ -122,8 +119,9 @@ end
 ---@async
 ---@return boolean ended_leftovers the command had ended, and had left processes
 function Job:kill()
+  local hidden = self:hidden_output()
   if self.shell:is_running() then
-    self.killed = true
+    self.killed = hidden
     self.shell:stop(bash.KILLED)
   end
   self.ended:wait()
@@ -156,8 +154,12 @@ end
 ---@param ms integer
 ---@return pinsh.Waited
 function Job:wait(call, ms)
-  local waited =
-    waiting.wait({ output = self.output, cursor = call.read_from or self.cursor, ended = self.ended }, call, ms)
+  local waited = waiting.wait({
+    output = self.output,
+    pipes = self.run and self.run.pipes,
+    cursor = call.read_from or self.cursor,
+    ended = self.ended,
+  }, call, ms)
   if waited.seen and not self.shell:is_running() then
     self.ended:wait(nil, call.cancel)
   end
@@ -188,60 +190,36 @@ end
 
 -- What readers are told
 
----@private
----@return boolean? failed nil unless it has ended by itself
-function Job:has_failed()
-  if self.status == "completed" then
-    return self.exit_code ~= 0
-  end
-end
-
 ---@return string
 function Job:summary()
-  if self.status ~= "completed" then
-    return self.status
-  end
-  return ("%s, exit code %d"):format(self:has_failed() and "failed" or "completed", self.exit_code)
+  return self.ending and ending.summary(self.ending) or "running"
 end
 
 ---@private
 ---@return boolean
 function Job:has_leftovers()
-  return self.status == "completed" and self:pids()[1] ~= nil
+  return self.ending ~= nil and not self.killed and self:pids()[1] ~= nil
 end
 
 ---@private
 ---@param notices string[] gets those on how it ended
 ---@return string[] notices
 function Job:add_notices(notices)
-  table.move(self.notices, 1, #self.notices, #notices + 1, notices)
+  if self.ending then
+    table.move(self.ending.notices, 1, #self.ending.notices, #notices + 1, notices)
+  end
   if self:has_leftovers() then
     table.insert(notices, LEFT_RUNNING:format(self.id, self.is_hosts and "`reset`" or "job_kill"))
   end
   return notices
 end
 
----@private
----@return string text the lines that show how it failed, each after a line feed
-function Job:failure_lines()
-  local failure, written, text = require("pinsh.shell.output.failure"), {}, ""
-  for _, stream in ipairs(self.output:whole_streams()) do
-    if stream.capture:sizes() > 0 then
-      table.insert(written, stream)
-    end
-  end
-  for _, stream in ipairs(written) do
-    local options = { config = self.config, bytes = FAILURE_BYTES // #written, encoding = self.encoding }
-    local lines = failure.text(stream, options)
-    text = lines and ("%s\n%s%s"):format(text, stream.name == "stderr" and "[stderr]\n" or "", lines) or text
-  end
-  return text
-end
-
 ---@param value table
 ---@return table value with the fields that tell of this job
 function Job:describe(value)
-  value.jobId, value.label, value.status, value.exitCode = self.id, self.label, self.status, self.exit_code
+  local ended = self.ending or { status = "running" }
+  value.jobId, value.label = self.id, self.label
+  value.status, value.exitCode, value.pipeStatus = ended.status, ended.exit_code, ended.pipe_status
   return value
 end
 
@@ -258,37 +236,27 @@ end
 ---Adds notices if the job has ended and no reader knows yet.
 ---@param notices string[]
 function Job:mention_end(notices)
-  if not self.ended.fired or self.end_told then
-    return
+  if self.ending and not self.end_told then
+    self:mark_told()
+    local sentence = ending.unobserved(self.ending, self.output:whole_streams(), self.config, self.encoding)
+    table.insert(notices, ("%s (`%s`) %s"):format(self.id, self.label, sentence))
+    self:add_notices(notices)
   end
-  self:mark_told()
-  local name = ("%s (`%s`)"):format(self.id, self.label)
-  if self:has_failed() then
-    local lines = self:failure_lines()
-    local output = lines == "" and ", and no output." or ". From its output, which job_output has:" .. lines
-    table.insert(notices, ("%s has failed with exit code %d%s"):format(name, self.exit_code, output))
-  else
-    table.insert(notices, ("%s has ended: %s."):format(name, self:summary()))
-  end
-  self:add_notices(notices)
-end
-
----@param cursor pinsh.Cursor
----@return boolean news a read from there would show something
-function Job:has_news(cursor)
-  return self.output:has_news(cursor)
 end
 
 ---Reads the output after `cursor`. Nothing is used up: the same cursor can be read again.
+---@private
 ---@param cursor? pinsh.Cursor
----@param rendering { max_text_bytes?: integer, max_text_lines?: integer, status?: string, notices?: string[] }
+---@param rendering table with `notices`, and any of the limits and the status of a pinsh.Rendering
 ---@return pinsh.Result
 ---@return pinsh.Cursor cursor for the next read
 function Job:read(cursor, rendering)
-  local what = rendering --[[@as pinsh.Rendering]]
-  what.config, what.request, what.failed = self.config, self.request, self:has_failed()
-  what.notices = self:add_notices(what.notices or {})
-  return self.output:read(cursor, what)
+  rendering.config, rendering.request = self.config, self.request
+  if self.ending then
+    rendering.failed, rendering.hidden_output = self.ending.failed, self.ending.hidden_output
+  end
+  self:add_notices(rendering.notices)
+  return self.output:read(cursor, rendering)
 end
 
 ---@class pinsh.JobReading
@@ -309,31 +277,37 @@ end
 function Job:read_for_host(reading)
   local from, looked_at = reading.from, nil
   while reading.wait_past and not self.ended:wait(PACE_MS, reading.cancel) and not reading.cancel.fired do
-    if self:progress() ~= looked_at and self:has_news(reading.wait_past) then
+    if self:progress() ~= looked_at and self.output:has_news(reading.wait_past) then
       break
     end
     looked_at = self:progress()
   end
-  local result, cursor = self:read(from, { max_text_bytes = reading.max_text_bytes })
+  local result, cursor = self:read(from, { max_text_bytes = reading.max_text_bytes, notices = {} })
   local has_notices = not self.end_told and self:add_notices({})[1] ~= nil
   local is_new = has_notices or cursor.stdout > from.stdout or cursor.stderr > from.stderr
   self:mark_told()
-  return { text = is_new and result.text or "", cursor = cursor, status = self.status, exit_code = self.exit_code }
+  local state = self:describe({})
+  return { text = is_new and result.text or "", cursor = cursor, status = state.status, exit_code = state.exitCode }
 end
 
 ---A tool's answer: the output that no tool has shown yet, and how the job stands.
+---@async
 ---@param call pinsh.Call
 ---@param waited pinsh.Waited
 ---@param notices string[]
 ---@return pinsh.Result
 function Job:answer(call, waited, notices)
+  local hidden = self:hidden_output()
+  if table.concat(hidden) ~= self.hidden_shown then
+    table.move(hidden, 1, #hidden, #notices + 1, notices)
+  end
+  if self.ending and not call.cancel.fired then
+    self.survivors:report(notices) -- what it has left running writes there
+  end
   local wants_input = waited.wants_input and not self.ended.fired or self.output:wants_input()
   local status = { self.id .. ": " .. self:summary() }
   if wants_input then
     table.insert(status, "waiting for job_input")
-  end
-  if self.ended.fired and not call.cancel.fired then
-    self.survivors:report(notices) -- what it has left running writes there
   end
   if waited.text then
     table.insert(status, waiting.verdict(waited))
@@ -343,10 +317,11 @@ function Job:answer(call, waited, notices)
     max_text_lines = call.max_text_lines,
     status = table.concat(status, ", "),
     notices = notices,
+    hidden_output = hidden[1] ~= nil,
   })
   -- The answer to a cancelled call is never seen, so its output stays unread.
   if not call.cancel.fired then
-    self.cursor, result.cursor = cursor, cursor
+    self.cursor, self.hidden_shown, result.cursor = cursor, table.concat(hidden), cursor
     self:mark_told()
   end
   self:describe(result.value).waitingForInput = wants_input

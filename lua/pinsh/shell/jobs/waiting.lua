@@ -17,6 +17,7 @@ local AFTER_TEXT_MS = 250
 
 ---@class pinsh.Awaited
 ---@field output pinsh.JobOutput
+---@field pipes? pinsh.Pipes what its filters hide counts too
 ---@field cursor? pinsh.Cursor where the output that has not been read starts
 ---@field ended pinsh.Event
 
@@ -39,12 +40,14 @@ function waiting.wait(command, call, ms)
     return { wants_input = output:wait(command.ended, ms, call.cancel) }
   end
   local waited, woken = { text = text }, async.event()
-  local _ <close> = output:watch(text, command.cursor, function()
+  local function on_seen()
     waited.seen = true
     async.after(0, function() -- a terminal calls this while it takes output
       woken:fire()
     end)
-  end)
+  end
+  local _ <close> = output:watch(text, command.cursor, on_seen)
+  local _ <close> = command.pipes and command.pipes:watch(text, on_seen)
   local _ <close> = command.ended:on(function()
     woken:fire()
   end)
