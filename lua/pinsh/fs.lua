@@ -273,6 +273,14 @@ function fs.chmod(name, mode)
   return uv.fs_chmod(reachable(name), mode)
 end
 
+---Windows has no such owner, and there it does nothing.
+---@param name string
+---@param owner { uid: integer, gid: integer }
+---@return boolean? ok, string? problem, string? code
+function fs.chown(name, owner)
+  return uv.fs_chown(reachable(name), owner.uid, owner.gid)
+end
+
 ---Sets the time of the last change to now.
 ---@param name string
 ---@return boolean? ok, string? problem, string? code
