@@ -59,7 +59,7 @@ local syntax = { MAX_DEPTH = 64 }
 ---@field at integer
 ---@field script pinsh.Script
 ---@field depth integer
----@field lookahead { bytes: integer } how much more may be read twice
+---@field reread { bytes: integer, limit: integer } how much may have been read twice
 ---@field documents pinsh.Redirection[] the here-documents that begin on the next line
 ---@field substitutions integer how many `$(` are open
 local Reader = {}
@@ -125,7 +125,7 @@ end
 ---@param method function
 function Reader:nested_text(source, method, ...)
   local inner = { source = source, at = 1, documents = {}, substitutions = 0 }
-  inner.script, inner.depth, inner.lookahead = self.script, self.depth, self.lookahead
+  inner.script, inner.depth, inner.reread = self.script, self.depth, self.reread
   setmetatable(inner, Reader):nested(method, ...)
 end
 
@@ -217,31 +217,28 @@ function Reader:bracketed(opener, closer, quoted)
   end
 end
 
----Whether the `((` here begins arithmetic. It is two subshells if its inner bracket closes alone, as in `((a); b)`.
----@return boolean
-function Reader:sees_arithmetic()
-  if not self:sees("^%(%(") then
+---Reads the arithmetic that begins here, if any does. `((a); b)` is two subshells, which shows only when its inner
+---bracket closes alone, so what was read by then is taken back.
+---@return boolean found
+function Reader:arithmetic()
+  local script, start, was_complete = self.script, self.at, self.script.complete
+  local commands, pipelines = self:mark()
+  if not self:take("^%(%(") then
     return false
   end
-  local at, open = self.at + 2, 1
-  while open > 0 and at <= #self.source do
-    local character, after = self.source:match("^[^()'\"\\]*(.?)()", at)
-    if character == "'" or character == '"' then
-      after = self.source:match("^[^" .. character .. "]*.?()", after)
-    end
-    at = character == "\\" and after + 1 or after
-    open = open + (character == "(" and 1 or character == ")" and -1 or 0)
-  end
-  self.lookahead.bytes = self.lookahead.bytes - (at - self.at)
-  if self.lookahead.bytes < 0 then
-    self:give_up()
-  end
-  return self.source:sub(at, at) == ")"
-end
-
-function Reader:arithmetic()
-  self:take("^%(")
   self:nested(self.bracketed, "(", ")")
+  self.reread.bytes = self.reread.bytes + self.at - start
+  if self.at > #self.source or self:sees("^%)") then
+    self:expect(self:take("^%)"))
+    return true
+  elseif self.reread.bytes > self.reread.limit then
+    self:give_up()
+    return true
+  end
+  table.move({}, 1, #script.commands - commands, commands + 1, script.commands)
+  table.move({}, 1, #script.pipelines - pipelines, pipelines + 1, script.pipelines)
+  self.at, script.complete = start, was_complete
+  return false
 end
 
 ---Reads what follows `$'`.
@@ -275,8 +272,8 @@ function Reader:parameter(quoted)
   local name = self:take("^[%a_][%w_]*") or self:take("^{([%a_][%w_]*)}")
   if name then
     return "\0" .. name .. "\0"
-  elseif self:sees_arithmetic() then
-    self:arithmetic()
+  elseif self:arithmetic() then
+    return UNKNOWN
   elseif self:sees("^%(") then
     local is_pwd = self:sees("^%(pwd%)")
     self:take("^%(")
@@ -597,9 +594,7 @@ COMPOUND["until"] = COMPOUND["while"]
 
 COMPOUND["for"] = function(self, keyword)
   self:skip_blanks()
-  if self:sees_arithmetic() then
-    self:arithmetic()
-  else
+  if not self:arithmetic() then
     local words = { self:expect(self:word()) }
     self:skip_lines()
     local word = self:sees("^in%f[ \t\n;]") and self:word()
@@ -675,13 +670,11 @@ end
 ---@return boolean found
 function Reader:compound_command()
   local token, after = self:token()
-  if token == "(" and self:sees_arithmetic() then
-    self:arithmetic()
-  elseif COMPOUND[token] then
-    self.at = math.max(self.at, after or 0)
-    self:nested(COMPOUND[token], token)
-  else
+  if not COMPOUND[token] then
     return false
+  elseif not self:arithmetic() then
+    self.at = assert(after)
+    self:nested(COMPOUND[token], token)
   end
   local command = new_command()
   repeat
@@ -810,7 +803,7 @@ end
 function syntax.read(text)
   local script = { commands = {}, pipelines = {}, coprocesses = {}, complete = true }
   local reader = { source = text, at = 1, script = script, depth = 0, documents = {}, substitutions = 0 }
-  reader.lookahead = { bytes = syntax.MAX_DEPTH * #text }
+  reader.reread = { bytes = 0, limit = syntax.MAX_DEPTH * #text }
   setmetatable(reader, Reader):list()
   return script
 end
