@@ -143,12 +143,12 @@ end
 ---@param run pinsh.Run
 ---@return pinsh.Outcome
 local function execute(context, shell, run)
-  local limit, yield_ms = limits.of_call(context.config, context.jobs ~= nil, run.call, run.notices)
+  local limit, yield = limits.of_call(context.config, context.jobs ~= nil, run.call, run.notices)
   local running = send(context, shell, run)
   local _ <close> = report_progress(run.call, running.exchange.streams)
   uv.update_time()
   local deadline = uv.now() + limit
-  local outcome = yield_ms and handover.attempt(context, running, yield_ms)
+  local outcome = yield and handover.attempt(context, running, yield)
   if outcome then
     return outcome
   end

@@ -58,7 +58,7 @@ function session.new(setting, cwd)
   end)
   local setup =
     { program = setting.program, helper = setting.helper, config = config, folder = self.folder, spills = files }
-  self.setup, self.workspace, self.survivors = setup, cwd, survivors.new()
+  self.setup, self.workspace, self.survivors = setup, cwd, survivors.new(config)
   self.jobs = jobs.new(setup, files, self.survivors)
   self.supervisor = supervisor.new({
     setup = setup,
