@@ -9,7 +9,6 @@ local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local git = require("pinsh.doctor.facts.git")
 local glob = require("pinsh.glob")
-local hints = require("pinsh.shell.rules.hints")
 local imports = require("pinsh.payload.imports")
 local json = require("pinsh.json")
 local jsonrpc = require("pinsh.front.transport.jsonrpc")
@@ -17,7 +16,6 @@ local manifest = require("pinsh.payload.manifest")
 local npm = require("pinsh.doctor.facts.npm")
 local recording = require("pinsh.doctor.probe.recording")
 local redact = require("pinsh.doctor.probe.redact")
-local programs = require("pinsh.shell.rules.programs")
 local render = require("pinsh.shell.output.result")
 local restore = require("pinsh.shell.state.restore")
 local same = require("luassert").same
@@ -28,7 +26,7 @@ local stream = require("pinsh.shell.output.stream")
 local syntax = require("pinsh.shell.syntax")
 local wire = require("pinsh.script.wire")
 local words = require("pinsh.strings").words
-local written_machine = require("spec.support.written_machine")
+local written_call = require("spec.support.written_call")
 
 local parsers = {}
 
@@ -268,7 +266,7 @@ parsers["redaction"] = {
   end),
 }
 
-parsers["bash, as the Windows hints read it"] = {
+parsers["bash, as the rules read it"] = {
   samples = {
     "cd C:\\x && FOO=/a:/b cmd /c dir \"$HOME/${X:-y}\" $'a\\'b' >nul 2>&1 | tee /tmp/x\nbash: cmd: command not found",
     'cat <<-E >f; a=(1 2) env -i docker run -v $(pwd):/w `x` $((1 << 2)) # c\n\tbody\nE\npowershell -c "$_ $env:A"',
@@ -276,17 +274,15 @@ parsers["bash, as the Windows hints read it"] = {
   },
   words = words([[$ $( ${ ( ) } ` ' " \ << <<- < > | & ; # ~ = / // : unset export]]),
   start = always(function(input)
-    local commands = programs.of(syntax.read(input))
+    local commands = syntax.read(input).commands
     for _, command in ipairs(commands) do
       for _, word in ipairs(syntax.words(command)) do
         assert(command.substituted or input:find(word.raw, 1, true), "a word is not in the command")
       end
     end
     local output = select(2, halves(input))
-    local call =
-      { command = input, commands = commands, stdout = output, stderr = output, exit_code = #input % 2 * 127 }
-    call.machine = written_machine({})
-    hints.find(call)
+    written_call.decision(input)
+    written_call.hints(input, { stdout = output, stderr = output, exit_code = #input % 2 * 127 })
   end),
 }
 

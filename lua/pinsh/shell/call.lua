@@ -36,6 +36,7 @@ local LOOK_AHEAD_MS = 1500
 ---@field cwd string where it starts
 ---@field state pinsh.StateView
 ---@field notices string[] for its result
+---@field case pinsh.Case what the rules know of it
 ---@field review pinsh.Review
 ---@field pipes? pinsh.Pipes if it has pipelines
 

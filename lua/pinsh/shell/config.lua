@@ -13,6 +13,8 @@
 ---@field description? string
 ---@field startup? string
 ---@field yieldMs? integer
+---@field rules? string[]
+---@field disable? string[]
 ---@field env? pinsh.EnvConfig
 ---@field secrets? boolean|string[]
 ---@field rescue boolean
@@ -46,6 +48,8 @@ return {
     replacePwsh = on_by_default("Hide the host's pwsh tool from sessions that win_bash serves."),
     yieldMs = integer(nil, 1, 3600000, "After this long, a call that gives no timeoutMs goes on as a job."),
     startup = { type = "string", description = "Bash that runs once in each clean shell." },
+    rules = { type = "array", items = { type = "string" }, description = "More folders of rules. A later id wins." },
+    disable = { type = "array", items = { type = "string" }, description = "The ids of rules to turn off." },
     env = {
       type = "object",
       additionalProperties = { type = { "string", "null" } },

@@ -8,6 +8,7 @@ local json = require("pinsh.json")
 local path = require("pinsh.path")
 local payload = require("pinsh.payload")
 local render = require("pinsh.shell.output.result")
+local rules = require("pinsh.shell.rules")
 local sandbox_modes = require("pinsh.sandbox_modes")
 local session = require("pinsh.shell.session")
 local vocabulary = require("pinsh.shell.output.vocabulary")
@@ -16,7 +17,7 @@ local vocabulary = require("pinsh.shell.output.vocabulary")
 local SERVED_MODE = sandbox_modes.FULL_ACCESS
 
 -- Errors that say all there is to do. Any other leaves the caller without this shell, so it names the way on.
-local CALLER_CAN_MEND = { INVALID_ARGS = true, WORKDIR_NOT_FOUND = true, CANCELLED = true }
+local CALLER_CAN_MEND = { INVALID_ARGS = true, WORKDIR_NOT_FOUND = true, CANCELLED = true, COMMAND_DENIED = true }
 
 ---@class pinsh.Shell: pinsh.Tool
 ---@field config pinsh.ShellConfig
@@ -190,6 +191,7 @@ function Shell:close()
   while next(self.closing) do
     next(self.closing):wait()
   end
+  self.setting.rules:close()
 end
 
 ---@param engine pinsh.Engine
@@ -203,8 +205,9 @@ return function(engine)
     engine.log(warning)
   end
   folder.sweep()
+  local shell_rules = rules.new(engine)
   vocabulary.use(engine.config.shell, function()
-    return vocabulary.shipped(engine.root)
+    return shell_rules:vocabulary()
   end)
   return setmetatable({
     description = definition.description(engine),
@@ -215,6 +218,7 @@ return function(engine)
       program = pinned.bash,
       helper = engine.root .. "/bin/pinsh" .. path.program_suffix,
       config = engine.config.shell,
+      rules = shell_rules,
       offers_jobs = definition.offers_jobs(engine),
       keep_spills = engine.keep_spills,
       diagnose = function(failure)

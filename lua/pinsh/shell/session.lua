@@ -1,5 +1,4 @@
 -- One agent's shell: its calls in order, its jobs and its files.
-local approval = require("pinsh.shell.approval")
 local async = require("pinsh.async")
 local calls = require("pinsh.shell.call")
 local errors = require("pinsh.errors")
@@ -24,6 +23,7 @@ local MOST_CARRIED = 8
 ---@field program string the pinned bash
 ---@field helper string the pinsh executable
 ---@field config pinsh.ShellConfig
+---@field rules pinsh.Rules
 ---@field offers_jobs boolean
 ---@field keep_spills? boolean for a day, instead of as long as the session
 ---@field diagnose async fun(failure: pinsh.Failure): string? a notice on why a command failed
@@ -145,23 +145,42 @@ local function is_job(call)
   return call.arguments.run_in_background or call.arguments.terminal or false
 end
 
+---Lets a call pass the guards and get the user's approval, or raises before it has changed anything.
 ---@private
+---@async
 ---@param call pinsh.Call
 ---@param request pinsh.ShellRequest
+---@return pinsh.Case
+function Session:admit(call, request)
+  local config, resets = self.setting.config, call.arguments.reset
+  if config.startup and not (resets or is_job(call) or call.leave_sandbox == "ask") then
+    self.supervisor:ready(self.notices, call.cancel) -- so that the guards see what the startup code has sourced
+  end
+  local state =
+    self.supervisor:next_state(resets or is_job(call) and not config.restoreState, self.notices, call.cancel)
+  call.directory = request.workdir or resets and self.supervisor.home or self.supervisor.cwd
+  return self.setting.rules:admit(call, {
+    request = request,
+    state = state,
+    cwd = call.directory,
+    workspace = call.cwd,
+    program = self.setting.program,
+    startup = config.startup,
+    jobs = self.context.jobs,
+    diagnose = self.setting.diagnose,
+  })
+end
+
+---@private
+---@param call pinsh.Call
+---@param case pinsh.Case
 ---@param cwd string
 ---@param state pinsh.StateView
 ---@return pinsh.Run
-function Session:prepare(call, request, cwd, state)
-  call.directory = cwd
-  local review = rules.prepare({
-    request = request,
-    cwd = cwd,
-    state = state,
-    program = self.setting.program,
-    offers_jobs = self.setting.offers_jobs,
-    diagnose = self.setting.diagnose,
-  })
-  local run = { call = call, request = request, cwd = cwd, state = state, notices = self.notices, review = review }
+function Session:prepare(call, case, cwd, state)
+  local request = case.request
+  local run = { call = call, request = request, cwd = cwd, state = state, notices = self.notices, case = case }
+  run.review = rules.prepare_review(case)
   local options = self.supervisor:adapt(request) --[[@as pinsh.PipeOptions]]
   if request.script.pipelines[1] then
     options.setup, options.spills = self.setup, not call.copy_to and self.context.spills or nil
@@ -174,22 +193,22 @@ end
 ---@private
 ---@async
 ---@param call pinsh.Call
----@param request pinsh.ShellRequest
+---@param case pinsh.Case
 ---@return pinsh.Outcome
-function Session:run_as_job(call, request)
+function Session:run_as_job(call, case)
   local state = self.supervisor:state_for_job(self.notices, call.cancel)
-  local cwd = request.workdir or requests.folder(".", self.supervisor.cwd)
-  return self.jobs:start(self:prepare(call, request, cwd, state))
+  local cwd = case.request.workdir or requests.folder(".", self.supervisor.cwd)
+  return self.jobs:start(self:prepare(call, case, cwd, state))
 end
 
 ---@private
 ---@async
 ---@param call pinsh.Call
----@param request pinsh.ShellRequest
+---@param case pinsh.Case
 ---@return pinsh.Outcome
-function Session:run_in_shell(call, request)
+function Session:run_in_shell(call, case)
   local shell = self.supervisor:ready(self.notices, call.cancel)
-  local run = self:prepare(call, request, request.workdir or self.supervisor.cwd, self.supervisor:state())
+  local run = self:prepare(call, case, case.request.workdir or self.supervisor.cwd, self.supervisor:state())
   self.survivors:collect(shell)
   self.survivors:report(self.notices)
   return calls.run(self.context, shell, run)
@@ -214,14 +233,13 @@ function Session:run(call)
   if no_room then
     errors.raise("BACKGROUND_UNAVAILABLE", "Nothing was run, as %s.", no_room)
   end
-  local cwd = request.workdir or arguments.reset and self.supervisor.home or self.supervisor.cwd
-  approval.require(call, { command = request.command, cwd = cwd, stdin = request.stdin })
+  local case = self:admit(call, request)
   if arguments.reset then
     self.supervisor:close()
     self:stop_survivors()
     self.supervisor:reset()
   end
-  local outcome = is_job(call) and self:run_as_job(call, request) or self:run_in_shell(call, request)
+  local outcome = is_job(call) and self:run_as_job(call, case) or self:run_in_shell(call, case)
   self.jobs:mention_ended(self.notices, outcome.job)
   outcome.request, outcome.cwd, outcome.notices, self.notices = request, self.supervisor.cwd, self.notices, {}
   if call.cancel.fired and not self.closing.fired and not call.copy_to then

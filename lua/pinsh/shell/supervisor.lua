@@ -391,6 +391,23 @@ function Supervisor:state()
   end)
 end
 
+---The state that the next command will meet. It starts no shell.
+---@async
+---@param is_clean? boolean the command gets a clean shell
+---@param notices string[]
+---@param cancel pinsh.Event
+---@return pinsh.StateView
+function Supervisor:next_state(is_clean, notices, cancel)
+  if is_clean then
+    return self:view(function() end)
+  end
+  self:settle(notices, cancel)
+  local saved = self.saved
+  return self.shell and self:state() or self:view(function()
+    return saved
+  end)
+end
+
 ---The state for a job to start with.
 ---@async
 ---@param notices string[]

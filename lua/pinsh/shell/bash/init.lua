@@ -338,6 +338,11 @@ function Bash:is_lingering()
   return self.state == "lingering"
 end
 
+---@return integer[] pids of the shell and all that it has started, while it runs
+function Bash:pids()
+  return self:is_running() and self.child:list(true) or {}
+end
+
 ---@return boolean
 function Bash:has_background_processes()
   return self.state == "ready" and #self.child:list(true) > 1

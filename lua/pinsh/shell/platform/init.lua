@@ -8,7 +8,6 @@ local system = require("pinsh.core.system")
 ---@field definitions fun(printed: string): string functions or aliases as bash prints them, as it can read them back
 ---@field setup fun(folder: { path: string, tmp: string }, cwd: string, terminal: boolean): pinsh.ShellSetup
 ---@field relay fun(folder: pinsh.Folder, descriptors: integer[]): pinsh.Relay? for a shell that will need one
----@field review fun(command: string, cwd: string, variable?: function, bash: string): pinsh.SystemReview
 ---@field ask_to_end pinsh.AskToEnd
 ---@field on_stop string the shell's trap on VTALRM: the user's traps run, and the next command does not
 ---@field no_time_limit string for the `read` that waits for a call: a limit of years, where one is needed
@@ -21,8 +20,6 @@ local system = require("pinsh.core.system")
 ---@field cwd string where the process starts
 ---@field variables table<string, string|false> changes to its environment
 ---@field lines string the first that it runs
-
----@alias pinsh.SystemReview fun(notices: string[], streams: pinsh.Stream[], exit_code: integer, cwd: string)
 
 if system.platform == "win32" then
   return require("pinsh.shell.platform.windows")
