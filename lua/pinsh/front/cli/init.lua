@@ -17,6 +17,7 @@ local COMMANDS = {
   { "serve", "Serve many sessions to a host on stdio." },
   { "hook", "Tell pinsh which agent calls, and where. Claude Code runs this; setup registers it." },
   { "payload", "Show, verify or pin the bash that runs." },
+  { "paths", "Show where the checks, the Lua types, the helper for busted and the schemas are." },
   { "selftest", "Try the shell's promises on this machine, and print a table for a bug report." },
 }
 
