@@ -21,9 +21,13 @@ local RANDOM_RUN = ("[%w+/]"):rep(SHORTEST)
 ---@field mark string what stands for it
 
 ---@param name string
----@param patterns string[] names, in which `*` stands for any text
----@return boolean
-local function is_listed(name, patterns)
+---@param config pinsh.ShellConfig
+---@return boolean listed in `shell.secrets`, where `*` stands for any text
+local function is_listed(name, config)
+  local patterns = config.secrets
+  if type(patterns) ~= "table" then
+    return false
+  end
   for _, pattern in ipairs(patterns) do
     if name:upper():find("^" .. pattern:upper():gsub("%p", "%%%0"):gsub("%%%*", ".*") .. "$") then
       return true
@@ -56,6 +60,9 @@ end
 ---@return string[] passwords of the URLs in it, as they are written and without their percent escapes
 local function url_passwords(value)
   local passwords = {}
+  if not value:find("://", 1, true) then
+    return passwords
+  end
   for password in value:gmatch("://[^%s:/@]*:([^%s/]+)@") do
     table.insert(passwords, password)
     table.insert(passwords, (password:gsub("%%(%x%x)", function(hex)
@@ -86,10 +93,19 @@ local function spellings_of(secret)
   return spellings
 end
 
+---Whether a variable holds a secret, even one that is too short to be hidden in a text.
+---@param name string
+---@param value string
+---@param config pinsh.ShellConfig
+---@return boolean
+function secret_variables.has_any(name, value, config)
+  return value ~= "" and (is_secret(name, value) or is_listed(name, config) or url_passwords(value)[1] ~= nil)
+end
+
 ---@param variables table<string, string>
----@param listed string[] further names of secrets
+---@param config pinsh.ShellConfig
 ---@return pinsh.Secret[] secrets the longest first, as one may hold another
-function secret_variables.find(variables, listed)
+function secret_variables.find(variables, config)
   local marks, secrets = {}, {}
   local function add(secret, mark)
     for _, text in ipairs(spellings_of(secret)) do
@@ -103,7 +119,7 @@ function secret_variables.find(variables, listed)
     value = value:match("^%s*(.*%S)") or ""
     if
       is_long(value, SHORTEST) and is_secret(name, value)
-      or is_long(value, SHORTEST_NAMED) and is_listed(name, listed)
+      or is_long(value, SHORTEST_NAMED) and is_listed(name, config)
     then
       add(value, ("[hidden value of %s]"):format(name))
     end

@@ -1,5 +1,6 @@
 -- Puts a mark in the place of each secret in a text that the model will read.
 local environment = require("pinsh.shell.bash.environment")
+local secret_variables = require("pinsh.shell.safety.secret_variables")
 
 local secrets = {}
 
@@ -12,8 +13,8 @@ local LINE_FRAGMENT_BYTES, CUT_FRAGMENT_BYTES = 12, 4
 local LINE_FEED = 10
 
 ---@class pinsh.Secrets
----@field private changes pinsh.EnvConfig
----@field private listed string[]
+---@field private config pinsh.ShellConfig
+---@field private shortest integer no shorter text can show one
 ---@field private found? pinsh.Secret[]
 local Secrets = {}
 Secrets.__index = Secrets
@@ -22,11 +23,11 @@ Secrets.__index = Secrets
 ---@param config pinsh.ShellConfig
 ---@return pinsh.Secrets
 function secrets.new(config)
-  local listed = type(config.secrets) == "table" and config.secrets or {}
-  return setmetatable({ changes = config.env or {}, listed = listed }, Secrets)
+  local shortest = type(config.secrets) == "table" and ANCHOR_BYTES or LINE_FRAGMENT_BYTES
+  return setmetatable({ config = config, shortest = shortest }, Secrets)
 end
 
-local NONE = setmetatable({ listed = {}, found = {} }, Secrets)
+local NONE = setmetatable({ shortest = math.maxinteger, found = {} }, Secrets)
 local by_config = setmetatable({}, { __mode = "k" })
 
 ---The secrets that are hidden from the model under this config.
@@ -44,8 +45,8 @@ end
 ---@return pinsh.Secret[]
 function Secrets:all()
   if not self.found then -- not sooner, as a call without output has no use for them
-    local variables = environment.build("", {}, { changes = self.changes })
-    self.found = require("pinsh.shell.safety.secret_variables").find(variables, self.listed)
+    local variables = environment.build("", {}, { changes = self.config.env })
+    self.found = secret_variables.find(variables, self.config)
   end
   return self.found
 end
@@ -110,7 +111,7 @@ end
 ---@param text string
 ---@return string
 function Secrets:hide(text)
-  if #text < (self.listed[1] and ANCHOR_BYTES or LINE_FRAGMENT_BYTES) then
+  if #text < self.shortest then
     return text
   end
   for _, secret in ipairs(self:all()) do

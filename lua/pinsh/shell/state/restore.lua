@@ -1,5 +1,6 @@
 -- Turns a checkpoint into a script for a new shell. An item that fails costs only itself, and the script names it.
 local checkpoint = require("pinsh.shell.state.checkpoint")
+local inherited_secrets = require("pinsh.shell.safety.inherited_secrets")
 local platform = require("pinsh.shell.platform")
 local quote = require("pinsh.shell.quote")
 local strings = require("pinsh.strings")
@@ -69,15 +70,23 @@ function restore.script(saved, inherited, options)
   for folder in saved.stack:gmatch("\n([^\n]+)") do
     table.insert(lines, stack_at, "pushd -n -- " .. quote(folder) .. " >/dev/null")
   end
+  local variables, unchanged = {}, {}
+  for _, item in ipairs(checkpoint.variables(saved)) do
+    if inherited_secrets.is_unchanged(item, inherited) then
+      unchanged[item.name] = true
+    else
+      table.insert(variables, item)
+    end
+  end
   local unset = { "unset -v IFS" }
   for name in pairs(inherited) do
-    if name:find("^[%a_][%w_]*$") and checkpoint.is_restored(name) then
+    if name:find("^[%a_][%w_]*$") and checkpoint.is_restored(name) and not unchanged[name] then
       table.insert(unset, name)
     end
   end
   table.insert(lines, table.concat(unset, " "))
   local posix_mode -- comes after the functions, as it makes a name such as `my-task` fatal
-  for _, item in ipairs(checkpoint.variables(saved)) do
+  for _, item in ipairs(variables) do
     if item.name == "POSIXLY_CORRECT" then
       posix_mode = "\\builtin " .. item.text
     else
