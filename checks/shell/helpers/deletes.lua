@@ -134,13 +134,12 @@ local function loss(argument, call, shell)
     return "the root folder"
   end
   local fold = call.platform == "windows" and string.lower or tostring
-  for _, place in ipairs({ { "the workspace", call.workspace }, { "the home folder", call.home } }) do
-    local name, path = place[1], place[2]
-    local found = path and relation(fold(file.real), fold(path), argument.globs)
-    if found then
-      return (found == "is" and "%s, %s" or "a folder above %s, %s"):format(name, path)
-    end
+  local to_workspace = relation(fold(file.real), fold(call.workspace), argument.globs)
+  local to_home = call.home and relation(fold(file.real), fold(call.home), argument.globs)
+  if to_home then
+    return (to_home == "is" and "the home folder, " or "a folder above the home, ") .. call.home
   end
+  return to_workspace and (to_workspace == "is" and "the workspace, " or "a folder above the workspace, ") .. call.workspace
 end
 
 ---@type pinsh.RuleFunction

@@ -81,7 +81,8 @@ end
 
 ---@type pinsh.RuleFunction
 function kills.disaster(call, shell)
-  local command, host = call.command, nil
+  local command = call.command
+  local host
   if command.program == "taskkill" then
     host = taskkill(command)
   elseif command.program == "wmic" then

@@ -34,7 +34,7 @@ local RULE = {
 ---@field guards pinsh.RuleEntry[]
 ---@field hints pinsh.RuleEntry[]
 ---@field broken? pinsh.RuleEntry one that did not load, and may be a guard
----@field private engine pinsh.EngineOptions
+---@field engine pinsh.EngineOptions
 ---@field private shipped string the folder of the shipped rules
 ---@field private sandbox? pinsh.Sandbox
 local Catalog = {}

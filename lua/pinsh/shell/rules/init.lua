@@ -52,6 +52,15 @@ function rules.prepare_review(case)
   end
 end
 
+---The advice of the rules that know an error by its text alone.
+---@async
+---@param output string
+---@param cwd string
+---@return pinsh.Hint[]
+function Rules:explain(output, cwd)
+  return require("pinsh.shell.rules.trial").explain(self.catalog, output, cwd)
+end
+
 ---The rules that shape long output. It never waits.
 ---@return pinsh.Rule[]
 function Rules:vocabulary()
