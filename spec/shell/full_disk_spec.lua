@@ -1,11 +1,12 @@
 local expect = require("spec.support.expect")
+local fs = require("pinsh.fs")
 local peer = require("spec.support.peer")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 
 -- Mounts a small disk, in namespaces of its own.
 describe("with a temp disk that fills, win_bash #linux", function()
-  local host
+  local host, world
 
   local function run(command, timeout_ms)
     local arguments = { command = command, timeoutMs = timeout_ms }
@@ -14,7 +15,7 @@ describe("with a temp disk that fills, win_bash #linux", function()
   end
 
   before_each(function()
-    local world = scratch.world()
+    world = scratch.world()
     local script = 'mount -t tmpfs -o size=4m tmpfs "$TMPDIR" && exec "$0" serve'
     host = peer({ "/usr/bin/unshare", "--map-root-user", "--mount", "sh", "-c", script, program.pinsh }, world.work)
     run("A=kept")
@@ -46,11 +47,12 @@ describe("with a temp disk that fills, win_bash #linux", function()
   end)
 
   it("gives an error rather than a shell without its state", function()
-    run('B=$(seq 20000); (until [[ -e quit ]]; do yes >>"$TMPDIR/big" 2>&-; done; rm "$TMPDIR/big"; echo >freed) &')
+    run("B=$(seq 20000)")
     run("sleep 99", 300)
-    local during = run("echo $A")
-    assert.is_true(during.stdout == "kept\n" or during.code == "TEMP_UNAVAILABLE")
-    program.run({ "sh", "-c", 'echo >"$HOME/../work/quit"; until [ -e "$HOME/../work/freed" ]; do sleep .05; done' })
-    expect.fields({ stdout = "kept\n" }, run("echo $A"))
+    local filler = ("/proc/%d/root%s/big"):format(host.child:pid(), world.temp)
+    assert.equal("ENOSPC", select(3, fs.write(filler, ("x"):rep(8 << 20))))
+    assert.equal("TEMP_UNAVAILABLE", run("echo $A").code)
+    assert(fs.unlink(filler))
+    expect.fields({ stdout = "kept 108893\n" }, run("echo $A ${#B}"))
   end)
 end)
