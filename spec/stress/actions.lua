@@ -4,10 +4,12 @@ local assert = require("luassert")
 
 local actions = {}
 
--- Changes a variable, a function and the directory, and prints what it found.
-local STEP = 'echo "$me $n ${PWD##*/} $(f)"; ((++n)); eval "f() { echo f$n; }"; cd ../d$((n % 3))'
-local QUICK_STEP = 'echo "$me $n ${PWD##*/} f$n"; ((++n)); eval "f() { echo f$n; }"; cd ../d$((n % 3))'
-local SHOW = 'echo "$me $n ${PWD##*/} $(f)"'
+-- Prints the state: a variable, the directory, a function, and what must have lapsed.
+local SHOW = '[[ -o pipefail ]] && echo pipefail; echo "$me $n ${PWD##*/} $(f) ${#IFS}"'
+local CHANGE = '((++n)); eval "f() { echo f$n; }"; cd ../d$((n % 3))'
+local STEP = SHOW .. "; " .. CHANGE
+local QUICK_STEP = STEP:gsub("%$%(f%)", "f$n") -- without a fork
+local FAILING_PIPELINE = "(echo 'error: boom'; seq 300; exit 3) | tail -1"
 local SPOIL = "n=spoiled; me=spoiled; unset -f f; cd /"
 
 local Model = {}
@@ -29,7 +31,7 @@ function Model:tool(tool, arguments)
 end
 
 function Model:state()
-  return ("%s %d d%d f%d\n"):format(self.name, self.n, self.n % 3, self.n)
+  return ("%s %d d%d f%d 3\n"):format(self.name, self.n, self.n % 3, self.n)
 end
 
 --- The value of a call, without a chatty child's lines. It is nil if the call was rightly refused.
@@ -56,6 +58,8 @@ end
 
 function Model:expect(value, expected)
   expected.cwd = not self.unsure and ("%s/d%d"):format(self.world.work, self.n % 3) or nil
+  expected.pipeStatus = expected.pipeStatus or "none"
+  value.pipeStatus = value.pipeStatus and table.concat(value.pipeStatus, " ") or "none"
   for name, wanted in pairs(expected) do
     if wanted ~= value[name] then
       error(("%s: %s is %q, not %q, in:\n%s"):format(self.name, name, value[name], wanted, value.text:sub(-800)))
@@ -63,16 +67,20 @@ function Model:expect(value, expected)
   end
 end
 
-local function stepping(step, ending, exit_code)
+--- A call whose changes stay. Its `ending` follows the step, and `outcome` may have what that `prints`, its
+--- `pipeStatus`, and what the text `tells`.
+local function stepping(step, ending, exit_code, outcome)
+  outcome = outcome or {}
   return function(model)
     local id = model:send(step .. "; " .. ending)
     return function()
       local value = model:value(id)
       if value then
         model:heed_losses(value)
-        local found = model:state()
+        local stdout = model:state() .. (outcome.prints or "")
         model.n = model.n + 1
-        model:expect(value, { stdout = found, exitCode = exit_code })
+        model:expect(value, { stdout = stdout, exitCode = exit_code, pipeStatus = outcome.pipeStatus })
+        assert(model.world.disk_full or value.text:find(outcome.tells or "", 1, true), value.text)
       end
     end
   end
@@ -143,13 +151,43 @@ local function collect(model, value)
   return read.stdout
 end
 
+local function kill_leftover(model, value)
+  local read = model:tool("job_output", { job_id = value.jobId, wait = true })
+  assert.matches("has left processes running", table.concat(read.notices))
+  assert.equal("completed", model:tool("job_kill", { job_id = value.jobId }).status)
+  assert.not_matches("has left", table.concat(model:tool("job_output", { job_id = value.jobId }).notices))
+  return read.stdout
+end
+
+local function collect_pipeline(model, value)
+  local read = model:tool("job_output", { job_id = value.jobId, wait = true })
+  assert.same({ 0, { 3, 0 } }, { read.exitCode, read.pipeStatus })
+  return read.stdout
+end
+
 local function answer_prompt(model, value)
   assert.is_true(value.waitingForInput, value.text)
-  local typed = model:tool("job_input", { job_id = value.jobId, text = "end", keys = { "enter" } })
+  local typed = model:tool("job_input", { job_id = value.jobId, text = "end\n" })
   return typed.stdout .. (typed.status == "running" and collect(model, value) or "")
 end
 
---- Those that end a shell, start one, or leave a process.
+--- A call that ends with its text stays a call, unless the machine holds it up. The answer says which it was.
+local function ends_at_text(model)
+  local id = model:send({ command = STEP .. "; echo end", ["until"] = "end\n" })
+  return function()
+    local value = model:value(id)
+    if value then
+      model:heed_losses(value)
+      local stdout = model:state() .. "end\n"
+      model.n = model.n + (value.jobId and 0 or 1)
+      model:expect(value, { stdout = stdout, exitCode = 0 })
+    end
+  end
+end
+
+local PIPED = { prints = "300\n", pipeStatus = "3 0", tells = "error: boom\n" }
+
+--- Those that end a shell, start one, leave a process, or set what lasts one call.
 actions.rough = {
   actions.whole_state,
   stepping(STEP, "exit 3", 3),
@@ -157,7 +195,20 @@ actions.rough = {
   stepping(STEP, "seq 30000 >&2 #" .. ("long"):rep(400), 0),
   stepping(STEP, "for _ in {1..300}; do echo tick; done &", 0),
   stepping(STEP, "sleep 1 &", 0),
+  stepping(STEP, "g() { local n=spoiled IFS=,; exit 1; }; g", 1),
+  stepping(STEP, FAILING_PIPELINE, 0, PIPED),
+  stepping(STEP, FAILING_PIPELINE .. "; true | cat", 0, PIPED),
+  stepping(STEP, "seq 90000 | head -1", 0, { prints = "1\n" }),
+  stepping(STEP, "trap 'echo exit' EXIT", 0, { prints = "exit\n" }),
+  stepping(STEP, "trap 'echo err' ERR; false", 1, { prints = "err\n" }),
+  stepping(STEP, "false", 1),
+  stepping(STEP, "set -euo pipefail; IFS=,", 0),
+  stepping(STEP, "set -euo pipefail; IFS=,; false", 1),
+  ends_at_text,
   cancel,
+  spoiling(function()
+    return "trap 'echo exit' EXIT; exit 3"
+  end, { exitCode = 3, stdout = "exit\n" }),
   spoiling(function()
     return SPOIL .. "; sleep 99 & kill -9 $$"
   end, { exitCode = 137 }),
@@ -166,7 +217,10 @@ actions.rough = {
   end, { exitCode = 124, timedOut = true }),
   job({ run_in_background = true, ["until"] = "end\n" }, "sleep 99 & echo end; wait", kill),
   job({ ["until"] = "end\n" }, "echo end; sleep 99", kill),
-  job({ run_in_background = true }, "echo end; exit 5", collect),
+  job({ ["until"] = "end\n", timeoutMs = 29000 }, "echo end; sleep 99", kill),
+  job({ run_in_background = true }, "trap 'echo end' EXIT; exit 5", collect),
+  job({ run_in_background = true }, "sleep 99 & echo end", kill_leftover),
+  job({ run_in_background = true }, "(seq 9; echo end; exit 3) | tail -1", collect_pipeline),
   job({ terminal = true, yieldMs = 120000 }, "read; exit 5", answer_prompt),
 }
 
