@@ -43,7 +43,7 @@ local NESTED_WORDS = {
   "$((1 + $(<simple>)))",
   "`<name> a | <name>`",
   '"`<name> \\`<name>\\``"',
-  '"$(<name> <<\'END\'\nno ) " | no\nEND\n)"',
+  '"$(<name> <<\'TEXT\'\nno ) " | no\nTEXT\n)"',
 }
 
 local REDIRECTIONS = { ">out", "2>&1", "&>>log", "< in", "{fd}>f", ">|f", "3<>f", "<<<<word>", "> >(<name>)" }
