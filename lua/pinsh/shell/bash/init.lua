@@ -7,6 +7,7 @@ local env = require("pinsh.env")
 local environment = require("pinsh.shell.bash.environment")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local inherited_secrets = require("pinsh.shell.safety.inherited_secrets")
 local platform = require("pinsh.shell.platform")
 local protocol = require("pinsh.shell.bash.protocol")
 local restore = require("pinsh.shell.state.restore")
@@ -53,6 +54,7 @@ local LAST_OUTPUT_MS = 500
 ---@field package setup pinsh.BashSetup
 ---@field package folder pinsh.Folder
 ---@field package inherited table<string, string> its environment
+---@field package secrets pinsh.InheritedSecrets
 ---@field package child pinsh.core.Process
 ---@field package relay? pinsh.Relay
 ---@field package exchange pinsh.Exchange the latest
@@ -200,8 +202,8 @@ function Bash:first_lines(options, setup)
   if options.request then
     return protocol.start(folder, parts) .. "\n"
   end
-  protocol.install(folder)
-  return protocol.start(folder, parts) .. "; " .. protocol.take_turns(folder, stamp)
+  protocol.install(folder, #self.secrets.code)
+  return protocol.start(folder, parts) .. "; " .. protocol.take_turns(folder, stamp) .. self.secrets.code
 end
 
 ---Writes all the files, and only then starts the process.
@@ -220,6 +222,7 @@ function Bash:launch(options)
     changes = setup.config.env,
     terminal = display ~= nil,
   })
+  self.secrets = inherited_secrets.new(self.inherited, setup.config)
   local lines = self:first_lines(options, system.lines)
   local argv, variables = { setup.program, "--norc", "--noprofile", "-s" }, env.lines(self.inherited)
   if display then
@@ -292,7 +295,7 @@ function Bash:call(dispatch, spills)
   self.state = "running"
   self:begin_exchange(spills)
   self:expect_report(stamp, true)
-  self.child:write(block)
+  self.child:write(block .. self.secrets.code)
   return self.exchange
 end
 
@@ -381,7 +384,7 @@ end
 function Bash:repair_folder()
   if not fs.type(self.folder.path .. "/exit.bash") then
     fs.make_folders(self.folder.path)
-    errors.try(protocol.install, self.folder)
+    errors.try(protocol.install, self.folder, #self.secrets.code)
   end
 end
 
@@ -408,13 +411,13 @@ end
 function Bash:checkpoint_reader()
   local stamp = self.saved_stamp
   return function()
-    return stamp and checkpoint.read(self.folder, stamp)
+    return stamp and self.secrets:read_checkpoint(self.folder, stamp)
   end
 end
 
 ---@return pinsh.Checkpoint? saved what it wrote as it ended
 function Bash:read_exit_checkpoint()
-  return checkpoint.read(self.folder, checkpoint.EXIT_STAMP)
+  return self.secrets:read_checkpoint(self.folder, checkpoint.EXIT_STAMP)
 end
 
 ---Waits for the checkpoint of the last call, and reads only its directory.
@@ -428,11 +431,11 @@ end
 ---@return pinsh.Checkpoint? saved the newest that is whole
 ---@return boolean? stale it is older than the last call that the shell finished
 function Bash:read_checkpoint()
-  local newest = self.saved_stamp and checkpoint.read(self.folder, self.saved_stamp)
+  local newest = self.saved_stamp and self.secrets:read_checkpoint(self.folder, self.saved_stamp)
   if newest then
     return newest, self.unsaved
   end
-  return self.older_stamp and checkpoint.read(self.folder, self.older_stamp), self.saved_stamp ~= nil
+  return self.older_stamp and self.secrets:read_checkpoint(self.folder, self.older_stamp), self.saved_stamp ~= nil
 end
 
 ---Gives what has arrived outside any exchange.

@@ -69,8 +69,10 @@ end
 
 ---Writes the scripts of a session's shell into its folder.
 ---@param folder pinsh.Folder
-function protocol.install(folder)
+---@param listing_size integer of the code that follows each stamp
+function protocol.install(folder, listing_size)
   local values = {
+    LISTING_SIZE = listing_size,
     BLOCK = BLOCK_SIZE,
     STAMP_SIZE = STAMP_SIZE,
     EVAL = EVAL,

@@ -1,6 +1,10 @@
 # shellcheck shell=bash disable=SC2154
 # Writes a checkpoint: sections that end with a NUL, between two copies of the stamp, whose last character chooses
 # the file. It overwrites in place, as truncating a file makes some file systems flush it.
+#
+# A shell that has inherited secrets is sent the code that lists its variables: see safety/inherited_secrets.lua.
+((@LISTING_SIZE@ == 0)) || [[ ${__pinsh[2]} == exit ]] ||
+  \builtin read -r ${TMOUT:+"-t99999999"} -N @LISTING_SIZE@ -u 30 '__pinsh[8]' || \builtin exit
 {
   \builtin printf '%s\0' "${__pinsh[2]}" && { \builtin @PWD@ || ((1)); } &&
     \builtin printf '\0%s' "${BASH_VERSION-}" "${SHELLOPTS-}" "${__pinsh[6]-}" "${__pinsh[7]-}" "${__pinsh[4]-}" "" &&
@@ -8,7 +12,7 @@
     { \builtin dirs -l -p || ((1)); } && \builtin printf '\0' &&
     \builtin umask && \builtin printf '\0' &&
     \builtin trap && \builtin printf '\0' &&
-    \builtin declare -p && \builtin printf '\0' &&
+    \builtin eval "${__pinsh[8]-\\builtin declare -p}" && \builtin printf '\0' &&
     \builtin declare -f && \builtin printf '\0' &&
     \builtin alias -p && \builtin printf '\0%s\0' "${__pinsh[2]}"
 } 1<>@STATE@"${__pinsh[2]: -1}"

@@ -7,7 +7,8 @@
 #
 #   0  the status           3  scratch                       6  $BASHOPTS, from before aliases went off
 #   1  the last argument    4  the open descriptors, at exit  7  $-, as the command left it
-#   2  the call's stamp     5  PIPESTATUS, with commas        10 and on: PIPESTATUS
+#   2  the call's stamp     5  PIPESTATUS, with commas        8  code that lists the variables
+#                                                            10 and on: PIPESTATUS
 
 \builtin trap -- @ON_STOP@ VTALRM
 
