@@ -16,6 +16,7 @@ local COMMANDS = {
   { "mcp", "Serve the tools to an MCP client on stdio." },
   { "serve", "Serve many sessions to a host on stdio." },
   { "hook", "Tell pinsh which agent calls, and where. Claude Code runs this; setup registers it." },
+  { "rules", "List the shell's rules, or see what they decide on a command." },
   { "payload", "Show, verify or pin the bash that runs." },
   { "paths", "Show where the checks, the Lua types, the helper for busted and the schemas are." },
   { "selftest", "Try the shell's promises on this machine, and print a table for a bug report." },
