@@ -104,6 +104,7 @@ function Shell:render(call, outcome)
     streams = outcome.streams,
     notices = outcome.notices,
     status = status,
+    new_shell = outcome.restarted,
     request = outcome.request,
     failed = outcome.exit_code ~= 0 or outcome.pipe_status ~= nil,
     hidden_output = outcome.shows_hidden,
