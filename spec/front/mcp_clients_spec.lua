@@ -68,6 +68,14 @@ describe("pinsh mcp", function()
     assert.same({ 140000, false }, { #value.stdout, value.stdoutTruncated })
   end)
 
+  it("takes arguments that have only one reading", function()
+    local server = connect("claude-code")
+    local text = call(server, { Command = "echo up; sleep 99", run_in_background = "true", yield_ms = "0" })
+    expect.contains(text, "job-1")
+    text = call(server, { jobId = "job-1", timeoutMs = "1", wait = "true" }, nil, "job_output")
+    expect.contains(text, "job-1: running")
+  end)
+
   it("has Claude Code list its tools from the start", function()
     for _, tool in ipairs(connect("claude-code"):request("tools/list").tools) do
       assert.same({ ["anthropic/alwaysLoad"] = true }, tool._meta)
@@ -179,6 +187,15 @@ describe("pinsh mcp", function()
       assert.equal("4\n", in_thread("thread 4", "echo $who"))
       assert.matches("^SHELL_CLOSED: Nothing was run", in_thread("thread 3", "touch ran"))
       assert.equal("[]\n", in_thread("thread 3", 'ls; echo "[$who]"'))
+    end)
+
+    it("never closes the one without a name, though a subagent called first #linux", function()
+      in_thread("subagent", ":")
+      in_thread(nil, "who=parent")
+      for index = 3, 17 do
+        in_thread("thread " .. index, ":")
+      end
+      assert.equal("parent\n", in_thread(nil, "echo $who"))
     end)
 
     it("refuses a new one while all are busy #linux", function()

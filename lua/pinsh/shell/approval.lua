@@ -9,6 +9,11 @@ local approval = {}
 -- Nobody reads more than this before answering.
 local MAX_SHOWN_BYTES = 64 << 10
 
+-- A client may show only as much of a question as fits its window, and not say so.
+local SCREEN_LINES, SCREEN_BYTES = 12, 1000
+local LAST_LINE = "[end]"
+local MAY_BE_CUT = "This is long. If you do not see " .. LAST_LINE .. " below it, at the left edge, a part is hidden."
+
 local LEAVES_SANDBOX = "It will run outside the sandbox, with all your rights."
 local NOT_APPROVED = "In the sandbox mode %s, win_bash runs only with the user's approval, and none was given. \z
   Nothing was run."
@@ -71,7 +76,11 @@ local function question(action, leaves_sandbox, reason)
   add(types and "Job" or "Command", action.command)
   add("Input", action.typed or action.stdin)
   add("Keys", table.concat(action.keys or {}, ", "))
-  return table.concat(lines, "\n")
+  local text = table.concat(lines, "\n")
+  if #text > SCREEN_BYTES or select(2, text:gsub("\n", "")) > SCREEN_LINES then
+    return (text:gsub("\n", "\n" .. MAY_BE_CUT .. "\n", 1)) .. "\n" .. LAST_LINE
+  end
+  return text
 end
 
 ---Returns if the call needs no approval or has got it, and raises otherwise.

@@ -69,10 +69,8 @@ end
 ---@return string?
 local function other_checkout(cwd, project)
   local worktree = nearest(cwd, is_linked_worktree)
-  if worktree and not (project and is_within(project, worktree)) then
-    return worktree
-  end
-  return not (project and is_within(cwd, project)) and cwd or nil
+  local is_own = project and (worktree and is_within(project, worktree) or not worktree and is_within(cwd, project))
+  return not is_own and (worktree or cwd) or nil
 end
 
 ---@type pinsh.Command
