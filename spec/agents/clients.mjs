@@ -1,4 +1,5 @@
-// How to run each real client against the scripted model, with nothing that calls out.
+// How to run each real client against the scripted model, with nothing that calls out. `args` runs it without a
+// terminal and with everything approved. `interactive` runs it as it comes, and `prompts` are what it then asks.
 const QUIET = {
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
@@ -51,6 +52,11 @@ daemon_updates = false
       ...["exec", "--skip-git-repo-check", "-s", mode],
       ...["-c", 'mcp_servers.pinsh.default_tools_approval_mode="approve"', message],
     ],
+    interactive: (message) => [message],
+    prompts: {
+      trust: { shows: /Trust this folder\?/, choose: "Trust and continue" },
+      call: { shows: /Server: pinsh.*outside the sandbox.*enter to submit/s, choose: "Allow once" },
+    },
     pinsh: (name, args) => ({ namespace: "mcp__pinsh", name, args }),
     ownShell: (cmd) => ({ name: "exec_command", args: { cmd, yield_time_ms: 30000 } }),
   },
@@ -68,7 +74,14 @@ daemon_updates = false
       ANTHROPIC_BASE_URL: url,
       ...Object.fromEntries(CLAUDE_OFF.map((name) => [name, "1"])),
     }),
-    args: (message) => ["-p", message, "--allowedTools", "mcp__pinsh,Bash"],
+    args: (message) => ["-p", message, "--permission-mode", "default", "--allowedTools", "mcp__pinsh,Bash"],
+    interactive: (message) => [message],
+    prompts: {
+      trust: { shows: /Trust this folder\?/, choose: "Yes, I trust" },
+      // By default a model on Anthropic's side judges each call. Without that one, the user is asked.
+      noJudge: { shows: /enter to stay in auto mode/ },
+      call: { shows: /pinsh — .*Do you want to proceed\?/s, choose: "Yes" },
+    },
     pinsh: (name, args) => ({ name: `mcp__pinsh__${name}`, args }),
     ownShell: (command) => ({ name: "Bash", args: { command, description: "Runs it" } }),
   },
@@ -83,15 +96,27 @@ daemon_updates = false
       COPILOT_MODEL: "mock",
     }),
     args: (message) => ["--allow-all-tools", "-p", message],
+    interactive: (message) => ["-i", message],
+    prompts: {
+      trust: { shows: /Do you trust the files/, choose: "Yes" },
+      call: { shows: /Do you want to use this tool\?/, choose: "Yes" },
+    },
     pinsh: (name, args) => ({ name: `pinsh-${name}`, args }),
     ownShell: (command) => ({ name: "bash", args: { command, description: "Runs it" } }),
   },
   gemini: {
     program: "@google/gemini-cli/bundle/gemini.js",
     file: ".gemini/settings.json",
-    settings: () => commented({ ...QUIET, security: { auth: { selectedType: "gemini-api-key" } } }),
-    env: (url) => ({ GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" }),
-    args: (message) => ["-m", "gemini-3-pro-preview", "--approval-mode", "yolo", "-p", message],
+    settings: () => commented({ ...QUIET, security: { auth: { selectedType: "gemini-api-key" } }, model: { name: "gemini-3-pro-preview" } }),
+    env: (url) => ({ GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url }),
+    args: (message) => ["--skip-trust", "--approval-mode", "yolo", "-p", message],
+    // A message on its command line would be sent before the folder is trusted, and so without any MCP tool.
+    interactive: () => [],
+    takesMessage: /1 MCP server.*Type your message/s,
+    prompts: {
+      trust: { shows: /Do you trust the files(?!.*is restarting)/s, choose: "Trust folder" },
+      call: { shows: /Allow execution of MCP tool/, choose: "Allow once" },
+    },
     pinsh: (name, args) => ({ name: `mcp_pinsh_${name}`, args }),
     ownShell: (command) => ({ name: "run_shell_command", args: { command } }),
   },
@@ -106,6 +131,8 @@ daemon_updates = false
       }),
     env: (url) => ({ OPENAI_API_KEY: "dummy", OPENAI_BASE_URL: `${url}/v1`, OPENAI_MODEL: "mock" }),
     args: (message) => ["--approval-mode", "yolo", "-p", message],
+    interactive: (message) => ["-i", message],
+    prompts: { call: { shows: /Allow execution of MCP tool/, choose: "Yes, allow once" } },
     pinsh: (name, args) => ({ name: `mcp__pinsh__${name}`, args }),
     ownShell: (command) => ({ name: "run_shell_command", args: { command, is_background: false } }),
   },
@@ -133,6 +160,8 @@ daemon_updates = false
       ...Object.fromEntries(OPENCODE_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
     }),
     args: (message) => ["run", "--title", "t", message],
+    interactive: (message) => ["--prompt", message],
+    prompts: {},
     pinsh: (name, args) => ({ name: `pinsh_${name}`, args }),
     ownShell: (command) => ({ name: "bash", args: { command, description: "Runs it" } }),
   },

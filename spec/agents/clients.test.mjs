@@ -9,7 +9,7 @@ import { newUser } from "./user.mjs";
 
 // Codex and Gemini put a few words of their own around each result.
 const WRAPPING_BYTES = 50;
-const CUT_BY_CLIENT = /tokens truncated|chars truncated|Output too large|lines truncated|bytes truncated|<persisted/;
+const CUT_BY_CLIENT = /tokens truncated|too large to read|chars truncated|Output too large|lines truncated|bytes truncated|<persisted/;
 const BROKEN_GIT_CONFIG = "[credential]\n\thelper = gone-away\n";
 
 const lastJob = (results) => results.join().match(/.*\b((?:win-bash|job)-\d+)/s)[1];
@@ -25,7 +25,8 @@ for (const [name, { pinsh }] of Object.entries(CLIENTS)) {
       writeFileSync(join(user.home, ".gitconfig"), BROKEN_GIT_CONFIG);
       said = await user.setup();
       ({ read, request } = await user.converse({
-        hi: bash("kept=yes; echo hi"),
+        first: bash("kept=yes"),
+        hi: bash("echo hi"),
         ...Object.fromEntries(OUTPUTS.map((output) => [output.name, bash(output.command)])),
         manyLines: bash("seq 3000; echo E >&2; (exit 7)"),
         manyBytes: bash("seq -f 'a line of some length, number %g' 1400; echo E >&2; (exit 7)"),
@@ -44,14 +45,22 @@ for (const [name, { pinsh }] of Object.entries(CLIENTS)) {
       }));
     });
 
-    test("is set up with its settings and comments kept, and nothing approved", () => {
+    test("is set up with its settings and comments kept, and nothing approved that pinsh does not ask about", () => {
       assert.match(said, /bash .* answered/);
       assert.match(user.settings(), /my settings/);
-      assert.doesNotMatch(user.settings(), /trust|approv/);
+      const approved = [...user.settings().matchAll(/(\w+)\]\s*approval_mode/g)].map(([, tool]) => tool);
+      assert.deepEqual(approved.sort(), name === "codex" ? ["job_input", "job_kill", "win_bash"] : []);
+      assert.doesNotMatch(user.settings(), /"trust"|default_tools_approval|"allow"/);
     });
 
     test("tells the model of win_bash", () => {
-      assert.match(JSON.stringify(request), /Run shell commands with win_bash/);
+      assert.match(JSON.stringify(request.tools), /Run commands in a persistent GNU bash/);
+      // Copilot CLI passes on the instructions of only some servers.
+      if (name !== "copilot") assert.match(JSON.stringify(request), /Run shell commands with win_bash/);
+    });
+
+    test("names the directory in the first result", () => {
+      assert.ok(read.first.includes(`started in ${user.work}.`), read.first);
     });
 
     test("shows a short result once, as text", () => {
@@ -83,8 +92,8 @@ for (const [name, { pinsh }] of Object.entries(CLIENTS)) {
       assert.match(read.afterwards, /kept=yes in work/);
     });
 
-    test("says when a time limit was lowered, for Codex to under its own", () => {
-      assert.match(read.lowered, name === "codex" ? /285/ : /300/);
+    test("says when a time limit was lowered, unless the command would become a job first", () => {
+      assert.match(read.lowered, ["codex", "claude"].includes(name) ? /\(no output\)$/ : /lowered to 300000/);
     });
 
     test("hands a command over as a job, and collects the rest", () => {
@@ -136,13 +145,15 @@ describe("codex, further", () => {
     assert.match(read.last, /parent in work/);
   });
 
-  test("nothing runs in a confined session", async () => {
-    const { read } = await user.converse({ touch: bash("touch ~/outside") }, "workspace-write");
-    assert.match(read.touch, /SANDBOX_UNSUPPORTED.*workspace-write/);
-    assert.equal(existsSync(join(user.home, "outside")), false);
-  });
+  for (const mode of ["workspace-write", "read-only"]) {
+    test(`nothing runs under ${mode} where nobody can be asked`, async () => {
+      const { read } = await user.converse({ touch: bash("touch ~/outside") }, mode);
+      assert.match(read.touch, new RegExp(`SANDBOX_UNSUPPORTED.*${mode}`));
+      assert.equal(existsSync(join(user.home, "outside")), false);
+    });
+  }
 
-  test("a comment that its own `mcp add` drops is kept", async () => {
+  test("comments in its settings are kept, and it still reads them", async () => {
     const other = await newUser("codex");
     const file = join(other.home, CLIENTS.codex.file);
     const mine = `${other.settings()}\n# why\n[mcp_servers.other]\ncommand = "x" # which\nargs = [\n  "a", # what\n]\n`;

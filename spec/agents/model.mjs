@@ -95,6 +95,7 @@ export async function startModel() {
     let call;
     if (script) {
       script.request = body;
+      script.firstRequest ??= body;
       // A client may later drop old results from its history, so each is kept as the model first saw it.
       if (script.results.length < script.made) script.results.push(dialect.results(body).at(-1));
       call = script.calls[script.made];
@@ -114,7 +115,8 @@ export async function startModel() {
     url: `http://127.0.0.1:${server.address().port}`,
     /**
      * Calls to make one after another, each {name, args} or a function of the results so far. Send the script's
-     * `message`; its `results` fill with what the model reads, and `request` is the last that it got.
+     * `message`; its `results` fill with what the model reads, and `firstRequest` and `request` are the first and the
+     * last that it got.
      */
     script(calls) {
       scripts.push({ message: `SCRIPT ${randomUUID()}`, calls, made: 0, results: [] });

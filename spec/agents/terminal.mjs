@@ -1,10 +1,20 @@
 // A program on a terminal, as a user sees it and types to it. A tmux server of its own is the terminal.
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
 const PATIENCE_MS = 180000;
-const LOOK_EVERY_MS = 200;
+const LOOK_EVERY_MS = 300;
+const SELECTED = /^[ │]*[›❯●] (?:\d\. )?(.*)/gm;
+
+function isRunning(pid) {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
 
 export async function openTerminal(argv, { env, cwd, socket }) {
   const tmux = async (...args) =>
@@ -14,19 +24,27 @@ export async function openTerminal(argv, { env, cwd, socket }) {
   const screen = () => tmux("capture-pane", "-p");
 
   return {
-    screen,
     type: (text) => tmux("send-keys", "-l", text),
-    /** Presses keys, by tmux's names for them. */
-    press: (...keys) => tmux("send-keys", ...keys),
-    /** Waits until the screen matches a pattern, or until a function of it gives something. Gives the screen. */
-    async until(wanted) {
-      const holds = wanted instanceof RegExp ? (shown) => wanted.test(shown) : wanted;
+    /** Takes one step towards the menu's entry that starts with this text, and tells whether it pressed Enter on it. */
+    async choose(entry) {
+      const selected = [...(await screen()).matchAll(SELECTED)].at(-1)?.[1];
+      const isThere = entry === undefined || selected?.startsWith(entry);
+      await tmux("send-keys", isThere ? "Enter" : "Down");
+      return isThere;
+    },
+    /** Waits until a function of the screen gives something. */
+    async until(holds) {
       for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(LOOK_EVERY_MS)) {
         const shown = await screen();
-        if (await holds(shown)) return shown;
-        if (Date.now() > deadline || shown.includes("Pane is dead")) throw new Error(`never saw ${wanted}:\n${shown}`);
+        if (await holds(shown)) return;
+        if (Date.now() > deadline || shown.includes("Pane is dead")) throw new Error(`it stopped here:\n${shown}`);
       }
     },
-    close: () => tmux("kill-server"),
+    /** Ends the program, which has to be gone before its folders can be removed. */
+    async close() {
+      const pid = (await tmux("display-message", "-p", "#{pane_pid}")).trim();
+      await tmux("kill-server");
+      while (isRunning(pid)) await sleep(LOOK_EVERY_MS);
+    },
   };
 }

@@ -13,6 +13,10 @@ import { openTerminal } from "./terminal.mjs";
 if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("loopback must be the only network");
 
 const TIME_LIMIT_MS = 600000;
+// A client ignores keys for a moment after a prompt appears.
+const ANSWER_AGAIN_MS = 2000;
+
+const readOf = (names, script) => Object.fromEntries(names.map((name, index) => [name, script.results[index]]));
 
 export async function newUser(name) {
   const client = CLIENTS[name];
@@ -50,8 +54,6 @@ export async function newUser(name) {
     work,
     env,
     run,
-    /** Starts the client on a terminal. */
-    open: (...args) => openTerminal([name, ...args], { env, cwd: work, socket: join(scratch, "tmux") }),
     settings: () => readFileSync(file, "utf8"),
     setup: (...args) => run(process.env.PINSH, ["setup", name, "--yes", "--config", config, ...args]),
     /** Runs the client while the model makes these named calls. Gives what the model read of each, and its request. */
@@ -60,8 +62,39 @@ export async function newUser(name) {
       const said = await run(name, client.args(script.message, mode));
       const names = Object.keys(calls);
       if (script.results.length < names.length) throw new Error(`${name} stopped after ${script.made} calls:\n${said}`);
-      const read = Object.fromEntries(names.map((each, index) => [each, script.results[index]]));
-      return { read, request: script.request };
+      return { read: readOf(names, script), request: script.request };
+    },
+    /**
+     * The same on a terminal, with no option given to the client. The user answers its known prompts, with `choices`
+     * for those about the named calls. `asked` has the screen at each call that they were asked about.
+     */
+    async sitAt(calls, choices = {}) {
+      const script = model.script(Object.values(calls));
+      const names = Object.keys(calls);
+      const argv = [name, ...client.interactive(script.message)];
+      const terminal = await openTerminal(argv, { env, cwd: work, socket: join(scratch, "tmux") });
+      const asked = {};
+      const answeredAt = new Map();
+      try {
+        await terminal.until(async (screen) => {
+          const current = names[script.made - 1];
+          if (!current && client.takesMessage?.test(screen)) await terminal.type(script.message);
+          else if (!current && client.takesMessage && screen.includes(script.message)) await terminal.choose();
+          for (const [kind, { shows, choose }] of Object.entries(client.prompts)) {
+            const key = `${kind} ${current}`;
+            const isDue = !(Date.now() - answeredAt.get(key) < ANSWER_AGAIN_MS);
+            // An answered prompt may stay on the screen, so those before the first call count only until then.
+            if (!isDue || (kind === "trust") !== (current === undefined) || !shows.test(screen)) continue;
+            if (kind === "call") asked[current] = screen;
+            const isAnswered = await terminal.choose((kind === "call" && choices[current]) || choose);
+            if (isAnswered) answeredAt.set(key, Date.now());
+          }
+          return script.results.length === names.length;
+        });
+      } finally {
+        await terminal.close();
+      }
+      return { read: readOf(names, script), asked, firstRequest: script.firstRequest };
     },
   };
 }
