@@ -33,10 +33,13 @@ end
 
 ---Lets what is typed to a terminal pass the guards, or raises COMMAND_DENIED.
 ---@async
----@param case pinsh.Case of the job's command
+---@param case? pinsh.Case of the job's command, unless that has ended
 ---@param call pinsh.Call
 ---@param action pinsh.Action
 function rules.admit_typing(case, call, action)
+  if not case then
+    return guard.enforce(nil, call, action)
+  end
   require("pinsh.shell.rules.typing").admit(case, call, action)
 end
 
@@ -75,7 +78,5 @@ end
 function Rules:close()
   self.catalog:close()
 end
-
-rules.prepare = require("pinsh.shell.rules.earlier").prepare
 
 return rules
