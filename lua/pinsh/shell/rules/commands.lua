@@ -73,7 +73,7 @@ function Trace:assign(word, exported)
   local values, before = {}, appends == "+" and self.scope:get(name).values or {}
   if list == "(" then
     table.move(before, 1, #before, 1, values)
-    for _, element in ipairs(self:expand(expansion.words((word.raw:match("%((.*)%)") or ""):gsub("\n", " ")))) do
+    for _, element in ipairs(self:expand(expansion.words(word.raw:match("%((.*)%)") or ""))) do
       table.insert(values, element.text)
     end
   else

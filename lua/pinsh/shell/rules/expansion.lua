@@ -10,11 +10,16 @@ local BREAK = "\1" -- between two arguments that come from one word
 -- `a=$a$a`, repeated, must not fill the memory. What is past these limits counts as unknown.
 local MAX_VALUE_BYTES, MAX_VARIANTS = 64 << 10, 256
 
----@param text string
+---@param text string words on any number of lines, as in an array
 ---@return pinsh.Word[] words
 function expansion.words(text)
-  local commands = syntax.read(": " .. text).commands
-  return commands[#commands].arguments
+  local words = {}
+  for _, command in ipairs(syntax.read(": " .. text:gsub("\n", "\n: ")).commands) do
+    if not command.substituted then
+      table.move(command.arguments, 1, #command.arguments, #words + 1, words)
+    end
+  end
+  return words
 end
 
 ---Every text that is one of `heads` followed by one of `tails`.

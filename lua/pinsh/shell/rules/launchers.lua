@@ -39,9 +39,10 @@ end
 ---Reads the options at the front of the arguments, as getopt does.
 ---@param arguments pinsh.Argument[]
 ---@param valued string the options that take a value, such as "-u --user"
+---@param final? string those of them after which the command's own arguments come
 ---@return table<string, string|true> options
 ---@return integer rest the index of the first argument after them
-local function read_options(arguments, valued)
+local function read_options(arguments, valued, final)
   local takes_value, options, at = strings.set(valued), {}, 1
   while arguments[at] and arguments[at].text:find("^%-") do
     local text = arguments[at].text
@@ -60,6 +61,9 @@ local function read_options(arguments, valued)
       value, at = arguments[at].text, at + 1
     end
     options[name or "-"] = value ~= "" and value or true
+    if final and strings.set(final)[name] then
+      break
+    end
   end
   return options, at
 end
@@ -75,12 +79,22 @@ local function option(options, names)
   end
 end
 
+---Each field but `operands` and `joins` lists options.
+---@class pinsh.PrefixForm
+---@field valued? string take a value
+---@field folder? string give the directory
+---@field text? string give the command as one text
+---@field inert? string with these it starts nothing
+---@field shell? string with these and no command, it starts a shell
+---@field operands? integer how many come before the command
+---@field joins? boolean it joins the command's words into a text for a shell
+
 ---A launcher of the form `NAME [OPTION]... [OPERAND] [VARIABLE=VALUE]... COMMAND...`.
----@param form { valued: string?, operands: integer?, folder: string?, text: string?, inert: string?, shell: string?, joins: boolean? }
+---@param form pinsh.PrefixForm
 ---@return pinsh.Launcher
 local function prefix(form)
   return function(arguments)
-    local options, at = read_options(arguments, ("%s %s %s"):format(form.valued, form.folder, form.text))
+    local options, at = read_options(arguments, ("%s %s %s"):format(form.valued, form.folder, form.text), form.text)
     local folder, text = option(options, form.folder), option(options, form.text)
     local launch = { assignments = {}, folder = folder ~= true and folder or nil }
     at = at + (form.operands or 0)
