@@ -1,4 +1,5 @@
 -- The processes that outlive their shell, and the output that earlier commands write when no call is reading.
+local secrets = require("pinsh.shell.safety.secrets")
 local stream = require("pinsh.shell.output.stream")
 
 local survivors = {}
@@ -6,14 +7,16 @@ local survivors = {}
 local LATE_BYTES = 2048
 
 ---@class pinsh.Survivors
+---@field private config pinsh.ShellConfig
 ---@field private lingering table<pinsh.Bash, true>
 ---@field private late table<string, pinsh.Stream[]> by name, oldest first
 local Survivors = {}
 Survivors.__index = Survivors
 
+---@param config pinsh.ShellConfig
 ---@return pinsh.Survivors
-function survivors.new()
-  return setmetatable({ lingering = {}, late = {} }, Survivors)
+function survivors.new(config)
+  return setmetatable({ config = config, lingering = {}, late = {} }, Survivors)
 end
 
 ---Keeps what a shell's pipes have had outside any call.
@@ -48,13 +51,14 @@ end
 ---Shows the end of some streams as one text, and names the file of each that is not shown whole.
 ---@param name string
 ---@param outputs pinsh.Stream[]
+---@param hidden pinsh.Secrets of which a cut may leave a part
 ---@return string
-local function late_notice(name, outputs)
+local function late_notice(name, outputs, hidden)
   local room, dropped, text, files = LATE_BYTES, 0, "", {}
   for index = #outputs, 1, -1 do
     local output = outputs[index]
     local view = output:view(nil, 0, room)
-    text, dropped = view.rendered:gsub("[^\n]$", "%0\n") .. text, dropped + view.dropped
+    text, dropped = hidden:hide_excerpt(view.rendered):gsub("[^\n]$", "%0\n") .. text, dropped + view.dropped
     room = view.dropped > 0 and 0 or room - view.stop
     if view.dropped > 0 then
       local file, problem = output:file()
@@ -74,7 +78,7 @@ function Survivors:report(notices)
   end
   for _, name in ipairs(stream.NAMES) do
     if self.late[name] then
-      table.insert(notices, late_notice(name, self.late[name]))
+      table.insert(notices, late_notice(name, self.late[name], secrets.of(self.config)))
       self.late[name] = nil
     end
   end
