@@ -3,6 +3,7 @@ local async = require("pinsh.async")
 local bash = require("pinsh.shell.bash")
 local ending = require("pinsh.shell.jobs.ending")
 local errors = require("pinsh.errors")
+local rules = require("pinsh.shell.rules")
 local waiting = require("pinsh.shell.jobs.waiting")
 
 local job = {}
@@ -176,6 +177,19 @@ function Job:require_terminal()
     self:mark_told()
     errors.raise("JOB_NOT_INTERACTIVE", "%s has ended (%s). job_output has its last output.", self.id, self:summary())
   end
+end
+
+---Lets what will be typed pass the guards and get the user's approval, or raises.
+---@async
+---@param call pinsh.Call
+---@param text string
+---@param keys string[]
+function Job:admit_typing(call, text, keys)
+  rules.admit_typing(
+    self.run and self.run.case,
+    call,
+    { command = self.label, cwd = self.cwd, typed = text, keys = keys }
+  )
 end
 
 ---@async

@@ -1,5 +1,4 @@
 -- job_output, job_input, job_list and job_kill.
-local approval = require("pinsh.shell.approval")
 local errors = require("pinsh.errors")
 local jobs = require("pinsh.shell.jobs")
 local json = require("pinsh.json")
@@ -75,7 +74,7 @@ local function input(self, call)
   if call.sandbox_mode ~= "unknown" then -- a host need not name the mode for a job's tools
     self.shell.check_mode(call)
   end
-  approval.require(call, { command = job.label, cwd = job.cwd, typed = text, keys = keys })
+  job:admit_typing(call, text, keys)
   local notice = job:type(call, text, keys)
   return answer(self, job, call, limits.TERMINAL_WAIT_MS, notice)
 end

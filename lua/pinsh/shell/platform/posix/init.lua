@@ -33,7 +33,4 @@ return {
   on_stop = ON_STOP,
   no_time_limit = '${TMOUT:+"-t99999999"}',
   terminal = { lag_ms = 1, is_sure = true },
-  review = function()
-    return function() end
-  end,
 }
