@@ -12,6 +12,7 @@ local HUNG_UP = "A terminal closes with its command, which ends what `&` started
 ---@field exit_code integer
 ---@field pipe_status? integer[] of the last pipeline in which an earlier stage failed
 ---@field failed? boolean by its exit code or by a stage; absent if it was killed
+---@field rescued? string the notice, also among the others, on the uncommitted files that it destroyed
 ---@field notices string[]
 ---@field hidden_output boolean a notice has output that a filter hid
 

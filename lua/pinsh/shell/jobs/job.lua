@@ -12,6 +12,7 @@ local job = {}
 local PACE_MS = 50
 
 local LEFT_RUNNING = "%s has left processes running in the background. %s ends them."
+local LEFTOVERS_ENDED = "The processes that it had left in the background were ended."
 
 ---How much of a job's output a reader has had.
 ---@alias pinsh.Cursor { stdout: integer, stderr: integer }
@@ -86,6 +87,8 @@ function Job:run_to_end()
   if self.output.type and not self.killed and not self:pids()[1] then
     table.insert(ended.notices, ending.hangup(run.request.script))
   end
+  ended.rescued = run.call.rescue and run.call.rescue:finish()
+  ended.notices[#ended.notices + 1] = ended.rescued
   if run.pipes then
     run.pipes:close()
   end
@@ -118,7 +121,7 @@ end
 
 ---Ends the job with all that its command started, also if that has outlived the command.
 ---@async
----@return boolean ended_leftovers the command had ended, and had left processes
+---@return string[] notices
 function Job:kill()
   local hidden = self:hidden_output()
   if self.shell:is_running() then
@@ -127,11 +130,12 @@ function Job:kill()
   end
   self.ended:wait()
   self:mark_told()
-  if self.killed or not self:pids()[1] then
-    return false
+  local notices = { self.ending.rescued }
+  if self:has_leftovers() then
+    self.shell:stop_own_processes()
+    table.insert(notices, LEFTOVERS_ENDED)
   end
-  self.shell:stop_own_processes()
-  return true
+  return notices
 end
 
 ---@return integer[] pids of the running processes that its command started

@@ -96,7 +96,7 @@ end
 ---@return pinsh.Result
 local function kill(self, call)
   local job = self.shell:job(call.session, call.arguments.job_id)
-  local notices = { job:kill() and "The processes that it had left in the background were ended." or nil }
+  local notices = job:kill()
   jobs.mention_ended(self.shell:jobs(call.session), notices)
   return {
     text = layout.compose({ status = job.id .. ": " .. job:summary(), notices = notices }),
