@@ -107,6 +107,16 @@ for _, revision in ipairs({ "2025-06-18", "2025-11-25", "2026-07-28" }) do
       expect.lacks(asked[2].message, "outside the sandbox")
     end)
 
+    it("still names a rule that it cannot read, though the first call ends with a question or a refusal", function()
+      assert(fs.make_folders(world.home .. "/.codex/rules"))
+      assert(fs.write(world.home .. "/.codex/rules/broken.rules", "prefix_rule(("))
+      answer = chooses("Deny")
+      client:call(":", WRITE)
+      answer = ONCE
+      expect.contains(client:call(":", WRITE), "broken.rules")
+      assert.equal("(no output)", (client:call(":", WRITE)))
+    end)
+
     it("asks before it types to a job #linux", function()
       client:call({ command = "read -rp 'Name? ' name; echo hello $name", terminal = true, ["until"] = "Name?" }, FULL)
       local typing = { job_id = "job-1", text = "Eve", keys = { "enter" } }

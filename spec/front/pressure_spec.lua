@@ -32,27 +32,21 @@ describe("under pressure", function()
       end)
     end
 
-    -- The sanitizers reserve terabytes of address space, so there the limit is left out and the message must be served.
-    local function limited(...)
-      return { program.find("prlimit"), SANITIZED and "--as=unlimited" or "--as=80000000", ... }
-    end
-
-    it("serve answers a message for which there is no memory, and goes on", function()
-      local host = serve(limited(program.pinsh, "serve"))
-      host:bash("kept=yes")
-      local result, problem = host:answer(host:start({ command = "wc -c", stdin = ("x"):rep(25000000) }))
-      assert.equal(SANITIZED and "25000000\n" or "OUT_OF_MEMORY", result and result.text or problem.data.code)
-      assert.equal("yes\n", host:bash("echo $kept").stdout)
-    end)
-
-    it("no size of message leaves a request unanswered", function()
-      local host = serve(limited(program.pinsh, "serve"))
-      for megabytes = 7, 31, 3 do
-        local size = megabytes * 1000000
-        local result, problem = host:answer(host:start({ command = "wc -c", stdin = ("x"):rep(size) }))
-        assert.equal(result and size .. "\n" or "OUT_OF_MEMORY", result and result.text or problem.data.code)
+    -- The sanitizers reserve terabytes of address space, so there the limit is left out and every message is served.
+    it("serve answers each message for which there is no memory, and goes on", function()
+      local host =
+        serve({ program.find("prlimit"), SANITIZED and "--as=unlimited" or "--as=80000000", program.pinsh, "serve" })
+      local function count(megabytes)
+        local result, problem = host:answer(host:start({ command = "wc -c", stdin = ("x"):rep(megabytes * 1000000) }))
+        return result and result.text or problem.data.code
       end
-      assert.equal("alive\n", host:bash("echo alive").stdout)
+      host:bash("kept=yes")
+      -- A message is served with about six times its size. Memory runs out at an earlier step for each larger one.
+      for megabytes = 15, 31, 4 do
+        assert.equal(SANITIZED and megabytes .. "000000\n" or "OUT_OF_MEMORY", count(megabytes))
+        assert.equal("3000000\n", count(3))
+      end
+      assert.equal("yes\n", host:bash("echo $kept").stdout)
     end)
   end)
 

@@ -1,5 +1,4 @@
 -- One tools/call: from what the request says to a call of the engine, and from its result to the answer.
-local Workspace = require("pinsh.front.mcp.workspace")
 local caller = require("pinsh.front.mcp.caller")
 local elicitation = require("pinsh.front.mcp.elicitation")
 local errors = require("pinsh.errors")
@@ -46,15 +45,17 @@ end
 ---The rules that the user keeps for the client's own shell, for the tools that take a command.
 ---@param context pinsh.McpContext
 ---@param cwd string
+---@param thread pinsh.Thread is told of the rules that cannot be read
 ---@return pinsh.ClientJudge? judge
----@return string[] notices
-local function client_rules(context, cwd)
+local function client_rules(context, cwd, thread)
   local name, arguments = context.params.name, context.params.arguments
   if name ~= "win_bash" and name ~= "job_input" then
-    return nil, {}
+    return nil
   end
   local text = type(arguments) == "table" and (arguments.command or arguments.text)
-  return permissions.of(context.client.name, cwd, type(text) == "string" and text or nil)
+  local judge, notices = permissions.of(context.client.name, cwd, type(text) == "string" and text or nil)
+  thread:tell(notices)
+  return judge
 end
 
 ---@async
@@ -80,9 +81,8 @@ local function run(server, context)
   local cwd = who.worktree or workspace.folder
   local mode = who.sandbox_mode and sandbox_modes.narrower(who.sandbox_mode, server.sandbox_mode) or server.sandbox_mode
   local leave = leave_sandbox(mode, thread, context)
-  local is_first = name == "win_bash" and not thread.knows_folder
-  local judge, notices = client_rules(context, cwd)
-  notices[#notices + 1] = is_first and Workspace.greeting(cwd) or nil
+  local judge = client_rules(context, cwd, thread)
+  local notices = name == "win_bash" and thread:notices(cwd) or nil
   local result = server.engine:call(name, {
     arguments = json.type(context.params.arguments) == "null" and {} or context.params.arguments,
     session = thread.session,
@@ -100,8 +100,8 @@ local function run(server, context)
     progress = report,
     approve = approver(server, context, thread, leave == "ask"),
   })
-  if is_first and not context.request.cancel.fired then
-    thread.knows_folder = true
+  if notices and not context.request.cancel.fired then
+    thread:mark_told(notices)
   end
   return result
 end

@@ -56,7 +56,12 @@ local KNOWN = {
     max_wait_ms = 585000,
   },
   { name = "opencode", calls_itself = { "^opencode" }, max_text_bytes = 49000, max_text_lines = 1950 },
-  { name = "vscode", calls_itself = { "^Visual Studio Code", "^Code %- OSS" }, text_only = true, max_text_bytes = 8000 },
+  {
+    name = "vscode",
+    calls_itself = { "^Visual Studio Code", "^Code %- OSS" },
+    text_only = true,
+    max_text_bytes = 8000,
+  },
   { name = "cursor", calls_itself = { "^cursor%-vscode", "^Cursor$" }, text_only = true, max_wait_ms = 285000 },
   {
     name = "cline",

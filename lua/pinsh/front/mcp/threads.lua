@@ -1,4 +1,5 @@
 -- Gives each thread of an MCP client, such as a subagent, a session of its own, and bounds how many stay alive.
+local Workspace = require("pinsh.front.mcp.workspace")
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 
@@ -11,9 +12,36 @@ local ALL_BUSY = "Nothing was run. %d threads have a shell with work in it, whic
 ---@field session string
 ---@field calls integer that are running
 ---@field last_call integer orders the threads by use
----@field knows_folder? boolean a result has told it where its shell started
 ---@field may_leave_sandbox? boolean the user has allowed that for the session
+---@field package knows_folder? boolean a result has told it where its shell started
+---@field package untold string[] notices that wait for a result, as a call may be refused or cancelled
 local Thread = {}
+Thread.__index = Thread
+
+---@param notices string[]
+function Thread:tell(notices)
+  table.move(notices, 1, #notices, #self.untold + 1, self.untold)
+end
+
+---@param folder string where its shell starts, if it has none yet
+---@return string[]? notices for its next result, if there are any
+function Thread:notices(folder)
+  if not self.knows_folder then
+    return { Workspace.greeting(folder), table.unpack(self.untold) }
+  end
+  return self.untold[1] and { table.unpack(self.untold) }
+end
+
+---Takes note that a result has had these notices.
+---@param notices string[]
+function Thread:mark_told(notices)
+  for _, notice in ipairs(notices) do
+    if self.untold[1] == notice then
+      table.remove(self.untold, 1)
+    end
+  end
+  self.knows_folder = true
+end
 
 function Thread:__close()
   self.calls = self.calls - 1
@@ -76,7 +104,7 @@ function Threads:enter(name)
     end
     self.opened = self.opened + 1
     local session = self.opened == 1 and Threads.FIRST_SESSION or "mcp-" .. self.opened
-    thread = setmetatable({ session = session, calls = 0 }, Thread)
+    thread = setmetatable({ session = session, calls = 0, untold = {} }, Thread)
     self.alive[name] = thread
   end
   self.calls = self.calls + 1

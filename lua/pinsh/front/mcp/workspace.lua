@@ -114,7 +114,9 @@ function Workspace:update(inputs, context)
   local answers = context.params.inputResponses
   if type(answers) == "table" and answers[ROOTS.key] then
     self:take_roots(inputs:ask(ROOTS, context))
-  elseif not context.params.requestState and (not self.was_listed or context.capabilities.roots.listChanged == true) then
+  elseif
+    not context.params.requestState and (not self.was_listed or context.capabilities.roots.listChanged == true)
+  then
     inputs:ask(ROOTS, context)
     return
   end
