@@ -260,6 +260,14 @@ bool process_all_ended(process *child) {
   return tree_all_ended(tree_of(child));
 }
 
+bool process_descends(process *child, int id, int ancestor) {
+  return lineage_descends(child->tree.lineage, (DWORD)id, (DWORD)ancestor);
+}
+
+size_t process_take_wide_exits(process *child, process_exit exits[PROCESS_MOST_EXITS]) {
+  return lineage_take_wide_exits(child->tree.lineage, exits);
+}
+
 /* Few calls last long enough to be asked about, so a hidden console gets its helper only then. */
 static void join_hidden_console(process *child) {
   if (console_join(&child->console, child->helper, child->id, child->tree.job, &child->tree.helper) < 0) {

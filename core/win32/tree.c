@@ -8,14 +8,6 @@
 
 enum { FIRST_ID_ROOM = 64, KILL_PATIENCE_MS = 5000, SPARE_ROUNDS = 8 };
 
-/* Each has a job to itself, because Windows nests only an empty job under whichever jobs a process is already in. */
-struct spared_branch {
-  spared_branch *next;
-  HANDLE job;
-  HANDLE root; /* held, so that its id is not used again */
-  DWORD root_id;
-};
-
 typedef JOBOBJECT_BASIC_PROCESS_ID_LIST id_list;
 
 /* Open handles, for close_all. */
@@ -34,7 +26,7 @@ int tree_open(process_tree *tree) {
   if (!tree->job || !SetInformationJobObject(tree->job, JobObjectExtendedLimitInformation, &limits, sizeof limits)) {
     return last_error();
   }
-  return 0;
+  return lineage_start(tree->job, &tree->lineage);
 }
 
 static JOBOBJECT_BASIC_ACCOUNTING_INFORMATION count_processes(HANDLE job) {
@@ -59,72 +51,50 @@ static id_list *list_ids(HANDLE job) {
   }
 }
 
-static void remove_id(id_list *list, ULONG_PTR id) {
-  ULONG_PTR *ids = list->ProcessIdList;
-  for (DWORD i = 0; i < list->NumberOfProcessIdsInList; i++) {
-    if (ids[i] == id) {
-      ids[i] = ids[--list->NumberOfProcessIdsInList];
-      return;
-    }
-  }
-}
-
-static void remove_branch(id_list *list, const spared_branch *branch) {
-  remove_id(list, branch->root_id);
-  id_list *inside = list_ids(branch->job);
-  for (DWORD i = 0; inside && i < inside->NumberOfProcessIdsInList; i++) {
-    remove_id(list, inside->ProcessIdList[i]);
-  }
-  free(inside);
-}
-
-static bool is_running(HANDLE process) {
-  return WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
+static bool is_running(HANDLE handle) {
+  return WaitForSingleObject(handle, 0) == WAIT_TIMEOUT;
 }
 
 /* Windows starts one of these in the job for each console, and it ends with the last program on that console. */
-static bool is_console_host(HANDLE process) {
+static bool is_console_host(HANDLE handle) {
   wchar_t path[MAX_PATH];
   DWORD size = MAX_PATH;
-  const wchar_t *name = QueryFullProcessImageNameW(process, 0, path, &size) ? wcsrchr(path, L'\\') : NULL;
+  const wchar_t *name = QueryFullProcessImageNameW(handle, 0, path, &size) ? wcsrchr(path, L'\\') : NULL;
   return name && _wcsicmp(name, L"\\conhost.exe") == 0;
 }
 
 /* NULL if the process has ended, if its id has passed to a stranger, or if it is a console's host. */
 static HANDLE open_member(const process_tree *tree, DWORD id) {
   DWORD rights = SYNCHRONIZE | PROCESS_QUERY_INFORMATION | PROCESS_TERMINATE;
-  HANDLE process = OpenProcess(rights | PROCESS_SET_QUOTA | PROCESS_SUSPEND_RESUME, FALSE, id);
-  if (!process) {
+  HANDLE handle = OpenProcess(rights | PROCESS_SUSPEND_RESUME, FALSE, id);
+  if (!handle) {
     /* A program such as ssh-agent allows its own user no more than this. */
-    process = OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_TERMINATE, FALSE, id);
+    handle = OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_TERMINATE, FALSE, id);
   }
   BOOL inside = FALSE;
-  if (process &&
-      !(IsProcessInJob(process, tree->job, &inside) && inside && is_running(process) && !is_console_host(process))) {
-    CloseHandle(process);
+  if (handle &&
+      !(IsProcessInJob(handle, tree->job, &inside) && inside && is_running(handle) && !is_console_host(handle))) {
+    CloseHandle(handle);
     return NULL;
   }
-  return process;
+  return handle;
 }
 
-/* The running processes of the tree, without the branches from `left_out` on. */
-static process_set open_members(const process_tree *tree, const spared_branch *left_out) {
+/* The running processes of the tree, with the spared ones if `all`. */
+static process_set open_members(const process_tree *tree, bool all) {
   process_set members = {0};
   id_list *list = list_ids(tree->job);
   if (!list) {
     return members;
   }
-  if (tree->helper) {
-    remove_id(list, GetProcessId(tree->helper));
-  }
-  for (; left_out; left_out = left_out->next) {
-    remove_branch(list, left_out);
-  }
+  DWORD helper = tree->helper ? GetProcessId(tree->helper) : 0;
   members.handles = calloc(list->NumberOfProcessIdsInList + 1, sizeof(HANDLE));
   for (DWORD i = 0; members.handles && i < list->NumberOfProcessIdsInList; i++) {
-    HANDLE process = open_member(tree, (DWORD)list->ProcessIdList[i]);
-    if (process) {
-      members.handles[members.count++] = process;
+    DWORD id = (DWORD)list->ProcessIdList[i];
+    bool wanted = id != helper && (all || !lineage_is_spared(tree->lineage, id));
+    HANDLE handle = wanted ? open_member(tree, id) : NULL;
+    if (handle) {
+      members.handles[members.count++] = handle;
     }
   }
   free(list);
@@ -138,40 +108,6 @@ static void close_all(process_set members) {
   free((void *)members.handles);
 }
 
-/* A process that refuses the job, as a browser's sandbox does, is still spared, though not what it starts. */
-static void add_branch(process_tree *tree, HANDLE root) {
-  spared_branch *branch = calloc(1, sizeof *branch);
-  if (!branch) {
-    return;
-  }
-  HANDLE self = GetCurrentProcess();
-  DuplicateHandle(self, root, self, &branch->root, 0, FALSE, DUPLICATE_SAME_ACCESS);
-  branch->root_id = GetProcessId(root);
-  branch->job = CreateJobObjectW(NULL, NULL);
-  AssignProcessToJobObject(branch->job, root);
-  branch->next = tree->spared;
-  tree->spared = branch;
-}
-
-/* Unlinks the branch that `link` points to. */
-static void drop_branch(spared_branch **link) {
-  spared_branch *branch = *link;
-  *link = branch->next;
-  CloseHandle(branch->job);
-  CloseHandle(branch->root);
-  free(branch);
-}
-
-static void drop_ended_branches(process_tree *tree) {
-  for (spared_branch **link = &tree->spared; *link;) {
-    if (is_running((*link)->root) || count_processes((*link)->job).ActiveProcesses > 0) {
-      link = &(*link)->next;
-    } else {
-      drop_branch(link);
-    }
-  }
-}
-
 /* A process may start another just before it is spared, so this goes on until a round has seen no start. */
 void tree_spare(process_tree *tree, DWORD child_id) {
   for (int round = 0; round < SPARE_ROUNDS; round++) {
@@ -180,11 +116,11 @@ void tree_spare(process_tree *tree, DWORD child_id) {
       return;
     }
     tree->started_when_spared = started;
-    drop_ended_branches(tree);
-    process_set members = open_members(tree, tree->spared);
+    process_set members = open_members(tree, false);
     for (size_t i = 0; i < members.count; i++) {
-      if (GetProcessId(members.handles[i]) != child_id) {
-        add_branch(tree, members.handles[i]);
+      DWORD id = GetProcessId(members.handles[i]);
+      if (!lineage_descends(tree->lineage, child_id, id)) {
+        lineage_spare(tree->lineage, id);
       }
     }
     close_all(members);
@@ -192,7 +128,7 @@ void tree_spare(process_tree *tree, DWORD child_id) {
 }
 
 size_t tree_list(process_tree *tree, bool all, int *ids, size_t most) {
-  process_set members = open_members(tree, all ? NULL : tree->spared);
+  process_set members = open_members(tree, all);
   for (size_t i = 0; i < members.count && i < most; i++) {
     ids[i] = (int)GetProcessId(members.handles[i]);
   }
@@ -203,7 +139,7 @@ size_t tree_list(process_tree *tree, bool all, int *ids, size_t most) {
 /* A process may hand over to another and end between the listing and the look at it, as each MSYS exec does. */
 bool tree_all_ended(process_tree *tree) {
   DWORD started = count_processes(tree->job).TotalProcesses;
-  process_set members = open_members(tree, NULL);
+  process_set members = open_members(tree, true);
   close_all(members);
   return members.count == 0 && count_processes(tree->job).TotalProcesses == started;
 }
@@ -222,13 +158,13 @@ static void end_all(process_set members, ULONGLONG deadline) {
   }
 }
 
-void tree_kill(process_tree *tree) {
+static void kill_members(process_tree *tree, bool all) {
   ULONGLONG deadline = GetTickCount64() + KILL_PATIENCE_MS;
   bool done = false;
   while (!done && GetTickCount64() < deadline) {
     DWORD started = count_processes(tree->job).TotalProcesses;
-    process_set members = open_members(tree, tree->spared);
-    if (!tree->spared) {
+    process_set members = open_members(tree, all);
+    if (all || !lineage_has_spared(tree->lineage)) {
       TerminateJobObject(tree->job, TREE_KILLED_CODE); /* this reaches those that cannot be opened, too */
     }
     end_all(members, deadline);
@@ -237,16 +173,20 @@ void tree_kill(process_tree *tree) {
   }
 }
 
+void tree_kill(process_tree *tree) {
+  kill_members(tree, false);
+}
+
 void tree_close(process_tree *tree) {
-  while (tree->spared) {
-    drop_branch(&tree->spared);
-  }
   if (tree->helper) {
     CloseHandle(tree->helper);
     tree->helper = NULL;
   }
+  if (tree->lineage) {
+    kill_members(tree, true);
+    lineage_stop(tree->lineage);
+  }
   if (tree->job) {
-    tree_kill(tree);
     CloseHandle(tree->job);
   }
 }

@@ -1,5 +1,5 @@
 /* Everything that a child starts, as a Job Object of our own: libuv's lets children break away, and MSYS children then
- * do. A spared process is put into a job of its own inside that one, where all that it starts later is found too. */
+ * do. */
 #ifndef PINSH_TREE_H
 #define PINSH_TREE_H
 
@@ -7,14 +7,14 @@
 #include <stddef.h>
 #include <uv.h>
 
-enum { TREE_KILLED_CODE = 128 + 9 };
+#include "lineage.h"
 
-typedef struct spared_branch spared_branch;
+enum { TREE_KILLED_CODE = 128 + 9 };
 
 typedef struct {
   HANDLE job;
   HANDLE helper; /* optional, and owned: a process of ours in the job, which is neither listed nor spared */
-  spared_branch *spared;
+  lineage *lineage;
   DWORD started_when_spared; /* how many processes the job had ever held at the last tree_spare */
 } process_tree;
 

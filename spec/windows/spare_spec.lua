@@ -39,6 +39,39 @@ describe("sparing on Windows #windows", function()
     assert.is_nil(fs.type(bash.work .. "/went-on"))
   end)
 
+  it("leaves a launcher's detached daemon alive when the launcher ends, and spares it", function()
+    local bash = piped_bash.start()
+    local launcher = [[
+      const daemon = "console.log(`daemon ${process.pid}.`); setInterval(() => {}, 1000)";
+      child_process.spawnSync(process.execPath, ["-v"]); // libuv makes its job now
+      console.log("launcher");
+      setInterval(() => {
+        if (!fs.existsSync("go")) return;
+        child_process.spawn(process.execPath, ["-e", daemon], { detached: true, stdio: "inherit" }).unref();
+        process.exit();
+      }, 20)]]
+    assert(fs.write(bash.work .. "/launcher.js", launcher))
+    bash:run('node -e "$(<launcher.js)" &')
+    bash:await("launcher")
+    bash.child:spare()
+    bash:run(">go; wait")
+    local pid = tonumber(bash:await("daemon (%d+)%."))
+    bash.child:kill()
+    assert.is_true(system.process_exists(pid))
+    assert.same({ pid }, bash.child:list(true))
+  end)
+
+  it("spares what a spared program starts through others that have ended", function()
+    local bash = piped_bash.start()
+    local last = "bash -c 'echo last $(</proc/$$/winpid).; sleep 999; :'"
+    bash:run(("(until [ -e go ]; do sleep .05; done; ( (%s &) &)) &"):format(last))
+    bash.child:spare()
+    bash:run(">go; wait")
+    local pid = tonumber(bash:await("last (%d+)%."))
+    bash.child:kill()
+    assert.is_true(system.process_exists(pid))
+  end)
+
   it("keeps a program that has a job of its own, until the close", function()
     local bash = piped_bash.start()
     local forever = "console.log(`pid ${process.pid}.`); setInterval(() => {}, 1000)"
