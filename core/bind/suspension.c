@@ -14,7 +14,7 @@ static int start(lua_State *L) {
     return bind_failure(L, status);
   }
   lua_pushstring(L, started->program);
-  lua_pushinteger(L, started->bits);
+  lua_pushstring(L, started->processor);
   return 3;
 }
 

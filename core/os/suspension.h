@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 typedef struct {
-  void *handle;  /* NULL once closed */
-  char *program; /* the path of its executable, in UTF-8 */
-  int bits;      /* 32 or 64 */
+  void *handle;          /* NULL once closed */
+  char *program;         /* the path of its executable, in UTF-8 */
+  const char *processor; /* for which it was built: "x86", "x64" or "arm64" */
   bool resumed;
 } suspension;
 

@@ -8,7 +8,7 @@ local Suspension = {}
 ---@param pid integer
 ---@return pinsh.core.Suspension? suspension
 ---@return string program the path of its executable, or else the problem
----@return integer bits 32 or 64
+---@return "x86"|"x64"|"arm64" processor for which it was built
 function suspension.start(pid) end
 
 function Suspension:resume() end

@@ -2,6 +2,7 @@ local ask_to_end = require("pinsh.shell.platform.windows.stop")
 local async = require("pinsh.async")
 local fs = require("pinsh.fs")
 local piped_bash = require("spec.windows.piped_bash")
+local process = require("pinsh.process")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local system = require("pinsh.core.system")
@@ -22,8 +23,8 @@ describe("the polite stop on Windows #windows", function()
   end)
 
   -- Nothing is killed, so this returns only if every process has obeyed.
-  local function stop(pinned)
-    async.run(ask_to_end, bash.child, pinned or piped_bash.path, bash.child:list())
+  local function stop(pinned, may_inject)
+    async.run(ask_to_end, bash.child, pinned or piped_bash.path, bash.child:list(), nil, may_inject)
     program.eventually(function()
       return #bash.child:list() == 0
     end, "all to obey")
@@ -84,6 +85,32 @@ describe("the polite stop on Windows #windows", function()
     bash.child:write("./run.cmd; echo went on\n")
     bash:await("serving")
     stop()
+  end)
+
+  it("injects nothing, and neither does MSYS, if it may not", function()
+    -- In this copy of the payload, Lua stands in for the injector. It runs the file that is named for the function.
+    local usr = scratch.folder({ ["usr/bin/x"] = "", ["usr/libexec/x"] = "", ["tmp/x"] = "" }) .. "/usr"
+    for _, name in ipairs({ "bash.exe", "msys-2.0.dll" }) do
+      assert(fs.copy(piped_bash.path:gsub("bash.exe$", name), usr .. "/bin/" .. name))
+    end
+    assert(fs.copy(program.root .. "/bin/pinsh-lua.exe", usr .. "/libexec/getprocaddr64.exe"))
+    local function injections(may_inject)
+      bash = piped_bash.start({ argv = { usr .. "/bin/bash.exe", "--norc" } })
+      assert(fs.write(bash.work .. "/ExitProcess", "require('pinsh.fs').write('injected', ''); return 1"))
+      bash:run("trap 'kill -TERM $$; exit 143' VTALRM; trap 'echo shell exit' EXIT")
+      bash.child:write(server("now") .. "; echo went on\n")
+      bash:await("serving now")
+      stop(usr .. "/bin/bash.exe", may_inject)
+      assert.matches("shell exit", bash.output)
+      return fs.type(bash.work .. "/injected") and 1 or 0
+    end
+    local runs = 0
+    scratch.replace(process, "run", function(run, options)
+      runs = runs + 1
+      return run(options)
+    end)
+    assert.equal(0, injections(false) + runs)
+    assert.is_true(injections(true) + runs > 0)
   end)
 
   it("ends at once a program that nothing can ask", function()

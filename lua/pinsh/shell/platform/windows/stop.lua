@@ -4,6 +4,8 @@
 -- The payload's programs get signals, which only a process of the same runtime can send. Any other program is told
 -- that its console closes, the nearest that Windows has to SIGTERM: its handler runs if it has one, and then what it
 -- registered for its exit. Ctrl-C would not do, as MSYS on pipes starts every program with Ctrl-C ignored.
+--
+-- Telling it takes a thread that is injected into it. With `stopByInjection` off, such a program is killed instead.
 local async = require("pinsh.async")
 local core = require("pinsh.core.process")
 local env = require("pinsh.env")
@@ -31,8 +33,8 @@ for id in "${@:2}"; do
   if [[ $id == "$1" ]]; then kill -VTALRM "${pids[$id]}"; else kill -TERM "${pids[$id]}"; fi
 done]=]
 
--- MSYS ships this, for 32 and 64 bits, to run a console event's handlers in one process alone.
-local REMOTE_CALLER = "%s/libexec/getprocaddr%d.exe"
+-- MSYS ships these, one for each processor, to run a console event's handlers in one process alone.
+local REMOTE_CALLERS = { x86 = "getprocaddr32.exe", x64 = "getprocaddr64.exe", arm64 = "getprocaddrarm64.exe" }
 local CTRL_CLOSE_EVENT, TERMINATED_CODE = 2, 128 + 15
 
 local SHELLS = { bash = true, sh = true, dash = true, cmd = true, pwsh = true, powershell = true }
@@ -40,7 +42,7 @@ local SHELLS = { bash = true, sh = true, dash = true, cmd = true, pwsh = true, p
 ---@class pinsh.HeldProcess
 ---@field pid integer
 ---@field program string in lower case
----@field bits integer
+---@field processor string
 ---@field suspension pinsh.core.Suspension
 
 ---@param name string
@@ -54,9 +56,9 @@ end
 local function hold_all(pids)
   local all = {}
   for _, pid in ipairs(pids) do
-    local held, program, bits = suspension.start(pid)
+    local held, program, processor = suspension.start(pid)
     if held then
-      table.insert(all, { pid = pid, program = program, bits = bits, suspension = held })
+      table.insert(all, { pid = pid, program = program, processor = processor, suspension = held })
     end
   end
   for _, held in ipairs(all) do
@@ -111,7 +113,7 @@ end
 ---@param argument integer
 local function call_inside(usr, target, name, argument)
   if system.process_exists(target.pid) then
-    local caller = REMOTE_CALLER:format(usr, target.bits)
+    local caller = usr .. "/libexec/" .. REMOTE_CALLERS[target.processor]
     process.run({ argv = { caller, name, tostring(argument), tostring(target.pid) }, timeout_ms = START_WAIT_MS })
   end
 end
@@ -132,18 +134,37 @@ local function close_program(usr, target)
   return ended
 end
 
+---Kills Windows programs before any signal is sent. MSYS would pass a signal on to one by injecting a thread itself.
+---@async
+---@param targets pinsh.HeldProcess[]
+local function kill_all(targets)
+  for _, target in ipairs(targets) do
+    uv.kill(target.pid, "sigkill")
+  end
+  local deadline = uv.now() + SHELL_WAIT_MS
+  for _, target in ipairs(targets) do
+    while system.process_exists(target.pid) and uv.now() < deadline do
+      async.sleep(1)
+    end
+    target.suspension:close()
+  end
+end
+
 ---Asks some of the processes of `child` to end. It does not wait for them to.
 ---@async
 ---@param child pinsh.core.Process
 ---@param bash string the pinned bash.exe
 ---@param pids integer[]
-return function(child, bash, pids)
+---@param may_inject? boolean true by default
+local function ask_to_end(child, bash, pids, _, may_inject)
   local bin = path.parent(comparable(bash))
-  local all, msys = hold_all(pids), {}
+  local all, msys, native = hold_all(pids), {}, {}
   for _, held in ipairs(all) do
-    if path.parent(held.program) == bin then
-      table.insert(msys, held)
-    end
+    table.insert(path.parent(held.program) == bin and msys or native, held)
+  end
+  if may_inject == false then
+    kill_all(native)
+    all = msys
   end
   if #msys > 0 then
     send_signals(bash, child:pid(), msys)
@@ -174,3 +195,5 @@ return function(child, bash, pids)
     end
   end
 end
+
+return ask_to_end
