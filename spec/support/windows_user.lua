@@ -10,8 +10,13 @@ local user = { SZ = 1, EXPAND_SZ = 2 }
 
 local FOLDERS = [[Software\Microsoft\Windows\CurrentVersion\Explorer\User Shell Folders]]
 
+local function need_wine()
+  assert(fs.type("C:/windows/system32/wineboot.exe"), "these specs need a throw-away Wine prefix")
+end
+
 --- Sets a string in HKCU, or removes it, until the spec ends.
 function user.set(key, name, kind, text)
+  need_wine()
   local old = registry.get("HKCU", key, name)
   scratch.defer(function()
     assert(old and registry.set(key, name, old.type, old.data) or registry.delete(key, name))
@@ -21,6 +26,7 @@ end
 
 --- Adds a value in either hive until the spec ends: a DWORD for a number, else a string unless `kind` says otherwise.
 function user.add(key, name, value, kind)
+  need_wine()
   local reg = "C:/windows/system32/reg.exe"
   scratch.defer(function()
     program.run({ reg, "delete", key, "/v", name, "/f" })
@@ -40,7 +46,7 @@ end
 
 --- A world of spec.support.fixing with its own APPDATA and Documents, and no user PATH.
 function user.world()
-  assert(fs.type("C:/windows/system32/wineboot.exe"), "these specs need a throw-away Wine prefix")
+  need_wine()
   local world = fixing.world()
 
   --- Makes a folder below the home with empty files in it, and gives its Windows path.

@@ -17,11 +17,23 @@ node -e '
   child_process.spawn(process.execPath, ["-e", child], { detached: true, stdio: "ignore" })' &
 until [ -e ready ]; do sleep .1; done; echo >started]]
 
---- How many of each program in the tree are running, as Windows itself lists them.
+--- The name of each running program by its id, as Windows itself lists them.
+local function listed()
+  local names = {}
+  for name, pid in program.run({ "tasklist", "/fo", "csv", "/nh" }).stdout:gmatch('"(%w+)%.exe","(%d+)"') do
+    names[pid] = name
+  end
+  return names
+end
+
+-- A real machine may be running a bash or a node of its own.
+local strangers
+
+--- How many of each program in the tree are running.
 local function running()
   local counts = {}
-  for name in program.run({ "tasklist", "/fo", "csv", "/nh" }).stdout:gmatch('"(%w+)%.exe"') do
-    if (" bash timeout sleep cat node "):find(" " .. name .. " ", 1, true) then
+  for pid, name in pairs(listed()) do
+    if strangers[pid] ~= name and (" bash timeout sleep cat node "):find(" " .. name .. " ", 1, true) then
       counts[name] = (counts[name] or 0) + 1
     end
   end
@@ -31,7 +43,7 @@ end
 describe("no process is left #windows", function()
   local bash
   before_each(function()
-    bash = shell.open()
+    bash, strangers = shell.open(), listed()
   end)
 
   local function await_tree()

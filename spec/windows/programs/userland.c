@@ -130,9 +130,9 @@ static int tee(char **operands) {
   return 0;
 }
 
-/* Only as ln -s and id -u. What these do is the runtime's own doing. */
+/* Only as ln, ln -s and id -u. What these do is the runtime's own doing. */
 static int ln(char **operands) {
-  return symlink(operands[0], operands[1]) == 0 ? 0 : failed(operands[1]);
+  return (strchr(options, 's') ? symlink : link)(operands[0], operands[1]) == 0 ? 0 : failed(operands[1]);
 }
 
 static int id(char **operands) {
