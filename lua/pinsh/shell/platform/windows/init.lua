@@ -1,22 +1,12 @@
 -- The shell on Windows, where bash runs on the MSYS2 runtime. The interface is in ../init.lua.
 local env = require("pinsh.env")
-local hints = require("pinsh.shell.rules.hints")
-local inherited = require("pinsh.shell.platform.windows.inherited")
-local machine = require("pinsh.shell.rules.machine")
-local nul = require("pinsh.shell.rules.nul")
 local path = require("pinsh.path")
-local programs = require("pinsh.shell.rules.programs")
 local quote = require("pinsh.shell.quote")
 local relay = require("pinsh.shell.platform.windows.relay")
-local syntax = require("pinsh.shell.syntax")
-local text = require("pinsh.core.text")
 local uv = require("luv")
 
 -- Windows starts no process in a folder with a longer path. MSYS can change to one afterwards.
 local MAX_START_FOLDER = 250
-local REVIEWED_BYTES = 4096
-
-local starting_variables = {}
 
 local ADVICE = [[
 
@@ -30,7 +20,6 @@ local ADVICE = [[
 ---@param terminal? boolean whose console starts with the right code page
 ---@return pinsh.ShellSetup
 local function setup(folder, cwd, terminal)
-  starting_variables = inherited.variables()
   local temp_root, too_long = path.resolve(assert(uv.os_tmpdir())), #cwd > MAX_START_FOLDER
   local lines = {
     -- Here and not in the environment, where MSYS would turn them from C:/x to a form that only bash knows.
@@ -71,53 +60,25 @@ local function definitions(printed)
   return (printed:gsub("\r", [['$'\r'']]))
 end
 
----@param stream? pinsh.Stream
----@return string
-local function tail(stream)
-  return stream and text.decode((stream.capture:read(0, REVIEWED_BYTES))) or ""
-end
-
----@param name string
----@return string?
-local function starting_value(name)
-  return env.find(starting_variables, name)
-end
-
----@param command string
----@param start_cwd string
----@param variable? fun(name: string): string?
----@param bash string
----@return pinsh.SystemReview
-local function review(command, start_cwd, variable, bash)
-  local commands = programs.of(syntax.read(command))
-  local remove_nul = nul.watch(commands, start_cwd)
-  return function(notices, streams, exit_code, cwd)
-    local root = path.resolve("../../..", bash)
-    local found = hints.find({
-      command = command,
-      commands = commands,
-      stdout = tail(streams[1]),
-      stderr = tail(streams[2]),
-      exit_code = exit_code,
-      machine = machine.new({ root = root, cwd = start_cwd, end_cwd = cwd, variable = variable or starting_value }),
-    })
-    table.move(found, 1, #found, #notices + 1, notices)
-    local removed = remove_nul and remove_nul(cwd)
-    if removed then
-      table.insert(notices, removed)
-    end
+---@param name string a path as bash would write it
+---@return string name in Windows' form, if it is on a drive or in /tmp
+local function windows_path(name)
+  local drive, rest = (name .. "/"):match("^/(%a)(/.*)$")
+  if not drive then
+    drive, rest = name:match("^(%a):([/\\].*)$")
   end
+  local in_tmp = (name .. "/"):match("^/tmp(/.*)$")
+  return drive and drive:upper() .. ":" .. rest or in_tmp and uv.os_tmpdir() .. in_tmp or name
 end
 
 ---@type pinsh.ShellPlatform
 return {
   pwd = "pwd -W",
   advice = ADVICE,
-  folder = machine.windows_path,
+  folder = windows_path,
   definitions = definitions,
   setup = setup,
   relay = relay.new,
-  review = review,
   ask_to_end = require("pinsh.shell.platform.windows.stop"),
   on_stop = "{ \\builtin set +ex; } 2>/dev/null; \\builtin kill -TERM $$; \\builtin exit 143",
   -- With a limit MSYS polls, and only then does it take a signal, which a background process may send.
