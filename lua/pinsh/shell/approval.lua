@@ -97,10 +97,10 @@ function approval.require(call, action, reason)
   if #action.command + #(action.typed or action.stdin or "") > MAX_SHOWN_BYTES then
     errors.raise(code, TOO_LONG, MAX_SHOWN_BYTES >> 10)
   end
-  local answer = "unavailable"
+  local answer, why_not = "unavailable", nil
   if call.approve then
     local text = question(action, leaves_sandbox, reason)
-    answer = call.approve({ reason = text, digest = sha256.text(text) })
+    answer, why_not = call.approve({ reason = text, digest = sha256.text(text) })
   end
   if call.cancel.fired then
     errors.raise("CANCELLED", messages.CANCELLED_EARLY)
@@ -110,7 +110,8 @@ function approval.require(call, action, reason)
     errors.raise(code, NOT_APPROVED, call.sandbox_mode)
   end
   local why = answer == "unavailable" and "nobody can be asked here" or "none was given"
-  errors.raise(code, "%s This needs the user's approval, and %s. Nothing was run.", reason, why)
+  local detail = answer == "unavailable" and why_not and " " .. why_not or ""
+  errors.raise(code, "%s This needs the user's approval, and %s.%s Nothing was run.", reason, why, detail)
 end
 
 return approval
