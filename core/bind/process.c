@@ -1,5 +1,6 @@
 #include "os/process.h"
 
+#include <stdlib.h>
 #include <luv/luv.h>
 
 #include "bind/bind.h"
@@ -168,6 +169,25 @@ static int child_all_ended(lua_State *L) {
   return 1;
 }
 
+static int child_descends(lua_State *L) {
+  lua_pushboolean(L, process_descends(open_child(L), (int)luaL_checkinteger(L, 2), (int)luaL_checkinteger(L, 3)));
+  return 1;
+}
+
+static int child_take_wide_exits(lua_State *L) {
+  process_exit exits[PROCESS_MOST_EXITS];
+  size_t count = process_take_wide_exits(open_child(L), exits);
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    lua_createtable(L, 0, 2);
+    bind_set_string(L, "program", exits[i].program);
+    free(exits[i].program);
+    bind_set_integer(L, "code", exits[i].code);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
 static int child_wants_input(lua_State *L) {
   process_activity activity = process_look(open_child(L));
   if (activity == PROCESS_CANNOT_TELL) {
@@ -209,6 +229,8 @@ int bind_process(lua_State *L) {
       {"spare", child_spare},
       {"list", child_list},
       {"all_ended", child_all_ended},
+      {"descends", child_descends},
+      {"take_wide_exits", child_take_wide_exits},
       {"wants_input", child_wants_input},
       {"line_limit", child_line_limit},
       {"write", child_write},
