@@ -47,6 +47,19 @@ function Process:list(all) end
 ---@return boolean ended nothing of the tree is running, spared or not
 function Process:all_ended() end
 
+---Windows only: whether a process of the tree is `ancestor`, which is running, or descends from it.
+---@param pid integer
+---@param ancestor integer
+---@return boolean
+function Process:descends(pid, ancestor) end
+
+---@alias pinsh.WideExit { program: string, code: integer }
+
+---Windows only: the programs that MSYS has started since the last call of this, and that have ended with a code above
+---255, which MSYS cannot pass on.
+---@return pinsh.WideExit[]
+function Process:take_wide_exits() end
+
 ---Whether a process is blocked on reading the terminal, and has read all that was typed.
 ---@return boolean? waiting nil if the system cannot tell
 ---@return boolean polling if not, it is reading all the same, but will soon go on by itself
