@@ -34,7 +34,7 @@ local REENTER = [=[[[ $PWD -ef . ]] || { __pinsh[3]=${OLDPWD-}; \builtin cd -- "
 
 -- Without this check, a shell that may not have our descriptors would never answer.
 local CHECK_DESCRIPTORS = [[
-builtin : 32>&2 || { ulimit -S -n 64 && builtin : 32>&2; } ||
+{ : 32>&2 || { ulimit -S -n 64 && : 32>&2; }; } 2>/dev/null ||
   { echo "a shell needs 33 descriptors, and ulimit -n is $(ulimit -n)" >&2; exit 1; }]]
 
 ---@type table<string, string>
