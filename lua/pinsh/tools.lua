@@ -65,6 +65,7 @@ tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 ---@field received_at? integer `uv.now()` when the host began to wait
 ---@field read_from? pinsh.Cursor how far the host itself has shown the job that the call is about
 ---@field progress? fun(message: string) the tool may call it now and then while it runs
+---@field rescue? pinsh.Copies of the uncommitted files that its command may destroy
 ---@field directory? string where its command started, for the log
 ---@field copy_to? integer[] descriptors that get a command's stdout and stderr in full, as they come
 ---@field approve? async fun(request: table): pinsh.Approval, string? absent when nobody can be asked

@@ -7,6 +7,7 @@ local fs = require("pinsh.fs")
 local jobs = require("pinsh.shell.jobs")
 local messages = require("pinsh.shell.notices")
 local requests = require("pinsh.shell.request")
+local rescue = require("pinsh.shell.safety.rescue")
 local rules = require("pinsh.shell.rules")
 local secrets = require("pinsh.shell.safety.secrets")
 local spills = require("pinsh.shell.output.spills")
@@ -239,7 +240,11 @@ function Session:run(call)
     self:stop_survivors()
     self.supervisor:reset()
   end
-  local outcome = is_job(call) and self:run_as_job(call, case) or self:run_in_shell(call, case)
+  ---@async
+  local function start()
+    return is_job(call) and self:run_as_job(call, case) or self:run_in_shell(call, case)
+  end
+  local outcome = self.setting.config.rescue and rescue.around(call, case, self.notices, start) or start()
   self.jobs:mention_ended(self.notices, outcome.job)
   outcome.request, outcome.cwd, outcome.notices, self.notices = request, self.supervisor.cwd, self.notices, {}
   if call.cancel.fired and not self.closing.fired and not call.copy_to then
