@@ -28,6 +28,7 @@
 ---@field output string the end of stdout, and of stderr
 ---@field errors string where error messages would be: stderr, and stdout too after a failure or `2>&1`
 ---@field waitedForKey boolean it was stopped while it waited for the keyboard
+---@field wideExits { program: string, code: integer }[] Windows programs whose exit code was too large for bash
 
 ---@class pinsh.RuleCall: pinsh.RuleResult
 ---@field command pinsh.RuleCommand the one that matched, if `when` has `program` or `words`
@@ -87,5 +88,6 @@
 ---@field variable fun(name: string, command?: pinsh.RuleCommand): string? an exported variable
 ---@field file fun(name: string, command?: pinsh.RuleCommand): pinsh.RuleFile? nil if the path cannot be told
 ---@field program fun(name: string, command?: pinsh.RuleCommand): pinsh.RuleProgram? what bash runs for that word
+---@field codePage fun(name: string, command?: pinsh.RuleCommand): integer? of that program's arguments, if not Unicode
 ---@field installs fun(name: string): pinsh.RuleInstall[] with any ending, on the shell's PATH or the user's
 ---@field jobs fun(port?: integer): { id: string, label: string }[]? those that run, or listen on the port; nil without jobs

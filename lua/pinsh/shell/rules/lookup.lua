@@ -96,7 +96,7 @@ end
 ---@param file string
 ---@return boolean
 function Lookup:is_other_msys(file)
-  return (msys_root(file) or self.root):lower() ~= self.root:lower()
+  return not fs.same_place(msys_root(file) or self.root, self.root)
 end
 
 ---Whether a program's arguments reach a Windows program: itself, or through a launcher such as npm's.
@@ -134,7 +134,17 @@ function Lookup:installs(name)
   local own, saved = self:path(), WINDOWS and require("pinsh.saved_env").read().PATH or ""
   local others = search_path.folders(saved .. path.list_separator .. (env.get("PATH") or ""))
   local all, installs = table.move(others, 1, #others, #own + 1, { table.unpack(own) }), {}
-  for index, install in ipairs(search_path.find(name, all, env.get("PATHEXT"))) do
+  local found = search_path.find(name, all, env.get("PATHEXT"))
+  -- Windows would not run a script that has no ending, but bash does.
+  if WINDOWS and not found[1] and not name:find("[/\\:]") then
+    for _, folder in ipairs(all) do
+      local script = folder .. "\\" .. name
+      if fs.type(script) == "file" then
+        table.insert(found, { path = script, folder = folder, extension = "" })
+      end
+    end
+  end
+  for index, install in ipairs(found) do
     installs[index] = { path = install.path, folder = install.folder, extension = install.extension }
     installs[index].onPath = search_path.holds(own, install.folder)
     installs[index].foreign = self:is_other_msys(install.path)

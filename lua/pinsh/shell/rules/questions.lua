@@ -67,6 +67,12 @@ local function shell_of(case)
     return lookup_at(case, command):program(text_argument(name, "program"))
   end
 
+  function shell.codePage(name, command)
+    local program = lookup_at(case, command):program(text_argument(name, "codePage"))
+    return program and program.native and require("pinsh.shell.platform.windows.code_page").of_arguments(program.path)
+      or nil
+  end
+
   function shell.installs(name)
     return lookup_at(case):installs(text_argument(name, "installs"))
   end

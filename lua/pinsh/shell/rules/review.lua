@@ -13,6 +13,7 @@ local REVIEWED_BYTES = 16 << 10
 ---@field failed? boolean an earlier stage of a pipeline has, whatever the exit code
 ---@field hidden? pinsh.Stream[] what a filter kept of that stage's output from the model
 ---@field read_console? boolean it was stopped while it waited for a key
+---@field wide_exits? pinsh.WideExit[]
 
 ---@param stream? pinsh.Stream
 ---@return string
@@ -22,7 +23,7 @@ local function tail(stream)
 end
 
 ---@param command string
----@param ending { exit_code: integer, failed: boolean?, read_console: boolean? }
+---@param ending { exit_code: integer, failed: boolean?, read_console: boolean?, wide_exits: pinsh.WideExit[]? }
 ---@param stdout string
 ---@param stderr string
 ---@return pinsh.RuleResult
@@ -36,6 +37,7 @@ function review.result(command, ending, stdout, stderr)
     output = output,
     errors = is_merged and stderr .. "\n" .. stdout or stderr,
     waitedForKey = ending.read_console or false,
+    wideExits = ending.wide_exits or {},
   }
 end
 
