@@ -88,6 +88,6 @@
 ---@field variable fun(name: string, command?: pinsh.RuleCommand): string? an exported variable
 ---@field file fun(name: string, command?: pinsh.RuleCommand): pinsh.RuleFile? nil if the path cannot be told
 ---@field program fun(name: string, command?: pinsh.RuleCommand): pinsh.RuleProgram? what bash runs for that word
----@field codePage fun(name: string, command?: pinsh.RuleCommand): integer? of that program's arguments, if not Unicode
+---@field codePage fun(name: string, command?: pinsh.RuleCommand): integer? of its arguments, unless Unicode
 ---@field installs fun(name: string): pinsh.RuleInstall[] with any ending, on the shell's PATH or the user's
 ---@field jobs fun(port?: integer): { id: string, label: string }[]? those that run, or listen on the port; nil without jobs

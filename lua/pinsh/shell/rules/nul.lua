@@ -33,8 +33,8 @@ function nul.watch(commands, start_cwd)
       local file = path.literal(folder .. "/" .. name)
       local stat = fs.lstat(file)
       -- Nobody looked beforehand in a folder that the command moved to, so there the file's age has to tell.
-      local new = stat
-        and (folder == start_cwd and not existed or folder ~= start_cwd and stat.birthtime.sec >= started)
+      local has_moved = not fs.same_place(folder, start_cwd)
+      local new = stat and (has_moved and stat.birthtime.sec >= started or not has_moved and not existed)
       removed = new and fs.unlink(file) or removed
     end
     return removed and REMOVED:format(name) or nil
