@@ -1,5 +1,7 @@
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
+local program = require("spec.support.program")
+local scratch = require("spec.support.scratch")
 local shell = require("spec.support.shell")
 
 local function as_job()
@@ -144,6 +146,19 @@ describe("a call ends as a script does:", function()
     bash:run("echo ulimit -n 9; (ulimit -n 99); : <<END\nexec 3>log; coproc cat\nEND")
     assert.same({}, bash:run("exit").notices)
     expect.lacks(bash:run("echo 'exec 3>log'; kill -9 $$").text, "descriptor")
+  end)
+end)
+
+describe("an engine with few descriptors #linux", function()
+  local function exec_with(limit)
+    local world = scratch.world()
+    local argv = { "prlimit", "--nofile=" .. limit, program.pinsh, "exec", "-c", "echo ran" }
+    return program.run(argv, { cwd = world.work })
+  end
+
+  it("raises its shell's soft limit, or else names the cause", function()
+    assert.equal("ran\n", exec_with("32:1024").stdout)
+    expect.contains(exec_with("32:32").stderr, "a shell needs 33 descriptors, and ulimit -n is 32")
   end)
 end)
 
