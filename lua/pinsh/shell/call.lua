@@ -170,6 +170,7 @@ local function execute(context, shell, run)
     hidden = piped and piped.hidden,
     cwd = context.supervisor.cwd,
     read_console = read_console,
+    wide_exits = running.shell:take_wide_exits(),
   })
   return outcome
 end

@@ -8,6 +8,7 @@
 ---@field maxSpillBytes integer
 ---@field enableRunInBackground boolean
 ---@field restoreState boolean
+---@field stopByInjection boolean
 ---@field syncWithLiangShen boolean
 ---@field replacePwsh boolean
 ---@field description? string
@@ -44,6 +45,7 @@ return {
     maxSpillBytes = integer(268435456, 0, 1 << 40, "The most of one stream that is saved to a file."),
     enableRunInBackground = on_by_default("Offer background jobs, where the host can keep them."),
     restoreState = on_by_default("Give a new shell the state and temp files of the one that ended."),
+    stopByInjection = on_by_default("On Windows, a stop starts a thread in each native program to ask it to end."),
     syncWithLiangShen = on_by_default("Register only where the host declares the agent preset liangshen."),
     replacePwsh = on_by_default("Hide the host's pwsh tool from sessions that win_bash serves."),
     yieldMs = integer(nil, 1, 3600000, "After this long, a call that gives no timeoutMs goes on as a job."),

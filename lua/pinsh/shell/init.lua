@@ -197,14 +197,22 @@ function Shell:close()
 end
 
 ---@param engine pinsh.Engine
----@return pinsh.Shell
-return function(engine)
-  local ok, pinned = errors.try(payload.prepare, engine)
-  if not ok then
-    error(with_way_on(engine, pinned))
-  end
+---@param trust_copy? boolean as for payload.prepare
+---@return string program
+local function prepare_bash(engine, trust_copy)
+  local pinned = payload.prepare(engine, trust_copy)
   for _, warning in ipairs(pinned.warnings) do
     engine.log(warning)
+  end
+  return pinned.bash
+end
+
+---@param engine pinsh.Engine
+---@return pinsh.Shell
+return function(engine)
+  local ok, program = errors.try(prepare_bash, engine, true)
+  if not ok then
+    error(with_way_on(engine, program))
   end
   folder.sweep()
   rescued.expire()
@@ -218,7 +226,11 @@ return function(engine)
     engine = engine,
     config = engine.config.shell,
     setting = {
-      program = pinned.bash,
+      program = program,
+      find_program = function()
+        local found, other = errors.try(prepare_bash, engine)
+        return found and other or nil
+      end,
       helper = engine.root .. "/bin/pinsh" .. path.program_suffix,
       config = engine.config.shell,
       rules = shell_rules,

@@ -22,6 +22,7 @@ local MOST_CARRIED = 8
 ---What all sessions of a tool share.
 ---@class pinsh.SessionSetting
 ---@field program string the pinned bash
+---@field find_program fun(): string?
 ---@field helper string the pinsh executable
 ---@field config pinsh.ShellConfig
 ---@field rules pinsh.Rules
@@ -59,6 +60,7 @@ function session.new(setting, cwd)
   end)
   local setup =
     { program = setting.program, helper = setting.helper, config = config, folder = self.folder, spills = files }
+  setup.find_program = setting.find_program
   self.setup, self.workspace, self.survivors = setup, cwd, survivors.new(config)
   self.jobs = jobs.new(setup, files, self.survivors)
   self.supervisor = supervisor.new({

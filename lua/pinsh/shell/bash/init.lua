@@ -43,6 +43,7 @@ local LAST_OUTPUT_MS = 500
 ---All that a bash needs of its session.
 ---@class pinsh.BashSetup
 ---@field program string the pinned bash
+---@field find_program? fun(): string? after a failed start: the pinned bash, in a place from which it may run
 ---@field helper string the pinsh executable
 ---@field config pinsh.ShellConfig
 ---@field folder pinsh.Folder in which each bash gets one of its own
@@ -56,6 +57,7 @@ local LAST_OUTPUT_MS = 500
 ---@field package inherited table<string, string> its environment
 ---@field package secrets pinsh.InheritedSecrets
 ---@field package child pinsh.core.Process
+---@field package last_wide_exits? pinsh.WideExit[] once it is closed
 ---@field package relay? pinsh.Relay
 ---@field package exchange pinsh.Exchange the latest
 ---@field package settled pinsh.Event fires when it is no longer starting or saving
@@ -276,6 +278,11 @@ function bash.start(setup, options)
   local ok, problem = errors.try(self.launch, self, options)
   if not ok then
     self.folder:remove()
+    local program = problem.code == "SHELL_UNAVAILABLE" and setup.find_program and setup.find_program()
+    if program and program ~= setup.program then
+      setup.program = program
+      return bash.start(setup, options)
+    end
     error(problem)
   end
   return self
@@ -455,11 +462,17 @@ function Bash:take_late_output()
   return late
 end
 
+---@return pinsh.WideExit[] exits of the Windows programs that it has started since this was last asked
+function Bash:take_wide_exits()
+  return self.last_wide_exits or self.child:take_wide_exits()
+end
+
 ---Kills whatever is left, and lets go of the pipes.
 function Bash:close()
   if self.state ~= "closed" then
     self.state = "closed"
     self.child:drain()
+    self.last_wide_exits = self.child:take_wide_exits()
     self.child:close()
     self.closed:fire()
   end
@@ -489,14 +502,26 @@ end
 
 ---@return integer[] pids of the shell and of what its last command started, as far as they still run
 function Bash:own_processes()
-  return self.state ~= "closed" and self.child:list() or {}
+  local pids = self.state ~= "closed" and self.child:list() or {}
+  return self.relay and self.relay:others(self.child, pids) or pids
+end
+
+---@package
+---@async
+function Bash:flush_relay()
+  if self.relay then
+    self.relay:flush(self.child, function(all)
+      return self.state ~= "closed" and self.child:list(all) or {}
+    end)
+  end
 end
 
 ---@async
 function Bash:stop_own_processes()
-  stopping.ask(self.child, self.setup.program, function()
+  stopping.ask(self.child, self.setup, function()
     return self:own_processes()
   end)
+  self:flush_relay()
   if self.state ~= "closed" then
     self.child:kill()
   end
@@ -515,8 +540,8 @@ function Bash:stop(code, exited)
   local child, idle = self.child, self.state == "ready" or self.state == "saving"
   self.unsaved = self.unsaved or self.state == "saving"
   self.state, self.ending = "stopping", ending
-  if exited and self.relay then
-    self.relay:flush(child)
+  if exited then
+    self:flush_relay()
   end
   if self.keeps_background and (exited or idle) then
     if not exited then
@@ -526,7 +551,7 @@ function Bash:stop(code, exited)
       return not self:own_processes()[1]
     end)
   elseif exited or not idle then
-    ending.ended_others = #child:list() > (exited and 0 or 1)
+    ending.ended_others = #self:own_processes() > (exited and 0 or 1)
     self:stop_own_processes()
   else
     if self.setup.config.restoreState then
@@ -572,7 +597,7 @@ function Bash:stop_survivors()
     end
     return pids
   end
-  stopping.ask(self.child, self.setup.program, survivors)
+  stopping.ask(self.child, self.setup, survivors)
   if self.state == "lingering" then
     self:close()
   end

@@ -40,18 +40,19 @@ end
 ---any of them runs. After that it is asked too, as it was most likely being started just as they were asked.
 ---@async
 ---@param child pinsh.core.Process
----@param program string the pinned bash
+---@param setup pinsh.BashSetup
 ---@param list fun(): integer[] those of its processes that are to end and have not
-function stopping.ask(child, program, list)
+function stopping.ask(child, setup, list)
   local asked = list()
   if not asked[1] then
     return
   end
-  local remind = platform.ask_to_end(child, program, asked, list)
+  local program, may_inject = setup.program, setup.config.stopByInjection
+  local remind = platform.ask_to_end(child, program, asked, list, may_inject)
   stopping.wait(GRACE_MS, function()
     local left = list()
     if left[1] and not overlap(asked, left) then
-      asked, remind = left, platform.ask_to_end(child, program, left, list)
+      asked, remind = left, platform.ask_to_end(child, program, left, list, may_inject)
     elseif left[1] and remind then
       remind()
     end

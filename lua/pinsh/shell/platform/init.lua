@@ -14,7 +14,8 @@ local system = require("pinsh.core.system")
 ---@field terminal { lag_ms: integer, is_sure: boolean } how late output may be; whether each wait for input shows
 
 ---It does not wait for the processes. It may give a function to call while they are waited for.
----@alias pinsh.AskToEnd async fun(child: pinsh.core.Process, bash: string, pids: integer[], list: function): function?
+---@alias pinsh.AskToEnd
+---| async fun(child: pinsh.core.Process, bash: string, pids: integer[], list: function, may_inject: boolean): function?
 
 ---@class pinsh.ShellSetup
 ---@field cwd string where the process starts

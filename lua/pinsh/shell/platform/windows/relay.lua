@@ -9,20 +9,24 @@ local relay = {}
 
 local NAMES = { { "/dev/stdout", "/fd/1" }, { "/dev/stderr", "/fd/2" } }
 
--- The inner `&` leaves the shell no child that `wait` would hang on. The file says that the last byte has passed.
-local START = "\\builtin . %s >(\\builtin cd /; { /usr/bin/cat >&%d; >%s; } <&0 &)\n"
+-- The inner `&` leaves the shell no child that `wait` would hang on. That subshell writes its Windows process id to a
+-- file, and lives as long as its cat.
+local START = [[
+\builtin . %s >(\builtin cd /; {
+  \builtin read -r id </proc/$BASHPID/winpid; \builtin echo "$id" >%s; /usr/bin/cat >&%d; ((1))
+} <&0 &)
+]]
 
 -- It takes the pipe by number: one that is opened by name cannot be opened by name again.
 local ADOPT = '\\command exec %d>&"${1##*/}"'
 
--- A relay is a subshell and its cat. Any other process that outlives the shell may hold the pipe open for ever.
-local PROCESSES_EACH = 2
-local FLUSH_WAIT_MS, HELD_WAIT_MS, FLUSH_POLL_MS = 10000, 1000, 2
+-- The shorter wait is for when another process outlives the shell, as that may hold the pipe open for ever.
+local WAIT_MS, HELD_WAIT_MS, POLL_MS = 30000, 1000, 2
 
 ---@class pinsh.Relay
 ---@field private folder pinsh.Folder
 ---@field private descriptors integer[] on which the shell holds stdout and stderr
----@field private flushed table<integer, string> for each relayed stream, its file
+---@field private pid_files table<integer, string> for each relayed stream
 local Relay = {}
 Relay.__index = Relay
 
@@ -30,7 +34,7 @@ Relay.__index = Relay
 ---@param descriptors integer[]
 ---@return pinsh.Relay
 function relay.new(folder, descriptors)
-  return setmetatable({ folder = folder, descriptors = descriptors, flushed = {} }, Relay)
+  return setmetatable({ folder = folder, descriptors = descriptors, pid_files = {} }, Relay)
 end
 
 ---@param command string
@@ -38,32 +42,74 @@ end
 function Relay:prepare(command)
   local lines = ""
   for index, names in ipairs(NAMES) do
-    if not self.flushed[index] and (command:find(names[1], 1, true) or command:find(names[2], 1, true)) then
-      local descriptor, file = self.descriptors[index], self.folder.path .. "/flushed." .. index
-      self.flushed[index] = file
+    if not self.pid_files[index] and (command:find(names[1], 1, true) or command:find(names[2], 1, true)) then
+      local descriptor, file = self.descriptors[index], self.folder.path .. "/relay." .. index
+      self.pid_files[index] = file
       local adopt = self.folder:write(("relay.%d.bash"):format(index), ADOPT:format(descriptor))
-      lines = lines .. START:format(quote(adopt), descriptor, quote(file))
+      lines = lines .. START:format(quote(adopt), quote(file), descriptor)
     end
   end
   return lines
 end
 
+---@private
+---@return integer[] pids of the subshells that have started
+---@return boolean all_started
+function Relay:subshells()
+  local pids, all_started = {}, true
+  for _, file in pairs(self.pid_files) do
+    local pid = math.tointeger(tonumber((fs.read(file) or ""):match("^(%d+)\n")))
+    pids[#pids + 1], all_started = pid, all_started and pid ~= nil
+  end
+  return pids, all_started
+end
+
+---@param child pinsh.core.Process
+---@param pids integer[] of that shell
+---@return integer[] others those that are no part of a relay
+function Relay:others(child, pids)
+  local subshells, others = self:subshells(), {}
+  for _, pid in ipairs(pids) do
+    local is_ours = false
+    for _, subshell in ipairs(subshells) do
+      -- The subshell's parent, the process substitution, may still be on its way out.
+      is_ours = is_ours or child:descends(pid, subshell) or child:descends(subshell, pid)
+    end
+    if pid == child:pid() or not is_ours then
+      table.insert(others, pid)
+    end
+  end
+  return others
+end
+
+---@async
+---@param condition fun(waited_ms: integer): boolean
+local function wait_until(condition)
+  local started = uv.now()
+  while not condition(uv.now() - started) and uv.now() - started < WAIT_MS do
+    async.sleep(POLL_MS)
+  end
+end
+
 ---Waits until the output of a shell that has ended is through.
 ---@async
 ---@param child pinsh.core.Process
-function Relay:flush(child)
-  local started, own = uv.now(), 0
-  for _ in pairs(self.flushed) do
-    own = own + PROCESSES_EACH
+---@param list fun(all: boolean?): integer[] as the child's, which may be closed meanwhile
+function Relay:flush(child, list)
+  if not next(self.pid_files) then
+    return
   end
-  for _, file in pairs(self.flushed) do
-    while not fs.type(file) do
-      local waited, running = uv.now() - started, #child:list(true)
-      if running == 0 or waited > (running > own and HELD_WAIT_MS or FLUSH_WAIT_MS) then
-        return
-      end
-      async.sleep(FLUSH_POLL_MS)
-    end
+  -- A quick command may have ended the shell before its relay can be told from other processes.
+  wait_until(function()
+    return select(2, self:subshells()) or not list()[1]
+  end)
+  -- This call's relay comes first, as what earlier calls left running cannot hold its pipe.
+  for _, with_spared in ipairs({ false, true }) do
+    wait_until(function(waited_ms)
+      local pids = list(with_spared)
+      local other_count = #self:others(child, pids)
+      return other_count == #pids or other_count > 0 and waited_ms > HELD_WAIT_MS
+    end)
   end
 end
 
