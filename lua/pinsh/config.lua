@@ -98,19 +98,26 @@ local function absolute(value, folder)
   return value
 end
 
----Reads a config file. Its relative paths start at its folder, so that they mean the same in every project.
----@param file string
----@return pinsh.Config
-function config.read(file)
-  local text, problem = document.text(file, MAX_FILE_BYTES)
-  local settings = config.parse(text or errors.raise("INVALID_CONFIG", "cannot read %s: %s", file, problem), file)
-  local folder = path.parent(path.resolve(file))
+---Makes a config's paths absolute.
+---@param settings pinsh.Config changed in place
+---@param folder string where its relative paths start
+---@return pinsh.Config settings
+function config.anchor(settings, folder)
   for section, fields in pairs(PATHS) do
     for _, field in ipairs(fields) do
       settings[section][field] = absolute(settings[section][field], folder)
     end
   end
   return settings
+end
+
+---Reads a config file. Its relative paths start at its folder, so that they mean the same in every project.
+---@param file string
+---@return pinsh.Config
+function config.read(file)
+  local text, problem = document.text(file, MAX_FILE_BYTES)
+  local settings = config.parse(text or errors.raise("INVALID_CONFIG", "cannot read %s: %s", file, problem), file)
+  return config.anchor(settings, path.parent(path.resolve(file)))
 end
 
 ---The config when none is named: pinsh.json in the state folder, or else the defaults.
