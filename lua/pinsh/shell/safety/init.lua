@@ -104,11 +104,10 @@ end
 function safety.plain_value(engine, result)
   local value = result.value
   value.stdout, value.stderr = nil, nil
-  value = hide_all(value, secrets.of(engine.config.shell))
   for name, plain in pairs(result.plain or {}) do
     value[name] = plain
   end
-  return value
+  return hide_all(value, secrets.of(engine.config.shell))
 end
 
 return safety
