@@ -4,11 +4,12 @@ local async = require("pinsh.async")
 local fs = require("pinsh.fs")
 local uv = require("luv")
 
-local MOST_ROUNDS, MOST_HEAD_START_MS = 10, 200
+local MOST_ROUNDS, MOST_HEAD_START_MS, MOST_SETTLE_MS = 10, 200, 30
 local FORKED_WITHOUT_EXEC = 0x40 -- the kernel's PF_FORKNOEXEC
 
 ---@class pinsh.ProcessStat
 ---@field state string R while it runs, D while it waits for a disk, and empty once it is gone
+---@field is_shell boolean
 ---@field group? integer
 ---@field before_exec boolean it is still a copy of its parent
 
@@ -19,9 +20,32 @@ local function stat_of(pid)
   local state, group, flags = line:match(".*%) (%S) %d+ (%d+) %S+ %S+ %S+ (%d+)")
   return {
     state = state or "",
+    is_shell = line:find("^%d+ %(%a*sh%)") ~= nil,
     group = math.tointeger(tonumber(group)),
     before_exec = (tonumber(flags) or 0) & FORKED_WITHOUT_EXEC ~= 0,
   }
+end
+
+---A shell that is asked just as it starts a command still starts it, and then waits for it though nobody has asked it.
+---So a shell that is running gets a moment to come to its next wait.
+---@async
+---@param pids integer[]
+---@param list fun(): integer[]
+---@return integer[] pids as they are then
+local function let_shells_settle(pids, list)
+  for _ = 1, MOST_SETTLE_MS do
+    local is_busy = false
+    for _, pid in ipairs(pids) do
+      local stat = stat_of(pid)
+      is_busy = is_busy or stat.is_shell and stat.state:find("[RD]") ~= nil
+    end
+    if not is_busy then
+      break
+    end
+    async.sleep(1)
+    pids = list()
+  end
+  return pids
 end
 
 ---@param pids integer[]
@@ -94,13 +118,14 @@ end
 ---@param list fun(): integer[]
 ---@return fun() remind to call while they are waited for
 return function(child, _, pids, list)
-  local held = hold_all(pids, list)
+  local shell = child:pid()
+  local held = hold_all(let_shells_settle(pids, list), list)
   local remind = reminder(held)
   for pid in pairs(held) do
     uv.kill(pid, "sigterm")
   end
-  if held[child:pid()] then
-    give_head_start(child:pid(), held)
+  if held[shell] then
+    give_head_start(shell, held)
   end
   for pid in pairs(held) do
     uv.kill(pid, "sigcont")
