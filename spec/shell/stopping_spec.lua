@@ -298,6 +298,6 @@ describe("a call's time limit", function()
     local bash = shell.open()
     -- It stands for a large state: the checkpoint's `umask` takes longer than the next call may.
     bash:run([=[builtin() { [[ $1 != umask ]] || { sleep 2; echo >slept; }; command builtin "$@"; }]=])
-    expect.fields({ exitCode = 0, timedOut = false }, bash:run("unset -f builtin; ls slept", { timeoutMs = 1500 }))
+    expect.fields({ exitCode = 0, timedOut = false }, bash:run("unset -f builtin; test -e slept", { timeoutMs = 1500 }))
   end)
 end)
