@@ -30,13 +30,20 @@ typedef struct {
   uint64_t usual_ms;   /* how long the probe before this one was seen to stay */
   uint64_t queued_at;  /* of this probe; 0 if it does not count */
   uint64_t stayed_ms;  /* how long it has been seen to stay */
+  COORD cursor;        /* where it was when this probe was queued */
 } probes;
 
 static uint64_t now_ms(void) {
   return uv_hrtime() / 1000000;
 }
 
-static void probe(probes *self, HANDLE input) {
+static COORD cursor_of(HANDLE output) {
+  CONSOLE_SCREEN_BUFFER_INFO screen = {0};
+  GetConsoleScreenBufferInfo(output, &screen);
+  return screen.dwCursorPosition;
+}
+
+static void probe(probes *self, HANDLE input, HANDLE output) {
   DWORD count = 0;
   uint64_t now = now_ms();
   uint64_t age = now - self->queued_at;
@@ -50,13 +57,18 @@ static void probe(probes *self, HANDLE input) {
     self->stayed_ms = age;
     return;
   }
-  if (self->reading) {
+  /* A reader that is slow because it writes is still at work, as PowerShell is while it draws what was typed. */
+  COORD cursor = cursor_of(output);
+  if (self->stayed_ms > 0 && (cursor.X != self->cursor.X || cursor.Y != self->cursor.Y)) {
+    self->reading_ms = 0;
+  } else if (self->reading) {
     self->reading_ms += min(age, MOST_MS_PER_PROBE);
   }
   self->reading = self->queued_at != 0;
   self->usual_ms = self->stayed_ms;
   self->stayed_ms = 0;
   self->queued_at = now;
+  self->cursor = cursor;
   INPUT_RECORD inert = {.EventType = MENU_EVENT};
   WriteConsoleInputW(input, &inert, 1, &count);
 }
@@ -74,7 +86,7 @@ static void press_ctrl_c(HANDLE input) {
   WriteConsoleInputW(input, down_and_up, 2, &count);
 }
 
-static void serve_until_exit(board *shared, HANDLE input, HANDLE child) {
+static void serve_until_exit(board *shared, HANDLE input, HANDLE output, HANDLE child) {
   probes seen = {0};
   LONG64 presses = 0;
   LONG64 typed = 0; /* bytes and presses, when the probes began */
@@ -90,7 +102,7 @@ static void serve_until_exit(board *shared, HANDLE input, HANDLE child) {
       typed = typed_by_now;
       seen = (probes){0};
     }
-    probe(&seen, input);
+    probe(&seen, input, output);
     bool settled = seen.reading_ms >= SETTLE_MS;
     shared->waiting_after = settled && !is_overdue(&seen) ? typed : BOARD_NOT_WAITING;
     bool undecided = !settled && !is_overdue(&seen);
@@ -154,7 +166,7 @@ int console_helper_main(const char *board_handle) {
   DWORD code = CANNOT_START_CODE;
   if (child) {
     SetCurrentDirectoryW(L"\\"); /* a folder that a process is in cannot be removed */
-    serve_until_exit(shared, input, child);
+    serve_until_exit(shared, input, open_console(L"CONOUT$"), child);
     GetExitCodeProcess(child, &code);
   }
   return (int)code;

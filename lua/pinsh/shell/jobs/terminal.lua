@@ -22,6 +22,10 @@ local LINE_CUT = "A typed line of %d bytes was cut to its first %d, the most tha
 -- Where the system cannot tell who reads a terminal, an unfinished line that stays is taken for a prompt.
 local QUIET_MS, UNEXPECTED_QUIET_MS = 300, 2000
 
+-- Node reads on while it works out its next question, and Windows cannot tell that from waiting. So after an Enter,
+-- a reader that shows no prompt gets this long to show one.
+local NEXT_PROMPT_MS = 1000
+
 local LONGEST_PAUSE_MS = 25
 
 ---@class pinsh.TerminalOutput: pinsh.JobOutput
@@ -30,6 +34,7 @@ local LONGEST_PAUSE_MS = 25
 ---@field package active_at integer when there was last output or input
 ---@field package typing? pinsh.Typing since the program's output was last read
 ---@field package typed_at integer how many bytes the program had written when the last typing began
+---@field package entered? boolean the last key was Enter
 ---@field package line_bytes integer typed since the last Enter
 local Terminal = {}
 Terminal.__index = Terminal
@@ -108,6 +113,9 @@ function Terminal:wants_input()
   local reading, polling = self.shell:wants_input()
   if reading or polling then
     self.shell:drain()
+    if self.entered and not platform.terminal.is_sure and self.display:cursor_line() == "" then
+      return uv.now() - self.active_at >= NEXT_PROMPT_MS
+    end
     -- A REPL may have a timer running behind its prompt, as Node's has to save its history.
     return reading or self.display:cursor_line():find("^>+ $") ~= nil
   elseif reading == false and platform.terminal.is_sure then
@@ -228,7 +236,7 @@ function Terminal:type(text, keys, cursor)
     table.insert(unsent, stroke.text or self.display:key(stroke.key))
   end
   self.shell:type(table.concat(unsent))
-  self.active_at = uv.now()
+  self.active_at, self.entered = uv.now(), strokes[1] and strokes[#strokes].key == "enter"
   return notice
 end
 
