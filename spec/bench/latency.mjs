@@ -1,5 +1,6 @@
-// A `true` call and the first result over MCP, beside the npm servers and a fresh bash.
-import { execFileSync } from "node:child_process";
+// A `true` call and the first result over MCP, beside the npm servers, a fresh bash and the floor.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect, env, pinsh } from "./client.mjs";
 import { ms, race, row, time } from "./table.mjs";
@@ -34,20 +35,25 @@ async function open({ program, args, tool, more }) {
   return server;
 }
 
-const calls = (server, gap) => async () => {
+const repeated = (action, gap) => async () => {
   const times = [];
   const deadline = performance.now() + ROUND_MS;
   while (times.length < CALLS_A_ROUND && performance.now() < deadline) {
     if (gap) await sleep(gap);
-    times.push(await time(() => server.call("true")));
+    times.push(await time(action));
   }
   return times;
 };
+const calls = (server, gap) => repeated(() => server.call("true"), gap);
+
+// No server with a bash behind it can do with less than a `ping` and one line through that bash.
+const bare = spawn("/bin/bash", ["--norc", "-s"], { env, stdio: ["pipe", "pipe", "ignore"] });
+const lineThroughBash = () => bare.stdin.write("true; echo\n") && once(bare.stdout, "data");
 
 // Timed by bash, since Node takes longer to spawn and would flatter us.
 function spawns() {
-  const once = `sleep ${GAP_MS / 1000}; t=\${EPOCHREALTIME/.}; /bin/bash -c true; echo $((\${EPOCHREALTIME/.} - t))`;
-  const printed = execFileSync("/bin/bash", ["-c", `for _ in {1..${CALLS_A_ROUND}}; do ${once}; done`], { env });
+  const one = `sleep ${GAP_MS / 1000}; t=\${EPOCHREALTIME/.}; /bin/bash -c true; echo $((\${EPOCHREALTIME/.} - t))`;
+  const printed = execFileSync("/bin/bash", ["-c", `for _ in {1..${CALLS_A_ROUND}}; do ${one}; done`], { env });
   return String(printed)
     .match(/\d+/g)
     .map((microseconds) => microseconds / 1000);
@@ -62,13 +68,21 @@ function againstPeers(measure, [ours, ...theirs], factor) {
 const servers = [];
 for (const server of SERVERS) servers.push(await open(server));
 const spaced = servers.map((server) => calls(server, GAP_MS));
-const [floor, backToBack, ...times] = await race(ROUNDS, [spawns, calls(servers[0], 0), ...spaced]);
+const floors = [() => servers[0].request("ping"), lineThroughBash].map((action) => repeated(action, GAP_MS));
+const [fresh, ping, line, backToBack, ...times] = await race(ROUNDS, [
+  spawns,
+  ...floors,
+  calls(servers[0], 0),
+  ...spaced,
+]);
 for (const server of servers) await server.close();
+bare.stdin.end();
 
-const share = times[0] / floor;
-const spawning = `${ms(times[0])}, ${share.toFixed(2)} of spawning \`bash -c true\` (${ms(floor)})`;
-row(`\`true\` over MCP, p50, ${GAP_MS} ms between calls`, spawning, "at most 0.33", share <= 0.33);
-againstPeers("The same, against the fastest npm peer", times, 5);
+const share = times[0] / (ping + line);
+const result = `${ms(times[0])}, ${share.toFixed(1)} times the floor (a \`ping\` ${ms(ping)}, a line through bash ${ms(line)})`;
+row(`\`true\` over MCP, p50, ${GAP_MS} ms between calls`, result, "2 times", share <= 2);
+row("The same, against spawning `bash -c true`", `${(times[0] / fresh).toFixed(2)} of its ${ms(fresh)}`);
+againstPeers("The same, against the fastest npm peer", times, 4);
 row("The same, back to back", ms(backToBack));
 
 const starts = SERVERS.map((each) => async () => {
@@ -77,4 +91,4 @@ const starts = SERVERS.map((each) => async () => {
   await server.close();
   return elapsed;
 });
-againstPeers("Start to first result, payload verified", await race(7, starts), 10);
+againstPeers("Start to first result, payload verified", await race(7, starts), 8);

@@ -159,6 +159,11 @@ describe("a pipeline", function()
     end)
   end
 
+  it("breaks the pipe at once when its filter has not read it #linux", function()
+    bash:run("echo x >file; (sleep 1; echo late; echo >went-on) | grep x file")
+    assert.same({ "file" }, fs.list(bash.work))
+  end)
+
   it("shows only its own commands under set -x", function()
     local lines = {}
     for line in bash:run("set -x; seq 3 | tail -1; :").stderr:gmatch("[^\n]+") do

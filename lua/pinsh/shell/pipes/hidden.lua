@@ -48,7 +48,7 @@ end
 
 ---@return integer? ms that the pipeline's last run took; nil before it has ended
 function Hidden:duration()
-  return math.tointeger(tonumber(fs.read(self.file .. ".ms")))
+  return math.tointeger(tonumber(fs.read(self.file .. ".ms") or ""))
 end
 
 ---@private
@@ -113,8 +113,10 @@ function Hidden:close()
   if self.copy then
     self.copy:finish()
   end
-  fs.unlink(self.file)
-  fs.unlink(self.file .. ".ms")
+  async.after(0, function() -- after the answer, as a large file takes a while
+    fs.unlink(self.file)
+    fs.unlink(self.file .. ".ms")
+  end)
 end
 
 return hidden
