@@ -137,6 +137,13 @@ function Engine:call(name, call)
   return safety.call(self, tool, call)
 end
 
+---A result's value for a front that may show it to a model: with the streams as they read, and without secrets.
+---@param result pinsh.Result
+---@return table
+function Engine:plain_value(result)
+  return safety.plain_value(self, result)
+end
+
 ---A notice that names the doctor's checks whose symptoms are in the output of a failed command. There is none if the
 ---model has no doctor. It runs no check, and never raises.
 ---@async

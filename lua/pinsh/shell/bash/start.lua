@@ -3,6 +3,7 @@ local bash = require("pinsh.shell.bash")
 local errors = require("pinsh.errors")
 local messages = require("pinsh.shell.notices")
 local requests = require("pinsh.shell.request")
+local secrets = require("pinsh.shell.safety.secrets")
 
 local start = {}
 
@@ -20,10 +21,11 @@ end
 
 ---@param how string
 ---@param shell pinsh.Bash
+---@param setup pinsh.BashSetup
 ---@return string
-local function startup_failure(how, shell)
+local function startup_failure(how, shell, setup)
   local stdout, stderr = said(shell, 1), said(shell, 2)
-  local output = stderr ~= "" and stderr or stdout
+  local output = secrets.of(setup.config):hide_excerpt(stderr ~= "" and stderr or stdout)
   return STARTUP_FAILED:format(how, output ~= "" and ":\n" .. output or ".")
 end
 
@@ -86,11 +88,11 @@ function start.clean(setup, options, notices, cancel)
   local report = shell:current_exchange().report
   if options.startup and code then
     local how = code == bash.KILLED and "did not finish" or "exited with code " .. code
-    table.insert(notices, startup_failure(how .. ", so this shell is without it", shell))
+    table.insert(notices, startup_failure(how .. ", so this shell is without it", shell, setup))
     options.startup = nil
     shell, code = attempt(setup, options, cancel)
   elseif options.startup and report and report.status ~= 0 then
-    table.insert(notices, startup_failure("failed with code " .. report.status, shell))
+    table.insert(notices, startup_failure("failed with code " .. report.status, shell, setup))
   end
   if code then
     errors.raise("SHELL_UNAVAILABLE", "%s did not start (exit code %d: %s).", setup.program, code, said(shell, 2))
