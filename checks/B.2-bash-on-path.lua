@@ -1,3 +1,11 @@
+local Failure = require("helpers.failure")
+
+local SYMPTOMS = {
+  "Windows Subsystem for Linux has no installed distributions",
+  "适用于 Linux 的 Windows 子系统没有已安装的分发",
+  "execvpe(/bin/bash) failed",
+}
+
 ---@param install? pinsh.Install
 ---@return pinsh.Install? launcher the same, if it is WSL's launcher or the Store's alias for it
 local function as_wsl(install)
@@ -15,11 +23,8 @@ return {
     en = "Looks for the folder of the bash that B.1 found on PATH. Git's installer adds git there, but not bash.",
     zh = "检查 B.1 找到的 bash 所在文件夹是否在 PATH 中。Git 安装程序只加入 git，不加入 bash。",
   },
-  symptoms = {
-    "Windows Subsystem for Linux has no installed distributions",
-    "适用于 Linux 的 Windows 子系统没有已安装的分发",
-    "execvpe(/bin/bash) failed",
-  },
+  quick = true,
+  symptoms = SYMPTOMS,
   run = function(probe)
     local bash = probe.git_bash()
     if not bash then
@@ -66,10 +71,12 @@ return {
           lasting.folder,
         }
       or { en = "Open a new terminal afterwards.", zh = "完成后请打开新终端。" }
+    local symptom = Failure.read(probe):has(table.unpack(SYMPTOMS))
     local repair = probe.repair("B.2")
     return {
       verdict = "warn",
       detail = { (bash.onPath or bash.onStoredPath) and hidden or missing, wsl },
+      explains = launcher and symptom,
       fix = {
         command = repair or "rundll32 'sysdm.cpl,EditEnvironmentVariables'",
         autoApplicable = repair ~= nil,

@@ -1,3 +1,5 @@
+local Failure = require("helpers.failure")
+local certificates = require("helpers.certificates")
 local npm = require("helpers.npm")
 
 -- A registry that says one of these is there; it only keeps its ping to itself.
@@ -12,6 +14,7 @@ local UNTRUSTED = {
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY = true,
   UNABLE_TO_VERIFY_LEAF_SIGNATURE = true,
 }
+local OUT_OF_DATE = { CERT_HAS_EXPIRED = true, CERT_NOT_YET_VALID = true }
 local SYSTEM_BUNDLES = { "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem" }
 local DEBIAN_BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
 
@@ -49,17 +52,24 @@ end
 ---@return pinsh.Text cause
 ---@return pinsh.Advice
 local function advise_on_trust(probe, ping)
-  local is_own = not (ping.mirror or ping.scope) and probe.which("curl")
+  local attempt = probe.which("curl") and probe.tls((ping.url:gsub("%*%*%*@", "")))
   local cause = { en = "Node does not trust its certificate.", zh = "Node 不信任它的证书。" }
-  if is_own and probe.system_tls().curl.exitCode == 0 then
+  if attempt and attempt.curl.exitCode == 0 then
     cause = {
       en = "The system trusts its certificate, but Node has its own list of roots.",
       zh = "系统信任它的证书，但 Node 使用自己的根证书列表。",
     }
-  elseif is_own then
-    cause = {
-      en = "Neither Node nor the system trusts its certificate; see C.2 first.",
-      zh = "Node 和系统都不信任它的证书；请先看 C.2。",
+  elseif attempt then
+    cause =
+      { en = "Neither Node nor the system trusts its certificate.", zh = "Node 和系统都不信任它的证书。" }
+    local note = {
+      en = "This only shows the handshake. If the user knows that issuer, get its root certificate from them, and \z
+        name the file in NODE_EXTRA_CA_CERTS. Leave verification on.",
+      zh = "此命令只显示握手过程。如果用户认识该签发者，请向其索取根证书，并在 NODE_EXTRA_CA_CERTS 中指定该文件。请不要关闭证书校验。",
+    }
+    return { cause, certificates.describe(probe, ping.url) }, {
+      command = certificates.show_handshake(probe, ping.url),
+      note = note,
     }
   end
   return cause,
@@ -81,6 +91,16 @@ end
 local function advise(probe, ping)
   if UNTRUSTED[ping.error] then
     return advise_on_trust(probe, ping)
+  elseif OUT_OF_DATE[ping.error] then
+    local note = {
+      en = "This only shows the handshake. If it is a mirror that has closed, the user must choose another registry. \z
+        Leave verification on.",
+      zh = "此命令只显示握手过程。如果这是已停止服务的镜像，需要由用户另选软件源。请不要关闭证书校验。",
+    }
+    return { certificates.OUT_OF_DATE, certificates.describe(probe, ping.url) }, {
+      command = certificates.show_handshake(probe, ping.url),
+      note = note,
+    }
   end
   local target = (ping.mirror or ping.scope) and " --registry " .. probe.quote((ping.url:gsub("%*%*%*@", ""))) or ""
   if state_of(ping) == "refuses" then
@@ -93,6 +113,26 @@ local function advise(probe, ping)
       zh = "此命令显示失败的请求。TLS 和代理见 C.2、C.3。",
     },
   }
+end
+
+---The part of npm's output that shows the very error that a ping met, at the same server. An error on the way there,
+---such as a proxy's, is for C.3 to explain.
+---@param failure helpers.Failure
+---@param ping pinsh.Ping one that did not get through
+---@return string?
+local function tie(failure, ping)
+  local code, server = ping.fetch or ping.error or "", failure:names_server(ping.url)
+  if not (failure:is_from("npm") and failure:has(code, (code:gsub("^E(4%d%d)$", "FETCH_%1")))) then
+    return nil
+  elseif REFUSALS[code] then
+    return server or not failure:match("https?://%S+/%-/", "GET https?://") and failure:has(code) or nil
+  elseif UNTRUSTED[code] or OUT_OF_DATE[code] or code == "ERR_TLS_CERT_ALTNAME_INVALID" then
+    return server
+  end
+  local scheme, host, port = ping.url:gsub("//[^/]*@", "//"):match("^(%a+)://([^/:]+):?(%d*)")
+  port = port ~= "" and port or scheme == "http" and "80" or "443"
+  local unreached = failure:match("connect " .. code .. " %S+:(%d+)", "getaddrinfo " .. code .. " ([%w.-]+)")
+  return (unreached == port or unreached == host) and server or nil
 end
 
 ---@type pinsh.Check
@@ -110,6 +150,9 @@ return {
     "DEPTH_ZERO_SELF_SIGNED_CERT",
     "UNABLE_TO_GET_ISSUER_CERT",
     "UNABLE_TO_VERIFY_LEAF_SIGNATURE",
+    "CERT_HAS_EXPIRED",
+    "CERT_NOT_YET_VALID",
+    "ERR_TLS_CERT_ALTNAME_INVALID",
     "npm error code E401",
     "npm ERR! code E401",
     "ERR_PNPM_FETCH_401",
@@ -125,11 +168,15 @@ return {
       }
     end
 
+    local failure, explains = Failure.read(probe), nil
     local names, first, reached = { up = {}, refuses = {}, down = {} }, nil, false
     for _, ping in ipairs(probe.registries()) do
       local state, name = state_of(ping), (ping.scope and ping.scope .. " at " or "") .. ping.url
       table.insert(names[state], state == "up" and name or ("%s (%s)"):format(name, ping.fetch or ping.error))
-      first = first or state ~= "up" and ping
+      if state ~= "up" and not explains then
+        explains = tie(failure, ping)
+        first = explains and ping or first or ping
+      end
       reached = reached or state ~= "down" and not ping.scope
     end
     local function sentence(state, en, zh)
@@ -158,6 +205,6 @@ return {
       cause,
       answering,
     }
-    return { verdict = verdict, detail = detail, evidence = first.summary, fix = fix }
+    return { verdict = verdict, detail = detail, evidence = first.summary, explains = explains, fix = fix }
   end,
 }

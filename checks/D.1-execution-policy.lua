@@ -1,3 +1,5 @@
+local Failure = require("helpers.failure")
+
 -- PowerShell takes a name that it does not know for Restricted.
 local RUNS_LOCAL_SCRIPTS = { remotesigned = true, unrestricted = true, bypass = true }
 local BLOCKING = { restricted = true, allsigned = true }
@@ -18,12 +20,13 @@ return {
   id = "D.1",
   level = "medium",
   windowsOnly = true,
-  title = { en = "PowerShell blocks neither npm nor pnpm", zh = "PowerShell 没有阻止 npm 和 pnpm" },
+  title = { en = "PowerShell lets npm and pnpm run", zh = "PowerShell 允许运行 npm 和 pnpm" },
   about = {
     en = "PowerShell prefers npm.ps1 to npm.cmd, then refuses it under the policies Restricted and AllSigned. "
       .. "5.1 and 7 keep separate policies.",
     zh = "PowerShell 优先选择 npm.ps1 而不是 npm.cmd，在 Restricted 或 AllSigned 策略下又拒绝运行它。5.1 和 7 的策略互相独立。",
   },
+  quick = true,
   symptoms = {
     "running scripts is disabled on this system",
     "is not digitally signed. You cannot run this script",
@@ -42,6 +45,8 @@ return {
       }
     end
 
+    -- The policy that refuses npm.ps1 refuses any other script too.
+    local explains = Failure.read(probe):has(".ps1")
     local detail, blocked, own_choice = {}, false, false
     for _, shell in ipairs(probe.execution_policy()) do
       local blocks = not RUNS_LOCAL_SCRIPTS[shell.effective:lower()]
@@ -66,7 +71,12 @@ return {
         inherited,
       }
       if not blocked and BLOCKING[inherited:lower()] then
-        return { verdict = "warn", detail = detail, fix = { command = "Remove-Item Env:PSExecutionPolicyPreference" } }
+        return {
+          verdict = "warn",
+          detail = detail,
+          explains = explains,
+          fix = { command = "Remove-Item Env:PSExecutionPolicyPreference" },
+        }
       end
     end
     if not blocked then
@@ -80,6 +90,7 @@ return {
     return {
       verdict = "warn",
       detail = detail,
+      explains = explains,
       fix = repair and { command = repair, risk = "medium", autoApplicable = true } or {
         command = script.path:match("([^\\]+)%.[^.]+$") .. ".cmd --version",
         note = {

@@ -1,15 +1,60 @@
+local Failure = require("helpers.failure")
+local commands = require("helpers.commands")
+local npm = require("helpers.npm")
+
+---NODE_OPTIONS, if Node refuses to start because of it.
+---@param probe pinsh.Probe
+---@param node pinsh.Output what it said when it was asked for its version
+---@return pinsh.Finding?
+local function judge_options(probe, node)
+  local failure = Failure.read(probe)
+  local refused = failure:match("(%-[%w=-]+) is not allowed in NODE_OPTIONS", "(%-[%w-]+) requires an argument")
+    or failure:has("internal/preload") and failure:match("Cannot find module '([^'\n]+)'")
+  local options = (refused or node.stderr:find("NODE_OPTIONS")) and probe.env("NODE_OPTIONS")
+  local explains = options and refused and options:find(refused, 1, true) and refused or nil
+  if explains or options and node.stderr:find("NODE_OPTIONS") then
+    return {
+      verdict = "fail",
+      detail = {
+        en = "Node cannot start with NODE_OPTIONS={1}.",
+        zh = "NODE_OPTIONS={1} 使 Node 无法启动。",
+        options,
+      },
+      evidence = node.stderr,
+      explains = explains or failure:has("invalid value for NODE_OPTIONS"),
+      fix = {
+        command = commands.unset(probe, { "NODE_OPTIONS" }),
+        note = {
+          en = "It also has to go from wherever new terminals get it.",
+          zh = "还需从新终端获得它的地方删除。",
+        },
+      },
+    }
+  end
+end
+
 ---@type pinsh.Check
 return {
   id = "E.1",
   level = "high",
-  title = { en = "Node is not outdated, and DSH lacks no command", zh = "Node 没有过时，DSH 不缺命令" },
+  title = {
+    en = "Node is recent and runs, and DSH has its command",
+    zh = "Node 版本够新且能运行，DSH 的命令齐全",
+  },
   about = {
     en = "Looks for the dsh command, which matters only inside DSH, and asks Node for its version.",
     zh = "查找 dsh 命令（仅在 DSH 中重要），并询问 Node 的版本。",
   },
   options = { oldestNode = 20 },
+  quick = true,
+  symptoms = { "is not allowed in NODE_OPTIONS", "invalid value for NODE_OPTIONS" },
+  clues = { "internal/preload" },
   run = function(probe, options)
     local node = probe.read({ "node", "--version" })
+    local unstartable = judge_options(probe, node)
+    if unstartable then
+      return unstartable
+    end
     local version = node.exitCode == 0 and node.stdout:match("v(%d+[%d.]*)")
     local node_state = version and { en = "Node is {1}.", zh = "Node 版本为 {1}。", version }
       or node.found and { en = "Node does not report a version.", zh = "Node 没有报告版本。" }
@@ -26,7 +71,7 @@ return {
           },
           node_state,
         },
-        fix = { command = "npm install --global '@deepseek-ai/dsh'" },
+        fix = { command = npm.install_globally(probe, "'@deepseek-ai/dsh'") },
       }
     end
     local dsh_state = dsh and { en = "dsh is {1}.", zh = "dsh 位于 {1}。", dsh.path }
@@ -46,7 +91,8 @@ return {
         },
         evidence = node.stdout .. node.stderr,
         fix = {
-          command = windows and "winget install --exact --id OpenJS.NodeJS.LTS" or "npm install --global node@lts",
+          command = windows and "winget install --exact --id OpenJS.NodeJS.LTS"
+            or npm.install_globally(probe, "node@lts"),
         },
       }
     end

@@ -1,3 +1,6 @@
+local Failure = require("helpers.failure")
+local npm = require("helpers.npm")
+
 ---@type pinsh.Check
 return {
   id = "E.4",
@@ -53,7 +56,8 @@ return {
       verdict = "warn",
       detail = detail,
       evidence = bundled.path,
-      fix = { command = "npm install --global pnpm@" .. wanted },
+      explains = Failure.read(probe):has("ERR_PNPM_UNEXPECTED_STORE"),
+      fix = { command = npm.install_globally(probe, "pnpm@" .. wanted) },
     }
   end,
 }

@@ -1,11 +1,13 @@
+local Failure = require("helpers.failure")
 local git = require("helpers.git")
 
 local LOCKS = { "index.lock", "HEAD.lock", "config.lock", "packed-refs.lock", "shallow.lock" }
 
 ---@param probe pinsh.Probe
+---@param failure helpers.Failure
 ---@param said string
 ---@return pinsh.Finding
-local function judge_refusal(probe, said)
+local function judge_refusal(probe, failure, said)
   local foreign = said:match("dubious ownership in repository at '([^\r\n]*)'")
     or said:match("unsafe repository %('([^\r\n]*)' is owned")
   if foreign then
@@ -17,6 +19,7 @@ local function judge_refusal(probe, said)
         foreign,
       },
       evidence = said,
+      explains = failure:match("'" .. foreign:gsub("%p", "%%%0") .. "'"),
       fix = {
         command = "git config --global --add safe.directory " .. probe.quote(foreign),
         risk = "medium",
@@ -65,27 +68,29 @@ end
 return {
   id = "E.6",
   level = "high",
-  title = { en = "Nothing keeps git from using the workspace", zh = "没有什么妨碍 git 使用工作区" },
+  title = { en = "git can use the workspace", zh = "git 能使用工作区" },
   about = {
     en = "Has git open the workspace's repository, which it refuses when another user owns the folder, and looks \z
       for lock files that a killed git left behind.",
     zh = "让 git 打开工作区的仓库（文件夹属于其他用户时它会拒绝），并查找被终止的 git 遗留的锁文件。",
   },
+  quick = true,
   symptoms = {
     "detected dubious ownership in repository",
     "fatal: unsafe repository (",
     ".lock': File exists",
+    "could not lock config file",
     "Another git process seems to be running",
   },
   run = function(probe)
-    local opened = git.open_repository(probe)
+    local failure, opened = Failure.read(probe), git.open_repository(probe)
     if not opened.found then
       return {
         verdict = "undiagnosed",
         detail = { en = "git is not on PATH; see E.2.", zh = "PATH 中没有 git，见 E.2。" },
       }
     elseif opened.exitCode ~= 0 then
-      return judge_refusal(probe, opened.stderr)
+      return judge_refusal(probe, failure, opened.stderr)
     end
 
     local folder = opened.stdout:match("[^\r\n]*")
@@ -100,6 +105,14 @@ return {
         },
       }
     end
+    local explains
+    for _, lock in ipairs(locks) do
+      local named = failure:names(lock) or lock:find("/config%.lock$") and failure:has(".git/config: File exists")
+      if named then
+        locks, explains = { lock }, named
+        break
+      end
+    end
     local words = {}
     for index, lock in ipairs(locks) do
       words[index] = probe.quote(lock)
@@ -111,6 +124,7 @@ return {
         zh = "只要 {1} 存在，git 就无法写入。如果没有 git 在运行，它就是遗留下来的。",
         table.concat(locks, ", "),
       },
+      explains = explains,
       fix = {
         command = probe.platform() == "windows" and "Remove-Item -LiteralPath " .. table.concat(words, ", ")
           or "rm " .. table.concat(words, " "),

@@ -1,8 +1,33 @@
+local Failure = require("helpers.failure")
+local npm = require("helpers.npm")
+local project = require("helpers.project")
+
 local TOOLS = { "node", "npm", "pnpm", "yarn" }
 local LTS_NAMES =
   { erbium = "12", fermium = "14", gallium = "16", hydrogen = "18", iron = "20", jod = "22", krypton = "24" }
 local MAJORS_TO_OFFER = { 24, 22, 20, 18, 16, 14, 12 }
 local FIRST_PNPM_THAT_SWITCHES = 10
+
+-- What a tool of the wrong version makes a command say.
+local SIGNS = {
+  node = {
+    'The engine "node" is incompatible',
+    "ERR_UNKNOWN_BUILTIN_MODULE",
+    "NODE_MODULE_VERSION",
+    "node: bad option",
+    "node.exe: bad option",
+    "requires Node",
+    "required Node",
+    "You are using Node",
+    "Your Node version is incompatible",
+    "Unsupported Node",
+    "at least Node",
+    "Invalid devEngines.runtime",
+    'Invalid engine "runtime"',
+    "Required: { node",
+  },
+  manager = { "ERR_PNPM_BAD_PM_VERSION", "This project is configured to use", "packageManager" },
+}
 
 ---@class Wish
 ---@field range string
@@ -46,9 +71,20 @@ end
 ---@param probe pinsh.Probe
 ---@param wish fun(tool: any, range: any, source: string)
 local function read_version_files(probe, wish)
-  for _, file in ipairs({ ".nvmrc", ".node-version" }) do
-    local word = ("\n" .. (probe.read_file(file) or "")):gsub("#[^\n]*", ""):match("%S+") or ""
+  local function wish_node(word, file)
     wish("node", word:match("^v?(%d.*)") or LTS_NAMES[word:lower():match("^lts/(.*)")], file)
+  end
+  for _, name in ipairs({ ".nvmrc", ".node-version" }) do
+    local text, file = project.read(probe, name)
+    wish_node(text:gsub("#[^\n]*", ""):match("%S+") or "", file)
+  end
+  local text, file = project.read(probe, ".tool-versions")
+  for tool, word in ("\n" .. text):gmatch("\n[ \t]*(%l+)[ \t]+([^%s#]+)") do
+    if tool == "nodejs" or tool == "node" then
+      wish_node(word, file)
+    else
+      wish(tool, word:match("^%d+"), file)
+    end
   end
 end
 
@@ -65,7 +101,7 @@ local function find_version(probe, tool, pinned)
   local ran = probe.read({ tool, "--version" })
   local version = ran.exitCode == 0 and ran.stdout:match("%d+%.%d+%.%d+") or nil
   local switches = tool == "pnpm" and version and tonumber(version:match("%d+")) >= FIRST_PNPM_THAT_SWITCHES
-    or tool == "yarn" and version and (probe.read_file(".yarnrc.yml") or ""):find("yarnPath:")
+    or tool == "yarn" and version and project.read(probe, ".yarnrc.yml"):find("yarnPath:")
   return { version = switches and pinned or version, missing = not ran.found }
 end
 
@@ -74,7 +110,10 @@ end
 ---@param range string
 ---@return string
 local function node_for(probe, range)
-  for _, major in ipairs(range:find("^[%d.]+$") and {} or MAJORS_TO_OFFER) do
+  if range:find("^%d[%d.]*$") then
+    return range
+  end
+  for _, major in ipairs(MAJORS_TO_OFFER) do
     if probe.satisfies(major .. ".999.0", range) then
       return tostring(major)
     end
@@ -95,8 +134,24 @@ local function install_command(probe, tool, range, pinned)
   elseif tool == "node" and probe.platform() == "windows" then
     return "winget install --exact --id OpenJS.NodeJS." .. node_for(probe, range):match("%w+")
   end
-  return "npm install --global "
-    .. probe.quote(tool .. "@" .. (tool == "node" and node_for(probe, range) or pinned or range))
+  local version = tool == "node" and node_for(probe, range) or pinned or range
+  return npm.install_globally(probe, probe.quote(tool .. "@" .. version))
+end
+
+---The part of a failure that complains of this tool's version. npm only warns of `engines` unless it is told to be
+---strict, so its warning explains nothing beside an error with another code.
+---@param failure helpers.Failure
+---@param tool string
+---@return string?
+local function tie(failure, tool)
+  local code = failure:match("npm error code (%S+)", "npm ERR! code (%S+)")
+  if code and code:find("^E") and not code:find("^EBAD%u*ENGINES?$") then
+    return nil
+  elseif tool == "node" then
+    return failure:has(table.unpack(SIGNS.node))
+  end
+  return failure:match("[Rr]equired: {[^}]*%f[%w]" .. tool .. "%f[%W]", "Your " .. tool .. " version is incompatible")
+    or failure:has(tool) and failure:has(table.unpack(SIGNS.manager))
 end
 
 ---@param probe pinsh.Probe
@@ -137,10 +192,12 @@ return {
   level = "medium",
   title = { en = "Node and the package manager suit the project", zh = "Node 和包管理器符合项目要求" },
   about = {
-    en = "Compares node, npm, pnpm and yarn with engines, devEngines and packageManager in the workspace's \z
-      package.json, and with .nvmrc and .node-version.",
-    zh = "将 node、npm、pnpm 和 yarn 与工作区 package.json 中的 engines、devEngines、packageManager，以及 .nvmrc 和 .node-version 比较。",
+    en = "Compares node, npm, pnpm and yarn with engines, devEngines and packageManager in the nearest \z
+      package.json, and with .nvmrc, .node-version and .tool-versions, up to the top of the repository.",
+    zh = "将 node、npm、pnpm 和 yarn 与最近的 package.json 中的 engines、devEngines、packageManager，\z
+      以及 .nvmrc、.node-version 和 .tool-versions 比较，向上查到仓库顶层。",
   },
+  quick = true,
   symptoms = {
     "EBADENGINE",
     "code EBADDEVENGINES",
@@ -150,12 +207,17 @@ return {
     "This project is configured to use",
     [[This project's package.json defines "packageManager"]],
   },
+  clues = { "Node.js v", table.unpack(SIGNS.node) },
   run = function(probe)
-    local source, unread = probe.read_file("package.json")
+    local failure = Failure.read(probe)
+    local source, unread = probe.read_file(project.find(probe, "package.json") or "package.json")
     local manifest, problem = probe.json(source or "{}")
     if problem or not source and unread ~= "ENOENT" then
-      local detail =
-        { en = "package.json cannot be read: {1}.", zh = "无法读取 package.json：{1}。", problem or unread }
+      local detail = {
+        en = "package.json cannot be read (see E.9): {1}.",
+        zh = "无法读取 package.json（见 E.9）：{1}。",
+        problem or unread,
+      }
       return { verdict = "undiagnosed", detail = detail }
     end
 
@@ -172,6 +234,7 @@ return {
     end)
 
     local said, commands = { fail = {}, warn = {}, undiagnosed = {}, ok = {} }, {}
+    local explains
     for index, tool in ipairs(TOOLS) do
       local unmet
       for _, each in ipairs(wishes[tool]) do
@@ -181,14 +244,21 @@ return {
         end
         unmet = unmet or (verdict == "warn" or verdict == "fail") and each
       end
-      if unmet then
+      if unmet and not explains then
+        explains = tie(failure, tool)
+        commands = explains and {} or commands
         table.insert(commands, install_command(probe, tool, unmet.range, tool == manager and pinned or nil))
       end
     end
     for _, verdict in ipairs({ "fail", "warn", "undiagnosed", "ok" }) do
       if said[verdict][1] then
         local fix = commands[1] and { command = table.concat(commands, "; ") }
-        return { verdict = verdict, detail = { said.fail, said.warn, said.undiagnosed, said.ok }, fix = fix }
+        return {
+          verdict = verdict,
+          detail = { said.fail, said.warn, said.undiagnosed, said.ok },
+          explains = explains,
+          fix = fix,
+        }
       end
     end
     local nothing = {

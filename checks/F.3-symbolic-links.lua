@@ -1,6 +1,14 @@
+local Failure = require("helpers.failure")
 local windows = require("helpers.windows")
 
 local UNLOCK = [[HKLM\Software\Microsoft\Windows\CurrentVersion\AppModelUnlock]]
+local SYMPTOMS = {
+  "EPERM: operation not permitted, symlink",
+  "[WinError 1314]",
+  "(os error 1314)",
+  "error: unable to create symlink",
+  "You do not have sufficient privilege to perform this operation",
+}
 
 ---@type pinsh.Check
 return {
@@ -13,13 +21,8 @@ return {
       two and git's core.symlinks, and makes no link.",
     zh = "Windows 只在开发者模式下或以管理员身份才允许创建符号链接。此检查读取这两项和 git 的 core.symlinks，不会创建链接。",
   },
-  symptoms = {
-    "EPERM: operation not permitted, symlink",
-    "[WinError 1314]",
-    "(os error 1314)",
-    "error: unable to create symlink",
-    "You do not have sufficient privilege to perform this operation",
-  },
+  quick = true,
+  symptoms = SYMPTOMS,
   run = function(probe)
     local developer_mode, unreadable = windows.setting(probe, UNLOCK, "AllowDevelopmentWithoutDevLicense")
     local as_files = probe.read({ "git", "config", "--type=bool", "--get", "core.symlinks" }).stdout:find("^false")
@@ -50,6 +53,7 @@ return {
       or {
         verdict = "warn",
         detail = { refused, git_note },
+        explains = Failure.read(probe):has(table.unpack(SYMPTOMS)),
         fix = {
           command = "Start-Process 'ms-settings:developers'",
           needsAdmin = true,

@@ -8,7 +8,7 @@
 
 #include "embedded.h"
 
-enum { MEMORY_CAP = 32 << 20, TICK_MS = 10 * 1000, MOST_BUSY_TICKS = 13, WATCHDOG_STACK = 64 << 10 };
+enum { MEMORY_CAP = 128 << 20, TICK_MS = 10 * 1000, MOST_BUSY_TICKS = 13, WATCHDOG_STACK = 64 << 10 };
 
 /* Watchdog ticks since the last read ended, or WAITING during one. */
 enum { WAITING = -1 };

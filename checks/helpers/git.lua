@@ -69,4 +69,14 @@ function git.open_repository(probe)
   return probe.read({ "git", "rev-parse", "--absolute-git-dir" })
 end
 
+---@param probe pinsh.Probe
+---@return string[] urls of the workspace's remotes
+function git.remotes(probe)
+  local urls = {}
+  for index, setting in ipairs((git.settings(probe, [[^remote\..*\.(push)?url$]]))) do
+    urls[index] = setting.value
+  end
+  return urls
+end
+
 return git

@@ -17,6 +17,7 @@ local pinsh_busted = {}
 ---@field sandboxMode? string "danger-full-access" unless given
 ---@field workspace? string
 ---@field lang? "en"|"zh"
+---@field failure? string a failed command's output; the result's `confirmed` then says whether the check explains it
 ---@field options? table the check's own
 ---@field config? table the `doctor` section, for what the check needs to be allowed
 
@@ -64,6 +65,7 @@ local function recording(answers, settings)
     platform = platform,
     sandboxMode = settings.sandboxMode or "danger-full-access",
     workspace = settings.workspace or platform == "windows" and [[C:\app]] or "/app",
+    failure = settings.failure,
     observations = observations,
   }
 end
@@ -92,6 +94,9 @@ function pinsh_busted.catalog(folder, common)
     local replay = type(answers) == "table" and save(recording(answers, settings)) or answers
 
     local argv = { executable(), "doctor", id, "--json", "--offline", "--catalog", folder }
+    if settings.failure then
+      table.insert(argv, 3, "explain")
+    end
     local command = utils.quote_arg(argv) .. " " .. utils.quote_arg({ "--config", config, "--replay", replay })
     -- cmd.exe strips the first and the last quote of a line that starts with one.
     local _, _, stdout, stderr = utils.executeex(path.is_windows and "call " .. command or command)
@@ -100,12 +105,22 @@ function pinsh_busted.catalog(folder, common)
       os.remove(replay --[[@as string]])
     end
 
-    local result = (json.decode(stdout) or error(stderr, 2)).results[1]
-    if stderr ~= "" or result.detail:find("the recording has no answer", 1, true) then
+    local report = json.decode(stdout) or error(stderr, 2)
+    local result = report.results[1]
+    result.confirmed = settings.failure and report.verdict ~= "undiagnosed"
+    local is_late = result.detail:find("^Timed out: ") or result.detail:find("^已超时：")
+    if stderr ~= "" or is_late or result.detail:find("the recording has no answer", 1, true) then
       error(("%s: %s"):format(id, result.detail), 2)
     end
     return result
   end
+end
+
+---Gives the function that judges commands by the shipped rules and those of one folder. That raises if a rule fails.
+---@param folder string
+---@return fun(command: string, settings?: pinsh.TrialSettings): pinsh.TrialResult
+function pinsh_busted.rules(folder)
+  return require("pinsh_busted.rules").judge(executable(), folder)
 end
 
 return pinsh_busted

@@ -20,6 +20,7 @@
 ---@field verdict pinsh.Verdict
 ---@field detail pinsh.Text
 ---@field evidence? string raw output that backs the verdict
+---@field explains? string the part of `probe.failure()` that ties this fault to it, such as a file's name
 ---@field level? pinsh.Level replaces the check's level in this result
 ---@field fix? pinsh.Advice
 
@@ -31,5 +32,7 @@
 ---@field about? pinsh.Text what it tests and why, shown by `explain`
 ---@field windowsOnly? boolean elsewhere it is `undiagnosed` without running
 ---@field symptoms? string[] plain texts that its fault puts in a command's output, by which `explain` picks it
+---@field clues? string[] as symptoms, but ordinary bugs print them too, so they never make a notice name the check
+---@field quick? boolean it takes a moment, so a failed call of the shell may run it
 ---@field options? table<string, any> defaults, which `doctor.options` may replace
 ---@field run fun(probe: pinsh.Probe, options: table<string, any>): pinsh.Finding

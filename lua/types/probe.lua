@@ -25,6 +25,14 @@
 ---@field port_owner fun(port: integer): pinsh.PortOwner?, string? what listens on a TCP port; or nil and "ENOENT"
 ---@field shim fun(name: string): "Corepack"|"Volta"|nil whose shim it is, if `read` refuses it because it may download
 ---@field payload_folders fun(): string[] where pinsh keeps its own bash
+---@field payload_fork fun(): pinsh.Output? what came of having that bash run a subshell that prints "forked"
+---@field failure fun(): string? the output that is being explained, redacted; nil in an ordinary run
+---@field project_folders fun(): string[] the workspace, and the folders above it up to the top of its repository
+---@field stat fun(path: string): pinsh.FileInfo?, string? without opening it; or nil and a code such as "ENOENT"
+---@field in_use fun(path: string): boolean on Windows, a process keeps this file of the workspace from being replaced
+---@field speaks fun(host: string, port: integer, protocol: "http"|"ssh"|"tls"): boolean
+---@field tls fun(url: string): { url: string, curl: pinsh.Output, certificate: pinsh.Certificate? }?, string?
+---@field npm_files fun(): pinsh.NpmFile[] the project's and the user's .npmrc, without running npm
 ---@field workspace_holds fun(path: string): boolean once links are resolved
 ---@field which fun(name: string): string? the program that `read` would start
 ---@field read fun(argv: string[]): pinsh.Output
@@ -33,7 +41,7 @@
 ---@field access_rights fun(): pinsh.AccessRights of the workspace
 ---@field token fun(): pinsh.Token
 ---@field windows_settings fun(): { uac: boolean, longPaths: boolean }
----@field disk fun(path: string): { device: integer, free: integer } free bytes
+---@field disk fun(path: string): { device: integer, free: integer, freeInodes: integer? } `free` is in bytes
 ---@field listening fun(host: string, port: integer): boolean
 ---@field npm_config fun(): pinsh.NpmConfig
 ---@field registries fun(): pinsh.Ping[] npm's own, then its scopes', then the mirrors
@@ -45,6 +53,21 @@
 ---@field exitCode integer 126 when it could not be started
 ---@field stdout string
 ---@field stderr string
+
+---@class pinsh.FileInfo
+---@field type string such as "file", "directory" or "socket"
+---@field path string once links are resolved
+---@field writable boolean by this process
+---@field owned? boolean by this user; nil on Windows
+---@field othersRead boolean someone besides its owner and the administrators may read it
+---@field othersWrite boolean
+
+---One that the system does not accept. curl shows it from version 7.88 on.
+---@class pinsh.Certificate
+---@field subject? string
+---@field issuer string
+---@field starts? string
+---@field expires? string
 
 ---@class pinsh.Write
 ---@field path string

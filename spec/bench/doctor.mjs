@@ -7,7 +7,7 @@ import { median, row, tenfold } from "./table.mjs";
 
 const RUNS = 7;
 const WAIT_MS = 500;
-const SHIPPED_CHECKS = 23;
+const SHIPPED_CHECKS = 28;
 const FOLDERS = 2000;
 const FILES_EACH = 50;
 

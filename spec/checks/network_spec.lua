@@ -5,7 +5,7 @@ local NPM, CURL = { "which", "npm", gives = [[C:\node\npm.cmd]] }, { "which", "c
 
 describe("C.1", function()
   local function judge(pings, mode)
-    return doctor.judge("C.1", { NPM, { "registries", gives = pings } }, { mode = mode })
+    return doctor.judge("C.1", { NPM, { "npm_config", gives = {} }, { "registries", gives = pings } }, { mode = mode })
   end
 
   it("is ok when the registry answers, even if it has no ping", function()
@@ -40,10 +40,11 @@ end)
 describe("C.2", function()
   for _, case in ipairs({
     { 0, "", "ok", "reached" },
-    { 60, "curl: (60) SSL certificate problem", "warn", "does not trust" },
+    { 60, "curl: (60) SSL certificate problem", "warn", "does not trust.*issued by CN = Corp" },
     { 77, "schannel: SEC_E_UNTRUSTED_ROOT (0x80090325) - 证书链", "warn", "does not trust" },
     { 35, "schannel: Unknown error (0x80092012) - 吊销功能", "warn", "revocation" },
     { 60, "schannel: CERT_TRUST_REVOCATION_STATUS_UNKNOWN", "warn", "revocation" },
+    { 35, "schannel: SEC_E_CERT_EXPIRED (0x80090328)", "warn", "out of date.*to Jan 22 2024" },
     { 7, "curl: (7) Couldn't connect", "warn", "exited with 7" },
     { 35, "schannel: AcquireCredentialsHandle failed: SEC_E_NO_CREDENTIALS", "undiagnosed", "new terminal" },
     { 7, "curl: (7) Operation not permitted", "undiagnosed", "new terminal" },
@@ -51,7 +52,9 @@ describe("C.2", function()
     local code, stderr, verdict, cause = table.unpack(case)
     it(("is %s for exit %d %s"):format(verdict, code, stderr), function()
       local tls = { url = REGISTRY, curl = doctor.output(code, "", stderr) }
-      local result = doctor.judge("C.2", { NPM, CURL, { "system_tls", gives = tls } })
+      local certificate = { issuer = "CN = Corp", starts = "Jan 22 2023", expires = "Jan 22 2024" }
+      local shown = { "tls", REGISTRY, gives = { certificate = certificate } }
+      local result = doctor.judge("C.2", { NPM, CURL, { "system_tls", gives = tls }, shown })
       assert.equal(verdict, result.verdict)
       assert.matches(cause, result.detail)
       assert.equal(
@@ -68,9 +71,19 @@ end)
 
 describe("C.3", function()
   local function judge(settings)
-    local git = settings.git and doctor.output(0, "local\t" .. settings.git .. "\n") or doctor.output(1)
+    local pattern = [[^(http\.(.*\.)?|remote\..*\.)proxy$]]
+    local system = [[HKCU\Software\Microsoft\Windows\CurrentVersion\Internet Settings]]
     local observations = {
-      { "read", { "git", "config", "--show-scope", "--get", "http.proxy" }, gives = git },
+      {
+        "read",
+        { "git", "config", "--null", "--show-origin", "--show-scope", "--get-regexp", pattern },
+        gives = { stdout = settings.git and "local\0file:.git/config\0http.proxy\n" .. settings.git .. "\0" },
+      },
+      doctor.setting(system, "ProxyEnable"),
+      doctor.setting(system, "AutoConfigURL"),
+      { "env", "no_proxy", gives = "localhost" },
+      { "speaks", "127.0.0.1", 7890, "http", gives = settings.mixed },
+      { "speaks", "127.0.0.1", 7890, "tls", gives = settings.tls },
       { "npm_config", gives = settings.npm or {} },
       { "listening", "127.0.0.1", 7890, gives = true },
       { "listening", "proxy.test", 80, gives = true },
@@ -113,14 +126,18 @@ describe("C.3", function()
     assert.equal("Remove-Item Env:https_proxy, Env:HTTP_PROXY", result.fix.command)
   end)
 
-  it("keeps the verdict of a first-edition recording that today's routes would change", function()
-    for _, settings in ipairs({
-      { HTTP_PROXY = "http://127.0.0.1:7890" },
-      { all_proxy = "127.0.0.1:7890" },
-      { HTTPS_PROXY = "http://proxy.test", git = "http://proxy.test", npm = { registry = "https://registry.test/" } },
-    }) do
-      assert.equal("ok", judge(settings).verdict)
-    end
+  it("warns of https:// only for a proxy that speaks plain HTTP", function()
+    assert.equal("ok", judge({ HTTPS_PROXY = "https://127.0.0.1:7890", tls = true, mixed = true }).verdict)
+    local result = judge({ HTTPS_PROXY = "https://127.0.0.1:7890", mixed = true })
+    assert.matches("speaks plain HTTP: write http://", result.detail)
+    assert.matches("^$env:HTTPS_PROXY = 'http://' %+ ", result.fix.command)
+  end)
+
+  it("gives a SOCKS proxy to npm alone, unless its port takes HTTP", function()
+    local settings = { ALL_PROXY = "socks5://127.0.0.1:7890", npm = { registry = REGISTRY } }
+    assert.equal("npm config set https-proxy 'socks5://127.0.0.1:7890'", judge(settings).fix.command)
+    settings.mixed = true
+    assert.matches("^$env:HTTPS_PROXY = 'http://127.0.0.1:7890'", judge(settings).fix.command)
   end)
 
   it("says when a setting is no URL, and connects nowhere", function()

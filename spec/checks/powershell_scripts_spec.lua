@@ -51,20 +51,26 @@ describe("D.1", function()
 end)
 
 describe("E.3", function()
-  local HIDDEN =
-    { name = "dsh", first = install([[C:\Roaming\npm]], "dsh.ps1"), hidden = { install([[C:\DSH]], "dsh.cmd") } }
+  local HIDDEN = { install([[C:\Roaming\npm]], "dsh.ps1"), install([[C:\DSH]], "dsh.cmd") }
+
+  local function judge(installs, repair)
+    return doctor.judge("E.3", {
+      { "env", "APPDATA", gives = [[C:\Roaming]] },
+      { "lookup_saved", "npm", gives = {} },
+      { "lookup_saved", "pnpm", gives = {} },
+      { "lookup_saved", "dsh", gives = installs },
+      { "repair", "E.3", gives = repair },
+    })
+  end
 
   it("is ok when nothing is hidden", function()
-    assert.equal("ok", doctor.judge("E.3", { { "shadowed_commands", gives = {} } }).verdict)
+    assert.equal("ok", judge({ HIDDEN[2], HIDDEN[1] }).verdict)
   end)
 
   it("warns, with the fix if an order helps and a pointer to D.1 if none does", function()
-    local fixable = doctor.judge(
-      "E.3",
-      { { "shadowed_commands", gives = { HIDDEN } }, { "repair", "E.3", gives = "pinsh doctor fix E.3" } }
-    )
+    local fixable = judge(HIDDEN, "pinsh doctor fix E.3")
     assert.same({ "warn", true }, { fixable.verdict, fixable.fix.autoApplicable })
-    local stuck = doctor.judge("E.3", { { "shadowed_commands", gives = { HIDDEN } }, { "repair", "E.3" } })
+    local stuck = judge(HIDDEN)
     assert.same({ "warn", false }, { stuck.verdict, stuck.fix.autoApplicable })
     assert.matches("D%.1", stuck.fix.note)
   end)

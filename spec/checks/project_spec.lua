@@ -139,7 +139,7 @@ describe("with real git and npm #linux", function()
 
     it("does not pass a package.json that it cannot read", function()
       patient:write({ ["package.json"] = '{"engines":' })
-      assert.equal("undiagnosed", check("E.7").verdict)
+      assert.same({ "undiagnosed", "fail" }, { check("E.7").verdict, check("E.9").verdict })
     end)
   end)
 

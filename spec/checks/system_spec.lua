@@ -1,11 +1,12 @@
 local doctor = require("spec.support.doctor")
+local expect = require("spec.support.expect")
 
 describe("F.1", function()
   local function judge(winget, mode)
     return doctor.judge("F.1", {
       { "read", { "winget", "--version" }, gives = winget },
       { "token", gives = { elevated = false, restricted = false } },
-      { "windows_settings", gives = { uac = true, longPaths = true } },
+      doctor.setting([[HKLM\Software\Microsoft\Windows\CurrentVersion\Policies\System]], "EnableLUA", 1),
       doctor.installed("choco", true),
       doctor.installed("scoop", false),
     }, { mode = mode })
@@ -35,14 +36,16 @@ end)
 describe("F.2", function()
   local TEN_GIB = 10 << 30
 
-  local function judge(workspace_free, system_free, long_paths)
+  local function judge(workspace_free, system_free, long_paths, failure)
     return doctor.judge("F.2", {
       { "env", "SystemDrive", gives = "C:" },
       { "disk", [[D:\app]], gives = { device = 2, free = workspace_free } },
       { "disk", [[C:\]], gives = { device = 1, free = system_free } },
-      { "windows_settings", gives = { uac = true, longPaths = long_paths } },
+      doctor.setting([[HKLM\System\CurrentControlSet\Control\FileSystem]], "LongPathsEnabled", long_paths and 1 or 0),
+      { "env", "TEMP", gives = [[C:\Temp]] },
+      { "exists", [[C:\Temp]], gives = false },
       { "read", { "git", "config", "--type=bool", "--get", "core.longpaths" }, gives = doctor.output(1) },
-    }, { workspace = [[D:\app]] })
+    }, { workspace = [[D:\app]], failure = failure })
   end
 
   it("is ok at exactly 10 GiB, and reports git's setting", function()
@@ -56,6 +59,22 @@ describe("F.2", function()
     assert.same({ "warn", "medium", "cleanmgr /d D" }, { result.verdict, result.level, result.fix.command })
     assert.matches("^9.9 GiB", result.detail)
     assert.equal("cleanmgr /d C", judge(TEN_GIB, 0, true).fix.command)
+  end)
+
+  it("confirms a disk only when it is full, and not merely low", function()
+    local failure = "There is not enough space on the disk."
+    assert.is_false(judge(TEN_GIB // 2, TEN_GIB, false, failure).confirmed)
+    expect.fields({ confirmed = true }, judge(0, TEN_GIB, false, failure))
+    assert.equal("cleanmgr /d D", judge(0, TEN_GIB, false, failure).fix.command)
+  end)
+
+  it("gives each program its own setting for a path that is too long", function()
+    local python = [[FileNotFoundError: [WinError 206] The filename or extension is too long: 'D:\\app\\a']]
+    assert.matches("^Set%-ItemProperty [^;]*$", judge(0, TEN_GIB, false, python).fix.command)
+    assert.is_false(judge(0, TEN_GIB, true, python).confirmed)
+    assert.is_false(judge(TEN_GIB, TEN_GIB, false, "_winapi.CreateProcess(executable\n" .. python).confirmed)
+    local git = judge(TEN_GIB, TEN_GIB, true, "error: unable to create file a: Filename too long")
+    assert.equal("git config --global core.longpaths true", git.fix.command)
   end)
 
   it("gives long paths a low warning of their own", function()

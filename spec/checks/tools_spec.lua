@@ -8,7 +8,7 @@ describe("E.1", function()
   local function judge(node, has_dsh, host, platform)
     return doctor.judge(
       "E.1",
-      { version("node", node), doctor.installed("dsh", has_dsh), { "host", gives = host } },
+      { version("node", node), doctor.installed("dsh", has_dsh), { "host", gives = host }, { "which", "node" } },
       { platform = platform }
     )
   end
@@ -36,26 +36,59 @@ describe("E.1", function()
 end)
 
 describe("E.2", function()
-  local function judge(missing, platform)
-    local observations = { { "which", "dnf" } }
-    for name in ("git node npm pnpm gh python python3 py bash"):gmatch("%S+") do
-      observations[#observations + 1] = doctor.installed(name, not (" " .. missing .. " "):find(" " .. name .. " "))
+  local function judge(missing, files, options)
+    options = options or {}
+    local observations = { { "which", "dnf" }, { "host", gives = options.host }, { "git_bash", gives = options.bash } }
+    for name in ("git node npm pnpm gh python python3 py bash yarn cargo go npx mvn cmake docker typo"):gmatch("%S+") do
+      table.insert(observations, doctor.installed(name, not (" " .. missing .. " "):find(" " .. name .. " ")))
+      table.insert(observations, { "lookup_saved", name, gives = {} })
     end
-    return doctor.judge("E.2", observations, { platform = platform })
+    return doctor.judge("E.2", doctor.together(observations, doctor.project(files)), options)
   end
 
   it("is ok with everything, under any of Python's names", function()
-    assert.equal("ok", judge("python py").verdict)
+    assert.equal("ok", judge("python py", "pyproject.toml").verdict)
+  end)
+
+  it("only notes a tool that neither the project nor the host needs", function()
+    local result = judge("pnpm gh cargo", ".git package.json")
+    assert.equal("Found git, node, npm, python, bash. Not on PATH, and not needed here: pnpm, gh.", result.detail)
+    assert.same({ "ok", "warn" }, { result.verdict, judge("pnpm", "", { host = "dsh" }).verdict })
   end)
 
   it("gives a way to install each missing tool, once", function()
-    local result = judge("git node npm pnpm gh python python3 py bash")
-    assert.same({ "warn", "Not on PATH: git, node, npm, pnpm, gh, python, bash." }, { result.verdict, result.detail })
+    local result = judge("git node npm pnpm gh python python3 py bash", ".git package.json pnpm-lock.yaml setup.py")
+    assert.equal("warn", result.verdict)
     assert.matches(
-      "Git%.Git; .*NodeJS%.LTS; npm install %-%-global pnpm; .*GitHub%.cli; .*Python%.3[.%d]*$",
+      "^[^;]*Git%.Git; [^;]*NodeJS%.LTS; npm install %-%-global pnpm; [^;]*Python%.3[.%d]*$",
       result.fix.command
     )
-    assert.equal("sudo apt-get install gh", judge("gh", "linux").fix.command)
+    assert.equal("sudo apt-get install cargo", judge("cargo", "Cargo.toml", { platform = "linux" }).fix.command)
+  end)
+
+  it("confirms just the tool that a shell did not find, in each shell's words", function()
+    for _, failure in ipairs({
+      "bash: line 1: pnpm: command not found",
+      "bash: pnpm: 未找到命令",
+      "'pnpm' is not recognized as an internal or external command,\r\noperable program or batch file.",
+      "'pnpm' 不是内部或外部命令，也不是可运行的程序\r\n或批处理文件。",
+      "pnpm : The term 'pnpm' is not recog\r\nnized as the name of a cmdlet, function, script file",
+      "pnpm : 无法将“pnpm”项识别为 cmdlet、函数、脚本文件或可运行程序的名称。",
+      "pnpm: 术语 'pnpm' 不会被识别为 cmdlet、函数、脚本文件或可执行程序的名称。",
+      "Error: spawn pnpm ENOENT",
+    }) do
+      local result = judge("git npm pnpm", ".git", { failure = failure })
+      assert.same({ true, "npm install --global pnpm" }, { result.confirmed, result.fix.command }, failure)
+    end
+    for _, name in ipairs({ "typo", "./pnpm", "python" }) do
+      assert.is_false(judge("typo python pnpm git", ".git", { failure = name .. ": command not found" }).confirmed)
+    end
+  end)
+
+  it("says where the bash of a default Git install is", function()
+    local result = judge("bash", "", { bash = { folder = [[C:\Git\bin]] }, failure = "The term 'bash' is not recognized as" })
+    assert.equal([[bash is not on PATH. bash is in C:\Git\bin; see B.2.]], result.detail)
+    assert.same({ [[$env:Path += ';C:\Git\bin']], false }, { result.fix.command, result.fix.needsAdmin })
   end)
 end)
 

@@ -1,12 +1,7 @@
 local doctor = require("spec.support.doctor")
 local expect = require("spec.support.expect")
 
-local CURRENT = { probe = 2 }
-
-local function setting(key, name, value)
-  local found = value and { type = type(value) == "number" and "REG_DWORD" or "REG_SZ", value = value }
-  return { "registry", key, name, gives = found, problem = not found and "ENOENT" or nil }
-end
+local setting = doctor.setting
 
 local function install(folder, file)
   return { path = folder .. "\\" .. file, folder = folder, extension = ".exe" }
@@ -14,26 +9,13 @@ end
 
 local GIT_BASH = { path = [[C:\Git\bin\bash.exe]], folder = [[C:\Git\bin]], onPath = true, onStoredPath = true }
 
-describe("B.1", function()
-  it("exempts pinsh's own bash from mandatory ASLR too", function()
-    local result = doctor.judge("B.1", {
-      { "git_bash", gives = GIT_BASH },
-      { "git_bash_fork", gives = doctor.output(254) },
-      setting([[HKLM\System\CurrentControlSet\Control\Session Manager\kernel]], "MitigationOptions", "1101"),
-      { "payload_folders", gives = { [[C:\pinsh\win-bash]] } },
-    }, CURRENT)
-    expect.contains(result.fix.command, [['C:\Git\usr\bin', 'C:\pinsh\win-bash' -Recurse]])
-  end)
-end)
-
 describe("B.2", function()
   it("warns when a new terminal would still get WSL's launcher", function()
     for _, folder in ipairs({ [[C:\Windows\System32]], [[C:\Users\bo\AppData\Local\Microsoft\WindowsApps]] }) do
       local installs = { install(folder, "bash.exe") }
       local result = doctor.judge(
         "B.2",
-        { { "git_bash", gives = GIT_BASH }, { "lookup_saved", "bash", gives = installs }, { "repair", "B.2" } },
-        CURRENT
+        { { "git_bash", gives = GIT_BASH }, { "lookup_saved", "bash", gives = installs }, { "repair", "B.2" } }
       )
       assert.equal("warn", result.verdict)
       expect.contains(result.fix.note, "has to come before " .. folder)
@@ -51,7 +33,7 @@ describe("B.3", function()
       { "env", "PATH", gives = [[c:\windows\system32\;C:\mine]] },
       { "exists", [[C:\new]], gives = true },
       { "exists", [[C:\gone]], gives = false },
-    }, CURRENT)
+    })
   end
 
   it("is ok with no user PATH, and with a folder that is gone", function()
@@ -80,14 +62,16 @@ describe("B.3", function()
     program.run({ pwsh, "-NoProfile", "-ExecutionPolicy", "Bypass", "-File", script })
     expect.fields({ type = user.EXPAND_SZ, value = [[%APPDATA%\tool]] }, user.path())
     expect.contains(world:check("B.3").detail, tool)
-    expect.contains(world:check("E.2").detail, "gh is in " .. tool)
+    local explained = program.run({ "pinsh", "doctor", "explain", "bash: gh: command not found" }).stdout
+    expect.contains(explained:gsub("%s+", " "), "Cause confirmed: the output matches E.2,")
+    expect.contains(explained, tool)
   end)
 end)
 
 describe("C.3", function()
   local KEY = [[HKCU\Software\Microsoft\Windows\CurrentVersion\Internet Settings]]
 
-  local function judge(system, git_proxy)
+  local function judge(system, git_proxy, failure)
     local pattern = [[^(http\.(.*\.)?|remote\..*\.)proxy$]]
     local observations = {
       {
@@ -98,6 +82,8 @@ describe("C.3", function()
       { "npm_config", gives = {} },
       { "listening", "127.0.0.1", 7890, gives = true },
       { "listening", "proxy.test", 1080, gives = false },
+      { "speaks", "127.0.0.1", 7890, "http", gives = system.mixed },
+      { "which", "npm" },
     }
     for _, name in ipairs({ "https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY" }) do
       table.insert(observations, { "env", name })
@@ -105,8 +91,21 @@ describe("C.3", function()
     for _, name in ipairs({ "ProxyEnable", "ProxyServer", "AutoConfigURL" }) do
       table.insert(observations, setting(KEY, name, system[name]))
     end
-    return doctor.judge("C.3", observations, CURRENT)
+    return doctor.judge("C.3", observations, { failure = failure })
   end
+
+  it("puts a reset connection down to the system's proxy, which git does not take", function()
+    local reset = "fatal: unable to access 'https://%s/a.git/': Recv failure: Connection was reset"
+    local system = { ProxyEnable = 1, ProxyServer = "127.0.0.1:7890" }
+    assert.is_true(judge(system, nil, reset:format("github.com")).confirmed)
+    assert.is_false(judge(system, nil, reset:format("localhost")).confirmed)
+    assert.is_false(judge({}, nil, reset:format("github.com")).confirmed)
+  end)
+
+  it("offers HTTP in place of SOCKS where the same port takes it", function()
+    local system = { ProxyEnable = 1, ProxyServer = "socks=127.0.0.1:7890", mixed = true }
+    expect.contains(judge(system).fix.command, "'http://127.0.0.1:7890'")
+  end)
 
   it("tries port 1080 for a git proxy that names none", function()
     expect.contains(judge({}, "http://proxy.test").detail, "git uses proxy.test:1080, which is not listening")
@@ -130,20 +129,8 @@ describe("C.1", function()
       { "which", "npm", gives = "npm.cmd" },
       { "which", "curl" },
       { "registries", gives = { { url = "https://registry.test/", error = "SELF_SIGNED_CERT_IN_CHAIN" } } },
-    }, CURRENT)
+    })
     assert.matches("Cert:.*setx NODE_EXTRA_CA_CERTS", result.fix.command)
-  end)
-end)
-
-describe("E.2", function()
-  it("says where the bash of a default Git install is", function()
-    local observations = { { "git_bash", gives = GIT_BASH }, { "lookup_saved", "bash", gives = {} } }
-    for name in ("git node npm pnpm gh python bash"):gmatch("%S+") do
-      table.insert(observations, doctor.installed(name, name ~= "bash"))
-    end
-    local result = doctor.judge("E.2", observations, CURRENT)
-    assert.equal([[Not on PATH: bash. bash is in C:\Git\bin; see B.2.]], result.detail)
-    expect.fields({ command = [[$env:Path += ';C:\Git\bin']], needsAdmin = false }, result.fix)
   end)
 end)
 
@@ -168,7 +155,7 @@ describe("F.3", function()
       mode,
       { "token", gives = { elevated = elevated } },
       { "read", { "git", "config", "--type=bool", "--get", "core.symlinks" }, gives = doctor.output(0, "false\n") },
-    }, CURRENT)
+    })
   end
 
   it("is ok in Developer Mode or as an administrator, and notes git's setting", function()

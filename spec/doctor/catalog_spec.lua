@@ -28,10 +28,11 @@ describe("the catalog", function()
     return table.concat(list, " ")
   end
 
-  it("gives all 23 results on a machine with no bash, or any other program", function()
+  it("gives all 28 results on a machine with no bash, or any other program", function()
     scratch.env({ PATH = patient.work })
     assert.equal(
-      "A.1 A.2 A.3 B.1 B.2 B.3 C.1 C.2 C.3 C.4 C.5 D.1 E.1 E.2 E.3 E.4 E.5 E.6 E.7 E.8 F.1 F.2 F.3",
+      "A.1 A.2 A.3 B.1 B.2 B.3 C.1 C.2 C.3 C.4 C.5 C.6 D.1 E.1 E.2 E.3 E.4 E.5 E.6 E.7 E.8 \z
+      E.9 E.10 E.11 F.1 F.2 F.3 F.4",
       ids(patient:check())
     )
   end)
@@ -39,13 +40,13 @@ describe("the catalog", function()
   it("adds and replaces by id, whatever the file is called", function()
     local results =
       check(scratch.folder({ ["x.lua"] = source("F.10", "new"), ["Y.LUA"] = source("f.2", "mine") }), { "f" })
-    assert.equal("F.1 F.2 F.3 F.10", ids(results))
+    assert.equal("F.1 F.2 F.3 F.4 F.10", ids(results))
     assert.same({ "mine", "new" }, { results["F.2"].detail, results["F.10"].detail })
   end)
 
   it("takes no id from a block comment", function()
     local folder = scratch.folder({ ["x.lua"] = '--[=[\nlike ]] id = "F.2"\n]=]\n' .. source("F.10", "new") })
-    assert.equal("F.1 F.2 F.3 F.10", ids(check(folder, { "f" })))
+    assert.equal("F.1 F.2 F.3 F.4 F.10", ids(check(folder, { "f" })))
   end)
 
   it("loads a file saved with a BOM and CRLF", function()
@@ -90,7 +91,7 @@ describe("the catalog", function()
   it("picks up nothing from the workspace", function()
     assert(fs.make_folders(patient.work .. "/checks"))
     assert(fs.write(patient.work .. "/checks/x.lua", source("F.90", "")))
-    assert.equal("F.1 F.2 F.3", ids(patient:report("F").results))
+    assert.equal("F.1 F.2 F.3 F.4", ids(patient:report("F").results))
   end)
 
   it("reads several catalogs in order, and ~ in their names", function()

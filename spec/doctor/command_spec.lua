@@ -18,6 +18,7 @@ describe("pinsh doctor", function()
   end
 
   it("exits 0 unless a check fails, and writes no escapes to a pipe", function()
+    patient:write({ ["pnpm-lock.yaml"] = "" })
     local warned = patient:cli("A.1", "E.2")
     assert.same({ 0, "" }, { warned.code, warned.stderr })
     assert.matches(
@@ -117,12 +118,12 @@ describe("pinsh doctor", function()
 
   it("lists the checks without running them", function()
     local checks = json.decode(patient:cli("list", "--json").stdout)
-    assert.equal(23, #checks)
+    assert.equal(28, #checks)
     for _, check in ipairs(checks) do
       assert.truthy(check.about and not check.problem, check.id)
     end
     assert.matches(
-      "C  网络与配置\n  C.1  高    npm 能连上软件源",
+      "C  网络与配置\n  C.1   高    npm 能连上软件源",
       patient:cli("list", "--lang", "zh").stdout
     )
     assert.same({}, patient.registry.requests)

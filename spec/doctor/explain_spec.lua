@@ -46,7 +46,7 @@ describe("a failure", function()
       local answer = explain("fetching...\nerror: the VPN is down (token=hunter2)\n")
       assert.equal(
         "Cause confirmed: the output matches E.90, which found this fault.\n"
-          .. "[fail, low] E.90 Mine: The detail.\n  Command: mend",
+          .. "[fail, low] E.90 Expected: Mine. Found: The detail.\n  Command: mend",
         answer.text
       )
       assert.same({ "fail", "E.90\n" }, { answer.value.verdict, ran() })
@@ -91,6 +91,8 @@ describe("a failure", function()
     it("is not taken for a path, even if no check knows it", function()
       for _, output in ipairs({
         "Segmentation fault",
+        "pnpm",
+        "src/new.c",
         "TypeError: x is undefined",
         "Cannot find module lib/a.js",
         "src/a.c:3:1: error: expected ;",
@@ -110,13 +112,12 @@ describe("a failure", function()
       assert.is_nil(ran())
     end)
 
-    it("leaves paths as they were", function()
+    it("is a path if it exists, or starts with ./ or a root", function()
       assert(fs.write(patient.work .. "/the vpn is down", ""))
       for _, name in ipairs({
-        "notes",
-        "my notes.txt",
-        "My Documents/new",
-        "logs/CORP_E42.txt",
+        "../notes",
+        "~/my notes.txt",
+        "./logs/CORP_E42.txt",
         "/srv/error logs/today",
         [[C:\Program Files (x86)\Corp Tools]],
         "./not yet made",
@@ -124,6 +125,11 @@ describe("a failure", function()
       }) do
         assert.equal("POLICY", explain(name).value.results[1].id, name)
       end
+    end)
+
+    it("is a group's letter before it is a text", function()
+      local answer = explain("a")
+      assert.same({ "A.1", 3 }, { answer.value.results[1].id, #answer.value.results })
     end)
 
     it("is refused past its limit", function()
@@ -146,14 +152,14 @@ describe("a failure", function()
         piped(("noise\n"):rep(1 << 20) .. "the VPN is down"),
       }) do
         assert.equal(1, run.code)
-        assert.matches("^Cause confirmed.*\n  E.90  fail +Mine.*mend\n$", run.stdout)
+        assert.matches("^Cause confirmed.*\n  E.90  fail +Expected: Mine.*mend\n$", run.stdout)
       end
     end)
   end)
 
   describe("given to the engine", function()
     local function diagnose(engine, output)
-      return async.run(engine.diagnose, engine, output)
+      return async.run(engine.diagnose, engine, { output = output })
     end
 
     it("gets one notice that names the checks, and runs none", function()

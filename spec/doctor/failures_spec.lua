@@ -32,7 +32,7 @@ describe("explain finds the cause of #linux", function()
   local function explained(id, output)
     local engine = doctor.engine()
     engine:mount("dsh_env_doctor")
-    expect.contains(assert(async.run(engine.diagnose, engine, output), output), '"checks":"' .. id)
+    expect.contains(assert(async.run(engine.diagnose, engine, { output = output }), output), '"checks":"' .. id)
 
     local answer = patient:call({ mode = "explain", input = output })
     expect.contains(answer.text, "Cause confirmed: the output matches " .. id)

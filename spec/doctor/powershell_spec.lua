@@ -32,7 +32,7 @@ describe("printed PowerShell #windows", function()
     run.host, run.executable = "dsh", "C:/it's here/pinsh.exe"
     scratch.env({ PATH = [[C:\programs\powershell]] })
     commands[#commands + 1] = context.command(run, "explain C.4")
-    commands[#commands + 1] = explain.input(run, "a.txt").results[1].fix.command
+    commands[#commands + 1] = explain.input(run, "./a.txt").results[1].fix.command
     powershell.assert_portable(commands)
   end)
 

@@ -56,7 +56,7 @@ describe("checking", function()
   end)
 
   it("asks for no approval", function()
-    assert.equal(23, #patient:call({}).value.results)
+    assert.equal(28, #patient:call({}).value.results)
   end)
 
   it("leaves a file of the probe's name alone", function()
@@ -115,7 +115,7 @@ describe("checking", function()
       options.config = { catalog = catalog, lang = "zh" }
       local results = patient:call({}, options).value.results
       assert.same({ "C.1", "ok" }, { results[7].id, results[7].verdict })
-      assert.same({ "F.90", "dsh" }, { results[24].id, results[24].detail })
+      assert.same({ "F.90", "dsh" }, { results[29].id, results[29].detail })
     end)
 
     it("never runs unconfined instead", function()

@@ -34,7 +34,7 @@ describe("what a check reads", function()
     end)
 
     it("gives an expected failure as a value", function()
-      patient:write({ ["sub/a"] = "", large = ("x"):rep((1 << 20) + 1), binary = "t\0o\0k\0" })
+      patient:write({ ["sub/a"] = "", large = ("x"):rep((8 << 20) + 1), binary = "t\0o\0k\0" })
       local codes = { gone = "ENOENT", ["sub/a/b"] = "ENOENT", sub = "EISDIR", large = "EFBIG", binary = "EILSEQ" }
       for name, code in pairs(codes) do
         assert.same({ nil, code }, { read(name) })

@@ -128,7 +128,10 @@ describe("the checks, against real git, npm and curl", function()
     patient:script("python3", "exit 49")
     local results = patient:check({ "E.1", "E.2", "E.5" })
     assert.matches(program.run({ "node", "--version" }).stdout:match("[%d.]+"), results["E.1"].detail, 1, true)
-    assert.equal("Not on PATH: pnpm, gh, bash.", results["E.2"].detail)
+    assert.equal(
+      "Found git, node, npm, python. Not on PATH, and not needed here: pnpm, gh, bash.",
+      results["E.2"].detail
+    )
     assert.matches("^python3 is a stub.*49.* python runs", results["E.5"].detail)
   end)
 

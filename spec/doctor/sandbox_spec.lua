@@ -27,8 +27,10 @@ describe("the check sandbox", function()
     ["dumps bytecode"] = { '(""):dump()', "method 'dump'" },
     ["raises a table"] = { "error({})", "it raised a table" },
     ["eats memory"] = { "local t = {} while true do t[#t + 1] = { #t } end", "not enough memory" },
+    ["recurses without end"] = { "local function f() return 1 + f() end f()", "stack overflow" },
     ["asks for a huge string"] = { 'local s = ("x"):rep(1 << 30)', "not enough memory" },
-    ["asks without end"] = { 'while true do probe.env("HOME") end', "over 256 probe calls" },
+    ["asks without end"] = { 'while true do probe.env("HOME") end', "over 10000 probe calls" },
+    ["starts programs without end"] = { 'while true do probe.read({ "git", "--version" }) end', "over 256 programs" },
     ["gives a probe a wrong type"] = { "probe.exists({})", "argument 1 of probe.exists must be a string" },
     ["gives a probe a function"] = { "probe.exists(probe.home)", "a function is not plain data" },
     ["calls a probe with a colon"] = { 'probe:env("HOME")', "write probe.env(...), with a dot" },
@@ -50,7 +52,6 @@ describe("the check sandbox", function()
   end
 
   for body, cause in pairs({
-    ["local function f() return 1 + f() end return f()"] = "not enough memory",
     ["return"] = "must return a table",
     ['return { verdict = "great", detail = "" }'] = "verdict must be one of",
     ['return { verdict = "ok" }'] = "detail is required",
@@ -58,7 +59,7 @@ describe("the check sandbox", function()
     ['return { verdict = "ok", detail = "", level = 0 / 0 }'] = "its finding is not valid",
     ['return { verdict = "ok", detail = "", evidence = type }'] = "a function is not plain data",
     ['local t = { verdict = "ok", detail = "" } t.evidence = t return t'] = "nested too deeply",
-    ['return { verdict = "ok", detail = ("x"):rep(3 << 20) }'] = "over 2 MiB",
+    ['return { verdict = "ok", detail = ("x"):rep(11 << 20) }'] = "over 10 MiB",
   }) do
     it("refuses the finding of: " .. body, function()
       local result = run(body)
@@ -79,20 +80,23 @@ describe("the check sandbox", function()
     local results = patient:check({ "E.90", "E.91", "E.92", "E.93" }, options)
     assert.equal(4, #results)
     for _, result in ipairs(results) do
-      assert.matches("%.lua[:%d]*: it was still running after 0.3 s", result.detail)
+      assert.matches("^Timed out: .*%.lua[:%d]*: it was still running after 0.3 s", result.detail)
     end
   end)
 
   it("gives up on the rest at the run's deadline", function()
     local result = run("while true do end", { limits = { run_ms = 200 } })
-    assert.same({ "undiagnosed", "The run reached its time limit first." }, { result.verdict, result.detail })
+    assert.same(
+      { "undiagnosed", "Timed out: the run reached its time limit first." },
+      { result.verdict, result.detail }
+    )
   end)
 
   it("offers only the pure libraries", function()
     local result = run([[local names = {} for name in pairs(_G) do names[#names + 1] = name end table.sort(names)
       return { verdict = "ok", detail = names }]])
-    local pure = "_G _VERSION assert error getmetatable ipairs math next pairs pcall rawequal rawget rawlen rawset \z
-      require select setmetatable string table tonumber tostring type utf8 xpcall"
+    local pure = "_G _VERSION assert error getmetatable ipairs math next pairs pcall print rawequal rawget rawlen \z
+      rawset require select setmetatable string table tonumber tostring type utf8 xpcall"
     assert.equal(pure, result.detail)
   end)
 

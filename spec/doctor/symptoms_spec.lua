@@ -73,7 +73,7 @@ describe("the symptoms, in what real programs say #linux", function()
       "npm test",
       "npm run gone",
       "git status",
-      "git init -q; git commit -m x; git push; git checkout gone",
+      "git init -q; git -c user.name=a -c user.email=a@b.test commit -m x; git push; git checkout gone",
       "node -e 'require(\"gone\")'",
       "bash -c 'gone; ./gone; cd gone; cat gone; if'",
       "curl -sS " .. loopback.closed().url,

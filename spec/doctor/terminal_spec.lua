@@ -26,11 +26,11 @@ describe("the doctor in a terminal", function()
     assert.equal(
       [[
 C  网络与配置
-  C.10  失败    丙（低）
+  C.10  失败    预期：丙（低）
       一二三四五六七八九
       十，npm ping 失败
         mend --with a --very long --command line --indeed
-  C.1   未诊断  乙
+  C.1   未诊断  预期：乙
       无
 
 A  沙箱

@@ -59,7 +59,10 @@ describe("dsh_env_doctor", function()
         "warn, high] D.2",
         "warn, low] D.1",
       }) do
-        expected[#expected + 1] = ("[%s Check %s: one two\n  Command: mend"):format(head, head:match("%S+$"))
+        expected[#expected + 1] = ("[%s Expected: Check %s. Found: one two\n  Command: mend"):format(
+          head,
+          head:match("%S+$")
+        )
       end
       expected[#expected + 1] = "And 1 more: D.6\nUndiagnosed (explain says why): D.5\nReport: "
         .. patient.work
@@ -71,9 +74,9 @@ describe("dsh_env_doctor", function()
     it("shows fewer problems, each whole, to a client that cuts its text", function()
       local bad = finding("fail", "high")
       local config = { catalog = doctor.catalog({ ["D.1"] = bad, ["D.2"] = bad, ["D.3"] = bad, ["D.4"] = bad }) }
-      local text = patient:call({ checks = "d" }, { config = config, most = 220 }).text
-      assert.is_true(#text <= 220, text)
-      assert.matches("D.2: one two\n  Command: mend\nAnd 2 more: D.3, D.4$", text)
+      local text = patient:call({ checks = "d" }, { config = config, most = 260 }).text
+      assert.is_true(#text <= 260, text)
+      assert.matches("D.2. Found: one two\n  Command: mend\nAnd 2 more: D.3, D.4$", text)
     end)
 
     it("is undiagnosed overall only when every result is", function()
@@ -164,23 +167,24 @@ describe("dsh_env_doctor", function()
 
   describe("explain", function()
     it("gives what a check tests and why it has its verdict", function()
+      patient:write({ ["pnpm-lock.yaml"] = "" })
       local answer = patient:call({ mode = "explain", input = "e.2" })
       assert.same({ "explain", "E.2" }, { answer.value.mode, answer.value.results[1].id })
-      assert.matches("Not on PATH: pnpm.*What it tests: Looks for git.*Command", answer.text)
+      assert.matches("pnpm is not on PATH.*What it tests: Looks for git.*Command", answer.text)
     end)
 
     it("says whether the mode allows a write to a path, without trying it", function()
       assert(uv.fs_symlink(patient.home, patient.work .. "/link"))
       for _, case in ipairs({
-        { "workspace-write", "src/new.c", "ok" },
-        { "workspace-write", "link/x", "warn" },
+        { "workspace-write", "./src/new.c", "ok" },
+        { "workspace-write", "./link/x", "warn" },
         { "workspace-write", "~/.npmrc", "warn" },
         { "workspace-write", "~", "warn" },
-        { "workspace-write", "~draft.docx", "ok" },
+        { "workspace-write", "./~draft.docx", "ok" },
         { "workspace-write", patient.work .. "2", "warn" },
-        { "read-only", "src/new.c", "warn" },
+        { "read-only", "./src/new.c", "warn" },
         { "danger-full-access", "/etc/x", "ok" },
-        { "unknown", "x", "undiagnosed" },
+        { "unknown", "./x", "undiagnosed" },
       }) do
         local result = patient:call({ mode = "explain", input = case[2] }, { mode = case[1] }).value.results[1]
         assert.same({ "POLICY", case[3] }, { result.id, result.verdict })
@@ -189,8 +193,8 @@ describe("dsh_env_doctor", function()
     end)
 
     it("refuses a path past the limit", function()
-      assert.equal("ok", patient:call({ mode = "explain", input = ("a/"):rep(2048) }).value.verdict)
-      assert.matches("^INVALID_ARGS: A path may have 4096", refusal({ mode = "explain", input = ("a/"):rep(20000) }))
+      assert.equal("ok", patient:call({ mode = "explain", input = ("/a"):rep(2048) }).value.verdict)
+      assert.matches("^INVALID_ARGS: A path may have 4096", refusal({ mode = "explain", input = ("/a"):rep(20000) }))
     end)
 
     it("needs an input that it knows", function()

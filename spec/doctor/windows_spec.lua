@@ -22,7 +22,7 @@ describe("the doctor in pinsh.exe #windows", function()
     return run.stdout
   end
 
-  it("runs all 23 checks, and changes no file, registry value or policy", function()
+  it("runs all 28 checks, and changes no file, registry value or policy", function()
     local function registry()
       return reg("query", [[HKCU\Environment]], "/s") .. reg("query", [[HKCU\Software\Microsoft]], "/s")
     end
@@ -32,7 +32,7 @@ describe("the doctor in pinsh.exe #windows", function()
     local scopes = policy()
     local files, keys = patient:snapshot(), registry()
     local results = patient:check()
-    assert.equal(23, #results)
+    assert.equal(28, #results)
     for _, result in ipairs(results) do
       assert.not_matches("%.lua[:)]", result.detail)
       assert.not_matches("only to Windows", result.detail)

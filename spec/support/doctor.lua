@@ -1,12 +1,13 @@
 -- Runs checks for the specs: the real files in the real sandbox, against written observations or a scratch machine.
 local async = require("pinsh.async")
 local config = require("pinsh.config")
+local fs = require("pinsh.fs")
 local program = require("spec.support.program")
-local recording = require("pinsh.doctor.probe.recording")
 local report = require("pinsh.doctor.report")
 local runner = require("pinsh.doctor.check.runner")
 local schema = require("pinsh.schema")
 local scratch = require("spec.support.scratch")
+local strings = require("pinsh.strings")
 local tools = require("pinsh.tools")
 
 local doctor = { MISSING = { found = false, exitCode = 127, stdout = "", stderr = "" } }
@@ -20,6 +21,12 @@ end
 function doctor.installed(name, present)
   local install = { path = ([[C:\bin\%s.exe]]):format(name), folder = [[C:\bin]], extension = ".exe" }
   return { "lookup", name, gives = { present and install or nil } }
+end
+
+--- The observation of a registry value, which is absent without `value`.
+function doctor.setting(key, name, value)
+  local found = value and { type = type(value) == "number" and "REG_DWORD" or "REG_SZ", value = value }
+  return { "registry", key, name, gives = found, problem = not found and "ENOENT" or nil }
 end
 
 --- Fails unless `value` is a report of schema 1.0, and gives it back.
@@ -51,15 +58,17 @@ function doctor.context(options)
   })
   run.lang = options.lang or "en"
   -- Generous, so that a loaded machine changes no verdict.
-  run.limits =
-    setmetatable(options.limits or {}, { __index = { probe_ms = 100000, check_ms = 100000, run_ms = 200000 } })
+  run.limits = setmetatable(
+    options.limits or {},
+    { __index = { quick_ms = 100000, probe_ms = 100000, check_ms = 100000, run_ms = 200000 } }
+  )
   return run
 end
 
 --- The results of a run, as a list and by id.
 function doctor.run(run, wanted)
   local results = {}
-  for index, result in ipairs(doctor.valid(report.new(run, "check", async.run(runner.run, run, wanted))).results) do
+  for index, result in ipairs(doctor.valid(report.new(run, "check", (async.run(runner.run, run, wanted)))).results) do
     results[index], results[result.id] = result, result
   end
   return results
@@ -75,29 +84,50 @@ function doctor.catalog(bodies)
   return scratch.folder(files)
 end
 
-local function replay(id, observations, options, lang)
-  local run = doctor.context({ lang = lang })
-  run.platform, run.sandboxMode = options.platform or "windows", options.mode or "workspace-write"
-  run.workspace = options.workspace or (run.platform == "windows" and [[C:\work\app]] or "/work/app")
-  run.replay = recording.new(run)
-  run.replay.probe = options.probe
-  for _, observation in ipairs(observations) do
-    run.replay:add(observation[1], { table.unpack(observation, 2) }, true, observation.gives, observation.problem)
+-- Loaded under the name that it has when installed, from which it finds the pinsh under test.
+local installed_name = ("@%s/share/pinsh/testing/pinsh_busted.lua"):format(program.root)
+doctor.pinsh_busted = assert(load(fs.read("lua/testing/pinsh_busted.lua"), installed_name))()
+local judge = doctor.pinsh_busted.catalog("checks")
+
+--- The answers of a project that has just these files, among those that the checks look for.
+function doctor.project(...)
+  local answers, present =
+    { { "project_folders", gives = { [[C:\work\app]] } } }, strings.set(table.concat({ ... }, " "))
+  for _, name in
+    ipairs(strings.words([[.git package.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock package-lock.json
+    pyproject.toml requirements.txt setup.py Cargo.toml go.mod binding.gyp pom.xml build.gradle build.gradle.kts
+    .venv/pyvenv.cfg venv/pyvenv.cfg]]))
+  do
+    table.insert(answers, { "exists", name, gives = present[name] or false })
   end
-  return doctor.run(run, { id })[1]
+  return answers
 end
 
---- The result of one check, given written observations such as `{ "env", "HOME", gives = "/home/bo" }`.
---- `options`: platform ("windows"), mode ("workspace-write"), workspace, lang ("en"), and probe: 2 unless the
---- observations are those of a first-edition recording.
-function doctor.judge(id, observations, options)
+--- The answers of several lists. A later answer to the same question wins.
+function doctor.together(...)
+  local all = {}
+  for _, answers in ipairs({ ... }) do
+    table.move(answers, 1, #answers, #all + 1, all)
+  end
+  return all
+end
+
+--- The result that pinsh_busted gives for one check, which must also read well in Chinese.
+--- `options`: platform ("windows"), mode ("workspace-write"), workspace, lang ("en") and failure.
+function doctor.judge(id, answers, options)
   options = options or {}
-  local results = { en = replay(id, observations, options, "en"), zh = replay(id, observations, options, "zh") }
+  local platform, results = options.platform or "windows", {}
+  local workspace = options.workspace or (platform == "windows" and [[C:\work\app]] or "/work/app")
+  local settings = { platform = platform, sandboxMode = options.mode or "workspace-write", workspace = workspace }
+  settings.failure = options.failure
+  for _, lang in ipairs({ "en", "zh" }) do
+    settings.lang = lang
+    results[lang] = judge(id, answers, settings)
+  end
   local en, zh = results.en, results.zh
-  assert(not en.detail:find("%.lua[:)]"), en.detail)
   assert(not (en.detail .. zh.detail):find("{%d}"), "a text lacks an item: " .. en.detail .. zh.detail)
   assert(en.verdict == zh.verdict and zh.detail:find("[\xE4-\xE9]"), "it is not the same in Chinese: " .. zh.detail)
-  if en.fix and (options.platform or "windows") == "windows" then
+  if en.fix and platform == "windows" then
     doctor.powershell(en.fix.command)
   end
   return results[options.lang or "en"]

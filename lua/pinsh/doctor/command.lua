@@ -26,7 +26,7 @@ local wording = require("pinsh.doctor.fix.wording")
 ---@field out? string
 ---@field record? string
 ---@field replay? string
----@field strict? boolean a broken check is a failure
+---@field strict? boolean a check that is broken or timed out is a failure
 ---@field preview? boolean
 ---@field approve? string a digest
 ---@field order? string the line that the pinsh outside the host's sandbox has sent
@@ -68,7 +68,7 @@ end
 ---@param ids? string of the checks that are broken
 ---@return boolean? failed
 local function warn_of_broken(run, command, ids)
-  if ids and not command.order then
+  if ids then
     local line = {
       en = "These checks are broken, and judged nothing: {1}",
       zh = "这些检查有误，未能作出判断：{1}",
@@ -95,7 +95,8 @@ local function reported(run, command, examine)
   local found = examine(subject)
   local value = report.new(subject, command.verb --[[@as pinsh.Mode]], found.results, found.failure)
   local _, broken = report.without(value.results, "broken")
-  local failed = warn_of_broken(run, command, broken) or value.verdict == "fail"
+  local _, timed_out = report.without(value.results, "timed_out")
+  local failed = warn_of_broken(run, command, broken) or timed_out and command.strict or value.verdict == "fail"
 
   local unwritten = files.write(run, command.out, value, found)
   if unwritten then
@@ -120,7 +121,10 @@ local function wanted_checks(command)
 end
 
 function verbs.check(run, command)
-  local wanted = command.order and runner.adopt(run, command.order) or wanted_checks(command)
+  if command.order then
+    return { text = "", value = runner.serve(run, command.order) }
+  end
+  local wanted = wanted_checks(command)
   return reported(run, command, function(subject)
     return { results = runner.run(subject, wanted), by_name = #wanted > 0 }
   end)

@@ -20,16 +20,20 @@ local context = {}
 ---@field executable string
 ---@field host? string
 ---@field cancel pinsh.Event
----@field limits { probe_ms: integer, check_ms: integer, run_ms: integer }
+---@field limits { probe_ms: integer, check_ms: integer, run_ms: integer, quick_ms: integer }
 ---@field repair async fun(machine: pinsh.Machine, id: string): string? the tool sets it, to answer `probe.repair`
 ---@field confine? async fun(argv: string[]): string[]
+---@field advise? async fun(output: string): string? what the text of a failure alone explains
 ---@field progress? fun(done: integer, total: integer, running: string[])
+---@field failure? string the redacted output that the run is to explain
+---@field quick? boolean nobody asked for the run, so it connects only to loopback and tries no write
+---@field variable? fun(name: string): string? the variables of the shell that failed, in place of the engine's
 ---@field recording? pinsh.Recording takes every answer that a check gets
 ---@field replay? pinsh.Recording answers in place of this machine
 
 context.WINDOWS = system.platform == "win32"
 
-local LIMITS = { probe_ms = 10000, check_ms = 10000, run_ms = 120000 }
+local LIMITS = { probe_ms = 10000, check_ms = 10000, run_ms = 120000, quick_ms = 500 }
 
 ---A path as this platform's programs and users write it.
 ---@param name string
@@ -80,7 +84,7 @@ end
 ---Raises E_OFFLINE if the run may make no connection.
 ---@param run pinsh.DoctorContext
 function context.need_network(run)
-  if run.config.offline then
+  if run.config.offline or run.quick then
     errors.raise("E_OFFLINE", "it needs a connection")
   end
 end

@@ -7,7 +7,6 @@ local quote = require("pinsh.doctor.quote")
 local report = require("pinsh.doctor.report")
 local result = require("pinsh.doctor.check.result")
 local runner = require("pinsh.doctor.check.runner")
-local strings = require("pinsh.strings")
 local symptoms = require("pinsh.doctor.check.symptoms")
 local text = require("pinsh.doctor.text")
 
@@ -15,10 +14,14 @@ local explain = {}
 
 local LARGEST_OUTPUT = 16 << 20
 local LONGEST_PATH = 4096
-local COMPLAINTS = { "error", "fatal", "failed", "cannot", "not", "no", "denied", "unable", "invalid", "missing" }
--- Lua patterns for one word that a failure printed: a code, an exception, a signal, a line of JSON or markup, a URL.
-local ERROR_WORDS =
-  { "^E%u%u%u+$", "^ERR_[%u_]+$", "^%a*Error$", "^Killed$", "^Terminated$", "^Aborted$", '^[[{<].*[">]', "^%a%w+://" }
+
+local NO_SYMPTOM = {
+  en = "No check has a symptom in this text, so the cause is unknown. It may lie in the project; if you suspect the \z
+    machine, run all the checks. If the text is a path, start it with ./",
+  zh = "没有哪项检查的症状出现在这段文本中，因此原因未知。问题可能出在项目本身；\z
+    如果怀疑是机器的问题，请运行全部检查。如果这段文本是路径，请以 ./ 开头。",
+}
+local UNRELATED = { en = "This is not tied to the output.", zh = "此问题与这段输出没有关联。" }
 
 ---@param mode string
 ---@param inside boolean
@@ -61,7 +64,10 @@ local function policy(run, name)
     declaration = {
       id = "POLICY",
       level = "info",
-      title = text.render({ en = "A write to this path", zh = "写入此路径" }, run.lang),
+      title = text.render(
+        { en = "The mode allows a write to this path", zh = "沙箱模式允许写入此路径" },
+        run.lang
+      ),
     },
     finding = {
       verdict = verdict,
@@ -71,83 +77,124 @@ local function policy(run, name)
   })
 end
 
----@param line string
----@return boolean
-local function complains(line)
-  for _, word in ipairs(COMPLAINTS) do
-    if (" " .. line:lower() .. " "):find("[ (]" .. word .. "[ .,!)]") then
-      return true
-    end
-  end
-  return line:find(":%s") ~= nil or line:find("[.:!]$") ~= nil
-end
-
----Whether an input that is no id names a file. "maybe" leaves it to the symptoms: with none, it does.
+---Whether an input is a path. "maybe" is one that begins as a path and has spaces, so that a symptom in it decides.
 ---@param run pinsh.DoctorContext
 ---@param input string
 ---@return "yes"|"no"|"maybe"
 local function names_a_file(run, input)
-  local one_word, fits = not input:find("%s"), #input <= LONGEST_PATH
-  if input:find("[\r\n]") or not (fits or one_word) then
+  local is_rooted = input:find("^[.~]?%.?[/\\]") or input:find("^%a:[/\\]")
+  if input:find("[\r\n]") then
     return "no"
-  elseif fits and fs.lstat(containment.resolve(input, run.workspace)) then
+  elseif is_rooted and not input:find("%s") then
     return "yes"
-  elseif one_word and strings.has_any(input, ERROR_WORDS) then
+  elseif #input > LONGEST_PATH then
     return "no"
-  elseif one_word then
-    return input:find("[/\\]") and "yes" or "maybe"
+  elseif fs.lstat(containment.resolve(input, run.workspace)) then
+    return "yes"
   end
-  local spaces_only_in_folders = input:find("^%S*[/\\]") and input:find("[/\\]%S*$")
-  if (spaces_only_in_folders or input:find("^%.[/\\]")) and not input:find(":%s") then
-    return "maybe"
+  return is_rooted and not input:find(":%s") and "maybe" or "no"
+end
+
+---@param run pinsh.DoctorContext
+---@param found pinsh.Explanation
+---@param named string[] the checks that have a symptom in the output
+---@return pinsh.Text
+local function conclusion(run, found, named)
+  if found.causes[1] then
+    return {
+      en = "Cause confirmed: the output matches {1}, which found this fault.",
+      zh = "已确认原因：输出与 {1} 的症状相符，检查也发现了这个问题。",
+      table.concat(report.ids(found.causes), ", "),
+    }
+  elseif #named == 0 then
+    return NO_SYMPTOM
   end
-  local has_form = input:find("[/\\]") or input:find("%S%.%w+$")
-  return has_form and not complains(input) and "maybe" or "no"
+  local outcome = found.unrelated[1]
+      and { en = "found nothing that it is about", zh = "没有发现与之相关的问题" }
+    or { en = "found nothing wrong", zh = "没有发现问题" }
+  for _, other in ipairs(found.others) do
+    if other.verdict ~= "ok" then
+      outcome = { en = "could not tell", zh = "无法判断" }
+    end
+  end
+  return {
+    en = "No cause was confirmed: the output matches {1}, which {2} in {3}.",
+    zh = "未能确认原因：输出与 {1} 的症状相符，但在 {3} 中{2}。",
+    table.concat(named, ", "),
+    outcome,
+    run.workspace,
+  }
+end
+
+---The advice of the shell's rules, as the only result. Nothing was observed, so it is not a verdict on the machine.
+---@param run pinsh.DoctorContext
+---@param hint string
+---@return pinsh.Findings
+local function hinted(run, hint)
+  local title = text.render({ en = "The text is a known error", zh = "这段文本是已知的错误" }, run.lang)
+  local only = result.new(run, { id = "HINT", group = "F", file = "" }, {
+    declaration = { id = "HINT", level = "info", title = title },
+    finding = { verdict = "undiagnosed", detail = hint },
+  })
+  local said = {
+    en = "No check confirmed a cause, but this error is known: {1}",
+    zh = "没有检查确认原因，但这是已知的错误：{1}",
+    hint,
+  }
+  return { results = { only }, failure = { conclusion = said, causes = {}, unrelated = {}, others = {} } }
 end
 
 ---Runs the checks that a failure points to, and says what came of it.
 ---@async
 ---@param run pinsh.DoctorContext
----@param ids string[] the best match first
+---@param output string plain
+---@param matches pinsh.Match[]
 ---@return pinsh.Findings
-local function failure(run, ids)
-  if #ids == 0 then
-    local none = {
-      en = "No check has a symptom in this text, so none was run and the cause is unknown. It may lie in the project; \z
-        if you suspect the machine, run all the checks. If the text is a path, start it with ./",
-      zh = "没有哪项检查的症状出现在这段文本中，因此没有运行检查，原因未知。问题可能出在项目本身；\z
-        如果怀疑是机器的问题，请运行全部检查。如果这段文本是路径，请以 ./ 开头。",
-    }
-    return { results = {}, failure = { conclusion = none, causes = {}, others = {} } }
+local function failure(run, output, matches)
+  local by_id, notes = {}, {}
+  if matches[1] then
+    local all
+    run.failure = symptoms.excerpt(output, matches)
+    all, notes = runner.run(run, report.ids(matches))
+    for _, each in ipairs(all) do
+      by_id[each.id] = each
+    end
   end
-  local results, by_id, causes, others = runner.run(run, ids), {}, {}, {}
-  for _, found in ipairs(results) do
-    by_id[found.id] = found
+  local found, results, named = { causes = {}, unrelated = {}, others = {} }, {}, {}
+  for _, match in ipairs(matches) do
+    local each = by_id[match.id]
+    local list = notes[match.id].confirms and found.causes or report.is_fault(each) and found.unrelated or found.others
+    if list == found.unrelated then
+      -- Some clients show the model the report, and not the text.
+      each.fix = result.advice(context.command(run, "explain " .. each.id), text.render(UNRELATED, run.lang))
+    end
+    if not (match.weak and list == found.others) then
+      table.insert(list, each)
+      table.insert(results, each)
+    end
+    if not match.weak then
+      table.insert(named, match.id)
+    end
   end
-  local all_ok = true
-  for _, id in ipairs(ids) do
-    table.insert(result.found_fault(by_id[id]) and causes or others, by_id[id])
-    all_ok = all_ok and by_id[id].verdict == "ok"
+  local hint = not (found.causes[1] or run.replay) and run.advise and run.advise(symptoms.excerpt(output, matches))
+  if hint then
+    return hinted(run, hint)
   end
+  found.conclusion = conclusion(run, found, named)
+  return { results = results, failure = found }
+end
 
-  local conclusion
-  if causes[1] then
-    conclusion = {
-      en = "Cause confirmed: the output matches {1}, which found this fault.",
-      zh = "已确认原因：输出与 {1} 的症状相符，检查也发现了这个问题。",
-      table.concat(report.ids(causes), ", "),
-    }
-  else
-    conclusion = {
-      en = "No cause was confirmed: the output matches {1}, which {2} in {3}.",
-      zh = "未能确认原因：输出与 {1} 的症状相符，但在 {3} 中{2}。",
-      table.concat(ids, ", "),
-      all_ok and { en = "found nothing wrong", zh = "没有发现问题" }
-        or { en = "could not tell", zh = "无法判断" },
-      run.workspace,
-    }
-  end
-  return { results = results, failure = { conclusion = conclusion, causes = causes, others = others } }
+---For a spec: what one check makes of the output in a written recording.
+---@async
+---@param run pinsh.DoctorContext
+---@param id string
+---@return pinsh.Findings
+local function written_failure(run, id)
+  local output, checks = symptoms.plain(run.replay.failure), runner.describe(run, { id })
+  local match = symptoms.match(checks, output)[1]
+    or errors.raise("INVALID_ARGS", "%s", checks[1].problem or ("The failure has no symptom or clue of %s."):format(id))
+  match.weak = false -- so that its result is shown, whatever that is
+  return failure(run, output, { match })
 end
 
 ---@async
@@ -163,13 +210,22 @@ function explain.input(run, input)
     errors.raise("E_EXPLAIN_NEEDS_INPUT", needed)
   end
   local id = input:match("^%s*(%a%.%d+)%s*$")
-  if id then
-    return { results = runner.run(run, { id }), alone = true, about = runner.describe(run, { id })[1].about }
+  if id and run.replay and run.replay.failure then
+    return written_failure(run, id)
+  elseif id then
+    local results, notes = runner.run(run, { id })
+    local about, printed = runner.describe(run, { id })[1].about, (notes[id:upper()] or {}).printed
+    return { results = results, alone = true, about = about, printed = printed }
   end
   local is_file = names_a_file(run, input)
-  local ids = is_file == "yes" and {} or symptoms.match(runner.describe(run), input)
-  if is_file == "no" or ids[1] then
-    return failure(run, ids)
+  if is_file ~= "yes" and input:find("^%s*[A-Fa-f]%s*$") then
+    return { results = runner.run(run, { input:match("%a") }), by_name = true }
+  elseif is_file ~= "yes" then
+    local output = symptoms.plain(input)
+    local matches = symptoms.match(runner.describe(run), output)
+    if is_file == "no" or matches[1] then
+      return failure(run, output, matches)
+    end
   end
   return { results = { policy(run, input) }, alone = true }
 end

@@ -3,10 +3,11 @@
 local async = require("pinsh.async")
 local errors = require("pinsh.errors")
 local fixable = require("pinsh.doctor.fixable")
+local fs = require("pinsh.fs")
 local report = require("pinsh.doctor.report")
 
 local DESCRIPTION = "Finds out why tools fail on this machine: the sandbox (group A), Git Bash and PATH (B), network, \z
-  proxy and git credentials (C), script policy (D), tools and the project's needs (E), system (F). When an error does \z
+  proxy, git login and ssh (C), script policy (D), tools and the project's needs (E), system (F). When an error does \z
   not name its cause, give it to explain. Checking changes nothing. Each problem comes with a command for the user. \z
   `undiagnosed` means that it could not tell.\n\z
   A fix needs consent: explain its id, show the user the question unchanged, and call fix only after a clear yes \z
@@ -51,6 +52,7 @@ script, a failed login to git, a registry that does not answer.
 - `{}` runs every check, and `{"checks": "C"}` or `{"checks": "C.4,D.1"}` runs some. Checking changes nothing.
 - `{"mode": "explain", "input": "C.4"}` says what a check tests and why it gave its verdict.
 - `{"mode": "explain", "input": "<the error's text>"}` runs the checks that know that error, and names the cause.
+  Only "Cause confirmed" is the cause; do not act on what it "also found".
 - `undiagnosed` means that the doctor could not tell. Report it as that, never as healthy or as broken.
 
 ## Fix only with consent
@@ -99,7 +101,7 @@ end
 
 ---@class pinsh.Doctor: pinsh.Tool
 ---@field private engine pinsh.Engine
----@field private symptoms? pinsh.SymptomCache from the first failure on
+---@field private notices? pinsh.Notices from the first failure on
 ---@field private conversations table<string, pinsh.Conversation> by session
 local Doctor = {
   name = "dsh_env_doctor",
@@ -124,6 +126,10 @@ function Doctor:context(call)
   local run = require("pinsh.doctor.context").new(self.engine, call)
   run.catalogs = require("pinsh.doctor.check.catalog").folders(self.engine)
   run.repair = require("pinsh.doctor.fix").command
+  ---@async
+  function run.advise(output)
+    return self.engine.advise and self.engine:advise(output, run.workspace)
+  end
   return run
 end
 
@@ -159,20 +165,28 @@ function Doctor:command(call, command)
   return require("pinsh.doctor.command")[command.verb](self:context(call), command)
 end
 
----Names the checks whose symptoms are in a failed command's output. None is run.
+---What the doctor knows of another tool's failed call. Without the call's folder, no check is run.
 ---@async
----@param output string
+---@param failure { output: string, cwd: string?, variable: (fun(name: string): string?)? }
 ---@return string? notice
-function Doctor:diagnose(output)
-  local symptoms = require("pinsh.doctor.check.symptoms")
-  self.symptoms = self.symptoms or symptoms.load(self:context({ cwd = self.engine.root, cancel = async.event() }))
-  return self.symptoms:notice(output)
+function Doctor:diagnose(failure)
+  failure = type(failure) == "string" and { output = failure } or failure
+  self.notices = self.notices
+    or require("pinsh.doctor.notice").load(self:context({ cwd = self.engine.root, cancel = async.event() }))
+  return self.notices:about(failure.output, function()
+    if failure.cwd and fs.type(failure.cwd) == "directory" then
+      -- The command has just run there unconfined, as the engine itself does.
+      local run = self:context({ cwd = failure.cwd, sandbox_mode = "danger-full-access", cancel = self.notices.cancel })
+      run.variable = failure.variable
+      return run
+    end
+  end)
 end
 
 ---@async
 function Doctor:close()
-  if self.symptoms then
-    self.symptoms:close()
+  if self.notices then
+    self.notices:close()
   end
 end
 

@@ -7,7 +7,7 @@ local errors = require("pinsh.errors")
 local uv = require("luv")
 local wire = require("pinsh.script.wire")
 
-local LARGEST_MESSAGE = 2 << 20
+local LARGEST_MESSAGE = 10 << 20
 local START_MS = 60000
 
 ---One piece of a script's work, and what it may use.

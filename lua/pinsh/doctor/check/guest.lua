@@ -1,9 +1,11 @@
--- The program of a check's own process. It loads one check, hands it a Probe, and sends back what it concluded.
+-- The program of a check's own process. It loads a check, hands it a Probe, and sends back what it concluded.
 local guest = require("pinsh.script.guest")
 local quote = require("pinsh.doctor.quote")
 local text = require("pinsh.doctor.text")
 
----@alias pinsh.CheckJob { source: string, lang: pinsh.Lang, platform: string, members: string[] }
+local LONGEST_PRINT = 4096
+
+---@alias pinsh.CheckJob { source: string, lang: pinsh.Lang, platform: string, members: string[], load_only: boolean }
 
 ---@param job pinsh.CheckJob
 ---@return pinsh.Probe
@@ -31,9 +33,18 @@ local function rendered(value, lang, ...)
   return copy
 end
 
+---A check's `print`. `explain ID` shows the lines.
+local function print_line(...)
+  local words = table.pack(...)
+  for index = 1, words.n do
+    words[index] = tostring(words[index])
+  end
+  guest.send({ printed = table.concat(words, " "):sub(1, LONGEST_PRINT) })
+end
+
 ---@param job pinsh.CheckJob
 local function run_check(job)
-  local check = guest.load(job.source)
+  local check = guest.load(job.source, { print = print_line })
   if type(check) ~= "table" or type(check.run) ~= "function" then
     error("the file must return a table with a `run` function", 0)
   end
@@ -41,6 +52,9 @@ local function run_check(job)
   local signature, line = debug.getinfo(run, "u"), guest.line_defined(run)
   declaration.run = nil
   guest.send({ declaration = declaration, takes_options = signature.nparams > 1 or signature.isvararg })
+  if job.load_only then
+    return
+  end
   local options = guest.receive()
   guest.send({ line = line })
 
@@ -56,5 +70,7 @@ end
 
 return function(read, write)
   guest.connect(read, write)
-  guest.map({ guest.receive() }, run_check)
+  while true do
+    guest.map({ guest.receive() }, run_check)
+  end
 end

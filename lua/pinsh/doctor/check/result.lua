@@ -4,6 +4,7 @@ local decode = require("pinsh.core.text").decode
 local fixable = require("pinsh.doctor.fixable")
 local redact = require("pinsh.doctor.probe.redact")
 local report = require("pinsh.doctor.report")
+local symptoms = require("pinsh.doctor.check.symptoms")
 local text = require("pinsh.doctor.text")
 
 local result = {}
@@ -34,14 +35,19 @@ end
 local function why_undiagnosed(entry, outcome)
   local code, message = outcome.error.code, outcome.error.message
   local place = entry.file .. ((outcome.line or 0) > 0 and ":" .. outcome.line or "")
-  local broken = report.reasons.broken
+  local broken, timed_out = report.reasons.broken, report.reasons.timed_out
   local reasons = {
     E_WINDOWS_ONLY = report.reasons.windows_only,
     E_OFFLINE = {
       en = "It needs a connection, and the doctor is offline.",
       zh = "此检查需要联网，而当前是离线模式。",
     },
-    CANCELLED = { en = "The run reached its time limit first.", zh = "尚未完成，整次运行就到了时限。" },
+    CANCELLED = {
+      en = "{1}the run reached its time limit first.",
+      zh = "{1}尚未完成，整次运行就到了时限。",
+      timed_out,
+    },
+    E_TIMED_OUT = { en = "{1}{2}: {3}", zh = "{1}{2}：{3}", timed_out, place, message },
     E_BAD_CHECK = { en = "{1}{2}: {3}", zh = "{1}{2}：{3}", broken, place, message },
     E_BAD_OPTIONS = {
       en = "{1}its doctor.options do not fit: {2}",
@@ -62,7 +68,8 @@ end
 local function unfinished(run, entry, outcome)
   local finding =
     { verdict = "undiagnosed", detail = redact.value(text.render(why_undiagnosed(entry, outcome), run.lang)) }
-  if outcome.error.code == "E_PROBE_FAILED" and context.is_confined(run.sandboxMode) then
+  local code = outcome.error.code
+  if (code == "E_PROBE_FAILED" or code == "E_TIMED_OUT") and context.is_confined(run.sandboxMode) then
     local note = {
       en = "The sandbox may be the cause; try it in a new terminal.",
       zh = "可能是沙箱所致，请在新终端中重试。",
@@ -109,11 +116,36 @@ function result.new(run, entry, outcome)
   }
 end
 
----Whether the check found something wrong, which a read-only session may have had to call `undiagnosed`.
----@param found pinsh.CheckResult
+---What a run knows of a check, besides its result. The report's schema has no place for it.
+---@class pinsh.CheckNotes
+---@field confirms? boolean its fault is the cause of the run's failure
+---@field printed? string[]
+
+---A fault is the cause when the text that it says it explains is in the failure. A check that never looks at the
+---failure has only its symptoms to say what it is about.
+---@param run pinsh.DoctorContext
+---@param outcome pinsh.CheckOutcome
 ---@return boolean
-function result.found_fault(found)
-  return found.verdict == "fail" or found.verdict == "warn" or report.reason(found) == "read_only"
+local function confirms(run, outcome)
+  local finding, failure = outcome.finding, run.failure
+  if not (failure and finding and (finding.verdict == "fail" or finding.verdict == "warn")) then
+    return false
+  elseif finding.explains or outcome.read_failure then
+    return symptoms.contains(failure, finding.explains or "")
+  end
+  local match = symptoms.match({ outcome.declaration }, failure)[1]
+  return match ~= nil and not match.weak
+end
+
+---@param run pinsh.DoctorContext
+---@param outcome pinsh.CheckOutcome
+---@return pinsh.CheckNotes
+function result.notes(run, outcome)
+  local printed = {}
+  for index, line in ipairs(outcome.printed or {}) do
+    printed[index] = fit("note", redact.value((decode(line)))) or ""
+  end
+  return { confirms = confirms(run, outcome), printed = printed[1] and printed }
 end
 
 return result

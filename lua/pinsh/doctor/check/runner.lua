@@ -16,6 +16,11 @@ local runner = {}
 local MOST_AT_ONCE = 64 -- each takes a process and its descriptors
 local GRACE_MS = 5000 -- for a confined pinsh to end its own programs, which a kill would leave running
 local LARGEST_REPORT = 16 << 20
+local DELEGATED = {
+  type = "object",
+  required = { "results", "notes" },
+  properties = { results = report.schema.properties.results, notes = { type = "object" } },
+}
 
 ---Calls `work` on every entry, at most MOST_AT_ONCE at a time, and gives the results in order.
 ---@async
@@ -41,6 +46,7 @@ end
 ---@param run pinsh.DoctorContext
 ---@param entries pinsh.CatalogEntry[]
 ---@return pinsh.CheckResult[]
+---@return table<string, pinsh.CheckNotes>
 local function run_here(run, entries)
   local stop = async.event()
   local function fire()
@@ -50,9 +56,9 @@ local function run_here(run, entries)
   local _ <close> = async.after(run.limits.run_ms, fire)
   local timed = setmetatable({ cancel = stop }, { __index = run }) --[[@as pinsh.DoctorContext]]
 
-  local answer, running, done = probe.new(timed), {}, 0
+  local answer, running, done, notes = probe.new(timed), {}, 0, {}
   local progress = run.progress or function() end
-  return for_each(entries, function(entry)
+  local results = for_each(entries, function(entry)
     table.insert(running, entry.id)
     progress(done, #entries, running)
     local outcome = sandbox.run(timed, entry, answer)
@@ -63,19 +69,22 @@ local function run_here(run, entries)
     end
     done = done + 1
     progress(done, #entries, running)
+    notes[entry.id] = result.notes(run, outcome)
     return result.new(run, entry, outcome)
   end)
+  return results, notes
 end
 
 ---Gets the results from a second pinsh, which the host confines.
 ---@async
 ---@param run pinsh.DoctorContext
 ---@param entries pinsh.CatalogEntry[]
----@return pinsh.CheckResult[]
+---@return { results: pinsh.CheckResult[], notes: table<string, pinsh.CheckNotes> }
 local function delegate(run, entries)
   local ids = report.ids(entries)
   -- On stdin, because the sandbox may hide a temp file and checking may not write one.
   local order = { config = run.config, host = run.host, lang = run.lang, catalogs = run.catalogs, ids = ids }
+  order.failure = run.failure
   local child, problem = process.run({
     argv = run.confine({ run.executable, "doctor", "--json", "--sandbox-mode", run.sandboxMode, "--delegated" }),
     cwd = run.workspace,
@@ -85,12 +94,12 @@ local function delegate(run, entries)
     max_bytes = LARGEST_REPORT,
     cancel = run.cancel,
   })
-  local answer = child and document.parse(child.stdout, report.schema)
+  local answer = child and document.parse(child.stdout, DELEGATED)
   if not answer then
     local cause = child and (child.stopped or ("exit code %d: %s"):format(child.code, child.stderr)) or problem
     errors.raise("E_PROBE_FAILED", "no report came back from the host's sandbox (%s)", cause)
   end
-  return answer.results
+  return answer
 end
 
 ---Runs the checks inside the host's sandbox, so that they see what the agent sees. It never falls back to running
@@ -99,26 +108,30 @@ end
 ---@param run pinsh.DoctorContext
 ---@param entries pinsh.CatalogEntry[]
 ---@return pinsh.CheckResult[]
+---@return table<string, pinsh.CheckNotes>
 local function run_confined(run, entries)
   local ok, answer = errors.try(delegate, run, entries)
   if ok then
-    return answer
+    return answer.results, answer.notes
   end
-  local results, failure = {}, errors.new("E_PROBE_FAILED", answer.message)
+  local results, notes, failure = {}, {}, errors.new("E_PROBE_FAILED", answer.message)
   for index, entry in ipairs(entries) do
-    results[index] = result.new(run, entry, { error = failure })
+    results[index], notes[entry.id] = result.new(run, entry, { error = failure }), {}
   end
-  return results
+  return results, notes
 end
 
----The confined pinsh's side: makes `run` what the line on its stdin asks for.
+---The confined pinsh's side: runs what the line on its stdin asks for.
+---@async
 ---@param run pinsh.DoctorContext
 ---@param line string
----@return string[] ids
-function runner.adopt(run, line)
+---@return table answer as DELEGATED has it
+function runner.serve(run, line)
   local order = json.decode(line) or errors.raise("USAGE", "--delegated is for pinsh's own use")
   run.config, run.host, run.lang, run.catalogs = order.config, order.host, order.lang, order.catalogs
-  return order.ids
+  run.failure = order.failure
+  local results, notes = runner.run(run, order.ids)
+  return { results = json.array(results), notes = notes }
 end
 
 ---@class pinsh.Description
@@ -128,6 +141,8 @@ end
 ---@field title string
 ---@field about? string
 ---@field symptoms? string[]
+---@field clues? string[]
+---@field quick? boolean
 ---@field options? table the defaults
 ---@field windowsOnly? boolean
 ---@field problem? string why it does not load
@@ -138,8 +153,10 @@ end
 ---@param wanted? string[]
 ---@return pinsh.Description[]
 function runner.describe(run, wanted)
-  return for_each(catalog.select(run, wanted), function(entry)
-    local outcome = sandbox.run(run, entry)
+  local entries = catalog.select(run, wanted)
+  local loaded = sandbox.load_together(run, entries)
+  return for_each(entries, function(entry)
+    local outcome = loaded[entry] or sandbox.run(run, entry)
     local broken = outcome.error and result.new(run, entry, outcome)
     local declared = outcome.declaration or {}
     local said = broken or declared
@@ -150,6 +167,8 @@ function runner.describe(run, wanted)
       title = result.fit("title", said.title) or "",
       about = result.fit("detail", declared.about),
       symptoms = declared.symptoms,
+      clues = declared.clues,
+      quick = declared.quick,
       options = declared.options,
       windowsOnly = declared.windowsOnly,
       problem = broken and broken.detail,
@@ -162,14 +181,15 @@ end
 ---@param run pinsh.DoctorContext
 ---@param wanted? string[] ids and group letters; by default all
 ---@return pinsh.CheckResult[]
+---@return table<string, pinsh.CheckNotes> notes by id
 function runner.run(run, wanted)
   local entries = catalog.select(run, wanted)
   local confined = run.confine and context.is_confined(run.sandboxMode)
-  local results = (confined and run_confined or run_here)(run, entries)
+  local results, notes = (confined and run_confined or run_here)(run, entries)
   if run.cancel.fired then
     errors.raise("CANCELLED", "The checks were cancelled.")
   end
-  return results
+  return results, notes
 end
 
 return runner

@@ -4,13 +4,18 @@ local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local probe = require("pinsh.doctor.probe")
 local schema = require("pinsh.schema")
+local strings = require("pinsh.strings")
 
 local sandbox = {}
 
-local CODES = { SCRIPT_FAILED = "E_BAD_CHECK", SCRIPT_TIMEOUT = "E_BAD_CHECK", SANDBOX_FAILED = "E_PROBE_FAILED" }
-local MOST_QUESTIONS = 256
+local CODES = { SCRIPT_FAILED = "E_BAD_CHECK", SCRIPT_TIMEOUT = "E_TIMED_OUT", SANDBOX_FAILED = "E_PROBE_FAILED" }
+local GUEST = "pinsh.doctor.check.guest"
+local MOST_QUESTIONS, MOST_COSTLY_QUESTIONS, MOST_PRINTED = 10000, 256, 20
+-- Each of these may start a program, connect, or search many folders.
+local COSTLY = strings.set("glob listening port_owner read service speaks tls")
 local MOST_SYMPTOMS, SHORTEST_SYMPTOM, LONGEST_SYMPTOM = 64, 4, 400
 local DEEPEST_OPTION = 8
+local SHARED_LOAD_MS = 200
 local STRING, BOOLEAN = { type = "string" }, { type = "boolean" }
 local SCALARS = { boolean = "boolean", number = "number", string = "string" }
 local LEVEL = { enum = { "info", "low", "medium", "high" } }
@@ -26,7 +31,9 @@ local DECLARATION = closed({ "id", "level", "title" }, {
   title = STRING,
   about = STRING,
   windowsOnly = BOOLEAN,
+  quick = BOOLEAN,
   symptoms = { type = "array", items = STRING },
+  clues = { type = "array", items = STRING },
   options = { type = "object" },
 })
 
@@ -34,6 +41,7 @@ local FINDING = closed({ "verdict", "detail" }, {
   verdict = { enum = { "ok", "warn", "fail", "undiagnosed" } },
   detail = STRING,
   evidence = STRING,
+  explains = STRING,
   level = LEVEL,
   fix = closed({ "command" }, {
     command = STRING,
@@ -51,15 +59,19 @@ local FINDING = closed({ "verdict", "detail" }, {
 ---@field title string
 ---@field about? string
 ---@field windowsOnly? boolean
+---@field quick? boolean
 ---@field symptoms? string[]
+---@field clues? string[]
 ---@field options? table the defaults
 
 ---How far a check got. It has a finding or an error, unless only its declaration was wanted.
 ---@class pinsh.CheckOutcome
 ---@field declaration? pinsh.Declaration
----@field finding? { verdict: pinsh.Verdict, detail: string, evidence: string?, level: pinsh.Level?, fix: table? }
+---@field finding? table as FINDING has it
 ---@field error? pinsh.Error
 ---@field line? integer where it was last seen
+---@field printed? string[] its last lines
+---@field read_failure? boolean it asked for `probe.failure()`
 
 ---@param rules pinsh.Schema
 ---@param name string
@@ -68,12 +80,25 @@ local function validated(rules, value, name)
   return ok and checked or errors.raise("E_BAD_CHECK", "%s is not valid: %s", name, problem or "it has a stray value")
 end
 
+---@param texts string[]
+---@param field string
+local function vet_symptoms(texts, field)
+  for index, text in ipairs(texts) do
+    if index > MOST_SYMPTOMS or #text:gsub("[%s|]", "") < SHORTEST_SYMPTOM or #text > LONGEST_SYMPTOM then
+      local rule = "it may list %d %s, each of %d to %d bytes"
+      errors.raise("E_BAD_CHECK", rule, MOST_SYMPTOMS, field, SHORTEST_SYMPTOM, LONGEST_SYMPTOM)
+    end
+  end
+end
+
 ---@param entry pinsh.CatalogEntry
 ---@param declared any
 ---@return pinsh.Declaration
 local function accept_declaration(entry, declared)
-  if type(declared) == "table" and type(declared.symptoms) == "table" and next(declared.symptoms) == nil then
-    declared.symptoms = nil
+  for _, field in ipairs({ "symptoms", "clues" }) do
+    if type(declared[field]) == "table" and next(declared[field]) == nil then
+      declared[field] = nil -- the schema would take it for an object
+    end
   end
   local declaration = validated(DECLARATION, declared, "the check")
   if declaration.id:upper() ~= entry.id then
@@ -81,12 +106,8 @@ local function accept_declaration(entry, declared)
   elseif not pcall(json.encode, declaration.options) then
     errors.raise("E_BAD_CHECK", "its options must be values that a JSON config could give")
   end
-  for index, symptom in ipairs(declaration.symptoms or {}) do
-    if index > MOST_SYMPTOMS or #symptom:gsub("[%s|]", "") < SHORTEST_SYMPTOM or #symptom > LONGEST_SYMPTOM then
-      local rule = "it may list %d symptoms, each of %d to %d bytes"
-      errors.raise("E_BAD_CHECK", rule, MOST_SYMPTOMS, SHORTEST_SYMPTOM, LONGEST_SYMPTOM)
-    end
-  end
+  vet_symptoms(declaration.symptoms or {}, "symptoms")
+  vet_symptoms(declaration.clues or {}, "clues")
   declaration.id = entry.id
   return declaration
 end
@@ -134,48 +155,104 @@ local function options_of(given, defaults)
   return options
 end
 
+---The check's next message, once the lines that it printed are taken out.
 ---@async
+---@param process pinsh.ScriptProcess
+---@param task pinsh.ScriptTask
+---@param outcome pinsh.CheckOutcome
+---@return table
+local function receive(process, task, outcome)
+  local message = process:receive(task)
+  while message.printed do
+    table.insert(outcome.printed, tostring(message.printed))
+    if #outcome.printed > MOST_PRINTED then
+      table.remove(outcome.printed, 1)
+    end
+    message = process:receive(task)
+  end
+  return message
+end
+
+---@async
+---@param process pinsh.ScriptProcess
 ---@param context pinsh.DoctorContext
----@param entry pinsh.CatalogEntry
 ---@param task pinsh.ScriptTask without `answer`, the check is only loaded
 ---@param outcome pinsh.CheckOutcome filled in as the check goes
-local function converse(context, entry, task, outcome)
-  local process <close> = Process.start(context.executable, "pinsh.doctor.check.guest")
-  process:send({ source = entry.source, lang = context.lang, platform = context.platform, members = probe.members })
-  local loaded = process:receive(task)
+local function converse(process, context, task, outcome)
+  local entry = task.script --[[@as pinsh.CatalogEntry]]
+  local job = { source = entry.source, lang = context.lang, platform = context.platform, members = probe.members }
+  job.load_only = not task.answer
+  process:send(job)
+  local loaded = receive(process, task, outcome)
   outcome.declaration = accept_declaration(entry, loaded.declaration)
   local options = options_of(entry.options or {}, outcome.declaration.options)
   if next(entry.options or {}) and not loaded.takes_options then
     errors.raise("E_BAD_OPTIONS", "the check takes none")
-  elseif not task.answer then
+  elseif job.load_only then
     return
   elseif outcome.declaration.windowsOnly and context.platform ~= "windows" then
     errors.raise("E_WINDOWS_ONLY", "it applies only to Windows")
   end
   process:send(options)
-  outcome.finding = validated(FINDING, process:receive(task).finding, "its finding")
+  outcome.finding = validated(FINDING, receive(process, task, outcome).finding, "its finding")
 end
+
+---@alias pinsh.Answer async fun(id: string, member: any, args: any): any, any
 
 ---@async
 ---@param context pinsh.DoctorContext
 ---@param entry pinsh.CatalogEntry
----@param answer? async fun(id: string, member: any, args: any): any, any without it, the check is only loaded
+---@param answer? pinsh.Answer without it, the check is only loaded
+---@param shared? pinsh.ScriptProcess to use in place of one of its own
 ---@return pinsh.CheckOutcome
-function sandbox.run(context, entry, answer)
+function sandbox.run(context, entry, answer, shared)
   if entry.problem then
     return { error = errors.new("E_BAD_CHECK", entry.problem) }
   end
+  local outcome, costly = { printed = {} }, 0
+  ---@async
+  local function answer_one(member, args)
+    costly = costly + (COSTLY[member] and 1 or 0)
+    if costly > MOST_COSTLY_QUESTIONS then
+      errors.raise("E_BAD_CHECK", "it asked for over %d programs, connections and searches", MOST_COSTLY_QUESTIONS)
+    end
+    outcome.read_failure = outcome.read_failure or member == "failure"
+    return assert(answer)(entry.id, member, args)
+  end
   ---@type pinsh.ScriptTask
   local task = { script = entry, ms = context.limits.check_ms, cancel = context.cancel, host = "probe" }
-  task.most_calls = MOST_QUESTIONS
-  task.answer = answer and function(member, args) ---@async
-    return answer(entry.id, member, args)
-  end
-  local outcome = {}
-  local ok, problem = errors.try(converse, context, entry, task, outcome)
+  task.answer, task.most_calls = answer and answer_one, MOST_QUESTIONS
+
+  local ok, problem = errors.try(function() ---@async
+    local own <close> = not shared and Process.start(context.executable, GUEST) or nil
+    converse(assert(shared or own), context, task, outcome)
+  end)
   outcome.line = task.line
   outcome.error = not ok and errors.new(CODES[problem.code] or problem.code, problem.message) or nil
   return outcome
+end
+
+---Loads checks one after another in a single process, which is far quicker than one for each. It stops before the
+---first that fails, as an earlier one may be to blame.
+---@async
+---@param context pinsh.DoctorContext
+---@param entries pinsh.CatalogEntry[]
+---@return table<pinsh.CatalogEntry, pinsh.CheckOutcome> loaded
+function sandbox.load_together(context, entries)
+  local loaded, started, process = {}, errors.try(Process.start, context.executable, GUEST)
+  if not started then
+    return loaded
+  end
+  local _ <close> = process
+  local hurried = setmetatable({ limits = { check_ms = SHARED_LOAD_MS } }, { __index = context })
+  for _, entry in ipairs(entries) do
+    local outcome = sandbox.run(hurried, entry, nil, process)
+    if outcome.error and not entry.problem then
+      break
+    end
+    loaded[entry] = outcome
+  end
+  return loaded
 end
 
 return sandbox

@@ -1,5 +1,6 @@
 -- Files, folders and disks.
 local containment = require("pinsh.doctor.probe.containment")
+local context = require("pinsh.doctor.context")
 local document = require("pinsh.document")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
@@ -8,11 +9,14 @@ local home = require("pinsh.home")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
 local readable = require("pinsh.doctor.probe.readable")
+local sddl = require("pinsh.core.sddl")
+local security = require("pinsh.core.security")
+local uv = require("luv")
 
 ---@type table<string, pinsh.Fact>
 local members = {}
 
-local LARGEST_FILE = 1 << 20
+local LARGEST_FILE = 8 << 20
 local DEEPEST_JSON = 12 -- an answer must fit the nesting of the sandbox's messages
 local MOST_MATCHES, MOST_ENTRIES, ENTRIES_PER_TURN = 1000, 200000, 2000
 local NOT_SEARCHED = { [".git"] = true, node_modules = true }
@@ -21,6 +25,84 @@ members.exists = {
   params = { "string" },
   observe = function(machine, name)
     return name ~= "" and fs.type(path.resolve(home.expand(name), machine.workspace())) ~= nil
+  end,
+}
+
+-- Windows' rights to read a file's data, and to write it or add a file to a folder; then their generic forms.
+local READ_RIGHTS, WRITE_RIGHTS = 0x1 | 0x90000000, 0x2 | 0x50000000
+local SYSTEM_ACCOUNTS = { ["S-1-5-18"] = true, ["S-1-5-32-544"] = true }
+
+---@param file string
+---@param info pinsh.FileInfo
+local function add_windows_rights(file, info)
+  local descriptor = sddl.parse(security.descriptor(file) or "") or {}
+  local granted = 0
+  for _, entry in ipairs(descriptor.dacl and descriptor.dacl.entries or {}) do
+    if entry.type == "A" and not (entry.flags.IO or entry.sid == descriptor.owner or SYSTEM_ACCOUNTS[entry.sid]) then
+      granted = granted | entry.mask
+    end
+  end
+  info.writable = info.writable and (security.rights(file) or WRITE_RIGHTS) & WRITE_RIGHTS ~= 0
+  info.othersRead, info.othersWrite = granted & READ_RIGHTS ~= 0, granted & WRITE_RIGHTS ~= 0
+end
+
+---What the file system says of a file, which is not opened.
+members.stat = {
+  params = { "string" },
+  names = true,
+  observe = function(machine, name)
+    if readable.is_foreign_share(machine.context, name) then
+      return nil, "EPERM"
+    end
+    local file = path.resolve(home.expand(name), machine.workspace())
+    local stat, _, code = fs.stat(file)
+    if not stat then
+      return nil, code == "ENOTDIR" and "ENOENT" or code
+    end
+    ---@type pinsh.FileInfo
+    local info = {
+      type = stat.type,
+      path = context.native(fs.real_path(file) or file),
+      writable = fs.access(file, "W"),
+      othersRead = stat.mode & tonumber("044", 8) ~= 0,
+      othersWrite = stat.mode & tonumber("022", 8) ~= 0,
+    }
+    if context.WINDOWS then
+      add_windows_rights(file, info)
+    else
+      info.owned = stat.uid == uv.getuid()
+    end
+    return info
+  end,
+}
+
+local OPEN_FOR_WRITING, SHARE_WITH_NOBODY = 0x2, 0x10000000 -- libuv's flags on Windows
+
+---Whether a process has the file open or runs it, which on Windows keeps others from replacing it. The file is opened
+---and closed at once, and nothing is read or written.
+members.in_use = {
+  params = { "string" },
+  observe = function(machine, name)
+    local file = context.WINDOWS and readable.locate(machine.context, name)
+    if not (file and readable.file(machine.context, name)) then
+      return false
+    end
+    local opened, _, code = uv.fs_open(path.literal(file), OPEN_FOR_WRITING | SHARE_WITH_NOBODY, 0)
+    if opened then
+      fs.close(opened)
+    end
+    return code == "EBUSY"
+  end,
+}
+
+members.project_folders = {
+  names = true,
+  observe = function(machine)
+    local folders = readable.project_folders(machine.workspace())
+    for index, folder in ipairs(folders) do
+      folders[index] = context.native(folder)
+    end
+    return folders
   end,
 }
 
@@ -33,6 +115,12 @@ members.workspace_holds = {
 
 members.read_file = {
   params = { "string" },
+  vet = function(run, text, name)
+    if text then
+      readable.vet_written(run, name)
+    end
+    return text
+  end,
   observe = function(machine, name)
     local file = readable.file(machine.context, name)
     if not file then
@@ -161,7 +249,12 @@ members.disk = {
     if not (volume and device) then
       return errors.raise("E_PROBE_FAILED", "the free space of %s cannot be read: %s", name, problem)
     end
-    return { device = device, free = volume.bavail * volume.bsize }
+    -- A file system that has no fixed number of inodes reports none.
+    return {
+      device = device,
+      free = volume.bavail * volume.bsize,
+      freeInodes = volume.files > 0 and volume.ffree or nil,
+    }
   end,
 }
 
@@ -173,8 +266,10 @@ local PROBE_FILE = ".dsh-doctor-probe"
 ---@return pinsh.Fact
 local function write_probe(id, folder)
   return {
-    guard = function(_, asker)
-      if asker ~= id then
+    guard = function(run, asker)
+      if run.quick then
+        errors.raise("E_READONLY_VIOLATION", "a quick check may try no write")
+      elseif asker ~= id then
         errors.raise("E_READONLY_VIOLATION", "only %s may try a write in the %s", id, folder)
       end
     end,

@@ -7,6 +7,7 @@ local fs = require("pinsh.fs")
 local glob = require("pinsh.glob")
 local home = require("pinsh.home")
 local json = require("pinsh.json")
+local network = require("pinsh.doctor.facts.network")
 local path = require("pinsh.path")
 local redact = require("pinsh.doctor.probe.redact")
 local uv = require("luv")
@@ -212,17 +213,41 @@ local function scopes_in(files)
   return scopes
 end
 
+---A copy in which the values of secret settings are masked.
+---@param files pinsh.NpmFile[]
+---@return pinsh.NpmFile[]
+local function conceal_files(files)
+  local copy = json.decode(json.encode(files))
+  for _, file in ipairs(copy) do
+    for _, setting in ipairs(file.settings) do
+      if setting.value and (setting.key == "key" or redact.is_secret(setting.key)) then
+        setting.value = redact.MASK
+      end
+    end
+  end
+  return copy
+end
+
+---npm's files as they are written, for when npm is too slow or cannot start.
+members.npm_files = {
+  conceal = conceal_files,
+  observe = function(machine)
+    return npmrc_files(machine.workspace(), from_environment("globalconfig"))
+  end,
+}
+
+---@param ran pinsh.Output of npm, which failed
+---@return string
+local function complaint_of(ran)
+  local said = document.parse(ran.stdout, FAILURE)
+  return ran.stderr:match("%S.*") or said and said.error.summary or "it said nothing"
+end
+
 ---The registries and proxies that npm itself would use in the workspace, and its files. Empty without npm.
 members.npm_config = {
   conceal = function(config)
     local copy = json.decode(json.encode(config))
-    for _, file in ipairs(copy.files or {}) do
-      for _, setting in ipairs(file.settings) do
-        if setting.value and (setting.key == "key" or redact.is_secret(setting.key)) then
-          setting.value = redact.MASK
-        end
-      end
-    end
+    copy.files = config.files and conceal_files(config.files)
     return copy
   end,
   observe = function(machine)
@@ -232,7 +257,8 @@ members.npm_config = {
     end
     local listed = ran.exitCode == 0 and json.decode(ran.stdout)
     if type(listed) ~= "table" then
-      return errors.raise("E_PROBE_FAILED", "npm did not list its config (exit code %d): %s", ran.exitCode, ran.stderr)
+      local problem = "npm did not list its config (exit code %d; see C.5): %s"
+      return errors.raise("E_PROBE_FAILED", problem, ran.exitCode, complaint_of(ran))
     end
     local files = npmrc_files(machine.workspace(), type(listed.globalconfig) == "string" and listed.globalconfig or nil)
     local root, is_member = npm.project_root(machine.workspace())
@@ -352,34 +378,6 @@ members.registries = {
   end,
 }
 
----Windows' own curl if it is on PATH, since another one may bring its own TLS.
----@param machine pinsh.Machine
----@return string
-local function system_curl(machine)
-  for _, install in ipairs(machine.lookup("curl")) do
-    if install.path:lower():find("\\system32\\curl%.exe$") then
-      return install.path
-    end
-  end
-  return "curl"
-end
-
----@async
----@param machine pinsh.Machine
----@param registry? string
----@return { url: string, curl: pinsh.Output }?
-local function try_curl(machine, registry)
-  local scheme, rest = (registry or ""):match("^(https?://)(.-)/*$")
-  if not scheme then
-    return nil
-  end
-  local url = scheme .. rest:gsub("^[^/]*@", "") .. "/" -- a handshake needs no password
-  local curl =
-    machine.read({ system_curl(machine), "--disable", "--silent", "--show-error", "--head", "--globoff", url })
-  -- The headers, which may hold a cookie, are of no use.
-  return { url = url, curl = { found = curl.found, exitCode = curl.exitCode, stdout = "", stderr = curl.stderr } }
-end
-
 ---What curl, which uses the system's TLS and its trusted roots, gets from npm's registry.
 members.system_tls = {
   observe = function(machine)
@@ -388,9 +386,9 @@ members.system_tls = {
     -- the second try is the same observation.
     local tries = machine.map({ "written", "confirmed" }, function(source)
       if source == "written" then
-        return errors.try(try_curl, machine, (written(npmrc_files(machine.workspace()), "registry")))
+        return errors.try(network.try_curl, machine, (written(npmrc_files(machine.workspace()), "registry")))
       end
-      return try_curl(machine, machine.npm_config().registry)
+      return network.try_curl(machine, machine.npm_config().registry)
     end)
     return tries[2] or errors.raise("E_PROBE_FAILED", "npm names no HTTP registry")
   end,

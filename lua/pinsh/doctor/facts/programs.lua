@@ -191,7 +191,7 @@ local LARGEST_OUTPUT = 1 << 20
 local function give_up(argv, stopped, run)
   local command = table.concat(argv, " ")
   if stopped == "timeout" then
-    errors.raise("E_PROBE_FAILED", "`%s` did not finish in %g s", command, run.limits.probe_ms / 1000)
+    errors.raise("E_TIMED_OUT", "`%s` did not finish in %g s", command, run.limits.probe_ms / 1000)
   elseif stopped == "flood" then
     errors.raise("E_PROBE_FAILED", "`%s` wrote over %d MiB", command, LARGEST_OUTPUT >> 20)
   end

@@ -61,13 +61,35 @@ members.home = {
   end,
 }
 
+---@param value? string
+---@param name string
+---@return string?
+local function conceal_variable(value, name)
+  return value and redact.is_secret_variable(name) and redact.MASK or value
+end
+
 members.env = {
   params = { "string" },
-  conceal = function(value, name)
-    return value and redact.is_secret_variable(name) and redact.MASK or value
+  conceal = conceal_variable,
+  vet = function(_, value, name)
+    return conceal_variable(value, name)
   end,
-  observe = function(_, name)
-    return env.get(name)
+  observe = function(machine, name)
+    local variable = machine.context.variable
+    -- Programs are looked up on the engine's own PATH, which on Windows also has another form than bash's.
+    if not variable or name:upper() == "PATH" then
+      return env.get(name)
+    end
+    local value = variable(name)
+    return value ~= "" and value or nil
+  end,
+}
+
+-- It is the run's input, not a fact of the machine, so no recording keeps it.
+members.failure = {
+  pure = true,
+  observe = function(machine)
+    return machine.context.failure
   end,
 }
 
@@ -90,6 +112,27 @@ members.payload_folders = {
       end
     end
     return folders
+  end,
+}
+
+---Has pinsh's own bash run a subshell, as `git_bash_fork` does with Git's. It takes the copy that sessions start, if
+---there is one.
+members.payload_fork = {
+  observe = function(machine)
+    local cache, source = require("pinsh.payload.cache"), require("pinsh.payload.source")
+    local verified, tree = errors.try(source.verify, machine.context.engine)
+    if not verified then
+      return nil
+    end
+    local bash = tree.source .. "/" .. tree.program
+    for _, folder in ipairs(cache.folders()) do
+      local copy = ("%s/runtime/%s/%s"):format(folder, tree.manifest.key, tree.program)
+      if fs.same(copy, bash) then
+        bash = copy
+        break
+      end
+    end
+    return machine.read({ bash, "--noprofile", "--norc", "-p", "-c", "(echo forked); exit" })
   end,
 }
 

@@ -35,6 +35,24 @@ local shapes = {
   { "python3", "--version" },
   { "py", "--version" },
   { "winget", "--version" },
+  { "java", "-XX:-UsePerfData", "-version" },
+  { "ssh-add", "-l" },
+  { "ssh-keygen", "-F", "*" },
+  { "netsh", "interface", "ipv4", "show", "excludedportrange", "protocol=tcp" },
+  { "tasklist", "/NH", "/FI", "*" },
+  {
+    "curl",
+    "--disable",
+    "--silent",
+    "--head",
+    "--globoff",
+    "--insecure",
+    "--write-out",
+    "%{certs}",
+    "*",
+    network = true,
+    factsOnly = true,
+  },
   { "curl", "--disable", "--silent", "--show-error", "--head", "--globoff", "*", network = true, factsOnly = true },
 }
 
@@ -207,7 +225,9 @@ end
 ---@return { network: boolean?, factsOnly: boolean? }
 function allowlist.permit(argv, allowed, connecting)
   local verb = write_verb(argv)
-  if verb then
+  if verb == "git config" then
+    refuse(argv, "git config changes the machine unless it is told to read; use --get")
+  elseif verb then
     refuse(argv, verb .. " changes the machine")
   end
   local shipped = first_fit(shapes, argv)

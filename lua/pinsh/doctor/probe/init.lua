@@ -70,10 +70,13 @@ function probe.new(context)
   local here = machine.new(context)
 
   ---@async
-  local function observe(id, member, args)
+  local function observe(member, args)
     local fact = machine.facts[member]
     if context.replay then
-      local recorded, problem = context.replay:answer(member, args, id)
+      local recorded, problem = context.replay:answer(member, args)
+      if context.replay.origin == "written" and fact.vet then
+        recorded = fact.vet(context, recorded, table.unpack(args))
+      end
       return fact.names and recorded or redact.by_shape(recorded), problem
     end
     local value, problem = here[member](table.unpack(args))
@@ -94,7 +97,7 @@ function probe.new(context)
     elseif fact.guard then
       fact.guard(context, id, table.unpack(args))
     end
-    local ok, answer, problem = errors.try(observe, id, member, args)
+    local ok, answer, problem = errors.try(observe, member, args)
     if not ok then
       answer = redact.value(answer)
     end

@@ -14,6 +14,8 @@ local json = require("pinsh.json")
 ---@field names? boolean its answer holds only names and paths, which redaction could only damage
 ---@field guard? fun(context: pinsh.DoctorContext, id: string, ...) raises if the check `id` may not ask this
 ---@field conceal? fun(value: any, ...): any hides a secret that only the question reveals to be one
+---@field vet? fun(context: pinsh.DoctorContext, value: any, ...): any makes a written answer what the real one could
+---be, or raises
 ---@field observe async fun(machine: pinsh.Machine, ...): any, string? plain data, and a failure that a check can
 ---handle; it raises if nothing can be observed
 

@@ -1,6 +1,8 @@
--- What a check may read: files in the workspace or in doctor.allowFiles, never a secret's, and a few registry keys.
+-- What a check may read: files of the workspace, its project and doctor.allowFiles, never a secret's, and a few
+-- registry keys.
 local containment = require("pinsh.doctor.probe.containment")
 local context = require("pinsh.doctor.context")
+local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local glob = require("pinsh.glob")
@@ -31,9 +33,18 @@ local SECRET_PATHS = {
   "/id_[dr]sa[^/.]*$",
   "/id_ecdsa[^/.]*$",
   "/id_ed25519[^/.]*$",
-  "^/proc/",
+  "^/proc/%d",
+  "^/proc/[%l-]*self/",
+  "^/proc/k",
 }
 local SECRET_ENDINGS = strings.set("key ppk p12 pfx jks keystore kdbx keyring kwl")
+
+-- A project commits these to show which variables it needs.
+local TEMPLATES = strings.set("example sample template dist")
+
+-- What may be read in the folders above the workspace, up to the top of its repository.
+local PROJECT_FILES = "{.nvmrc,.node-version,.tool-versions,package.json,package-lock.json,pnpm-lock.yaml,yarn.lock,\z
+  .yarnrc.yml,.venv/pyvenv.cfg,.venv/bin/*,venv/pyvenv.cfg,venv/bin/*}"
 
 local REGISTRY_KEYS = {
   [[HKCU\Environment]],
@@ -65,6 +76,9 @@ local function is_secret(name)
   -- Windows ignores closing dots and spaces, and takes `name:stream` for a part of the file.
   local folder, file = name:lower():gsub("\\", "/"):match("^(.-)([^/]*)$")
   name = (folder:find("^/") and "" or "/") .. folder .. (file:match("^[^:]*[^:. ]") or "")
+  if TEMPLATES[name:match("/%.env[^/]*%.(%l+)$") or name:match("[/.](%l+)%.env$")] then
+    name = name:match("^.*/")
+  end
   return strings.has_any(name, SECRET_PATHS) or SECRET_ENDINGS[name:match("%.(%w+)$")] == true
 end
 
@@ -88,15 +102,48 @@ local function is_linked_to_secret(run, file)
   return false
 end
 
----The places that may be read: for each, a folder or file as it is written, and a pattern for what lies below.
+---The workspace, and each folder above it up to the top of its repository. Outside one, only the workspace.
+---@param workspace string
+---@return string[]
+function readable.project_folders(workspace)
+  local folders = { path.resolve(workspace) }
+  while not fs.lstat(folders[#folders] .. "/.git") do
+    local parent = path.parent(folders[#folders])
+    if parent == folders[#folders] then
+      return { folders[1] }
+    end
+    table.insert(folders, parent)
+  end
+  return folders
+end
+
+---An entry of doctor.allowFiles with its `$NAME`, `${NAME}` and `%NAME%` filled in. One that is not set stays as it
+---is, so that `$UNSET/*` does not come to mean the root.
+---@param entry string
+---@return string
+local function with_variables(entry)
+  return strings.expand_percent(entry:gsub("%${([%w_]+)}", env.get):gsub("%$([%w_]+)", env.get), env.get)
+end
+
+---@alias pinsh.Place { top: string, below: string } a folder or file as written, and a pattern for what lies below
+
+---@type table<pinsh.DoctorContext, pinsh.Place[]>
+local places_of_run = setmetatable({}, { __mode = "k" })
+
+---The places that may be read.
 ---@param run pinsh.DoctorContext
----@return { top: string, below: string }[]
+---@return pinsh.Place[]
 local function places(run)
+  if places_of_run[run] then
+    return places_of_run[run]
+  end
   local list = { { top = run.workspace, below = "**" } }
   for _, entry in ipairs(run.config.allowFiles) do
+    entry = with_variables(entry)
     local top, rest = glob.split(path.slashed(entry))
     table.insert(list, rest:find("[*?{]") and { top = top, below = rest } or { top = entry, below = "**" })
   end
+  places_of_run[run] = list
   return list
 end
 
@@ -124,7 +171,7 @@ end
 ---@param run pinsh.DoctorContext
 ---@param name string
 ---@return boolean
-local function is_foreign_share(run, name)
+function readable.is_foreign_share(run, name)
   if not (context.WINDOWS and path.resolve(home.expand(name), run.workspace):find("^//")) then
     return false
   end
@@ -141,7 +188,7 @@ end
 ---@param to_search? boolean it is enough that something below it may be allowed
 ---@return string? real where it leads, if that is in one of the places
 function readable.locate(run, name, to_search)
-  if is_foreign_share(run, name) then
+  if readable.is_foreign_share(run, name) then
     return nil
   end
   local real = containment.resolve(name, run.workspace)
@@ -156,17 +203,48 @@ function readable.locate(run, name, to_search)
   end
 end
 
+---@param run pinsh.DoctorContext
+---@param name string
+---@return boolean spelled as one of the project's files above the workspace
+---@return string? real where it leads, if that is such a file too
+local function locate_project_file(run, name)
+  for _, folder in ipairs(readable.project_folders(run.workspace)) do
+    if glob.matches(PROJECT_FILES, below(folder, path.resolve(name, run.workspace)) or "") then
+      local real = containment.resolve(name, run.workspace)
+      return true, glob.matches(PROJECT_FILES, below(containment.resolve(".", folder), real) or "") and real or nil
+    end
+  end
+  return false
+end
+
 ---Where a file that a check may open really is. To name one outside the places is the check's own mistake, and raises
 ---E_READONLY_VIOLATION. Any workspace may hold a secret or a link that leads out, so those only give nil.
 ---@param run pinsh.DoctorContext
 ---@param name string
 ---@return string? real
 function readable.file(run, name)
-  local real = readable.locate(run, name)
-  if not real and not is_spelled_below(run, run.workspace, name) then
+  local real, is_project_file = readable.locate(run, name), false
+  if not real then
+    is_project_file, real = locate_project_file(run, name)
+  end
+  if not (real or is_project_file or is_spelled_below(run, run.workspace, name)) then
     refuse(name, OUTSIDE)
   elseif real and not (is_secret(name) or is_secret(real) or is_linked_to_secret(run, real)) then
     return real
+  end
+end
+
+---Raises if the real probe could never give the text of this file, as far as its name alone shows.
+---@param run pinsh.DoctorContext
+---@param name string
+function readable.vet_written(run, name)
+  local spelled, workspace = name:lower():gsub("\\", "/"), run.workspace:lower():gsub("\\", "/")
+  local is_outside = (spelled:find("^%a?:?/") or spelled:find("^~/") or spelled:find("^%.%./"))
+    and not below(workspace, spelled)
+  if is_secret(name) then
+    refuse(name, "the real probe answers EPERM for such a file")
+  elseif is_outside and not run.config.allowFiles[1] and not glob.matches("**/" .. PROJECT_FILES, spelled) then
+    refuse(name, OUTSIDE)
   end
 end
 

@@ -2,7 +2,6 @@
 local context = require("pinsh.doctor.context")
 local document = require("pinsh.document")
 local errors = require("pinsh.errors")
-local first_edition = require("pinsh.doctor.probe.first_edition")
 local json = require("pinsh.json")
 local machine = require("pinsh.doctor.probe.machine")
 local redact = require("pinsh.doctor.probe.redact")
@@ -11,7 +10,7 @@ local sandbox_modes = require("pinsh.sandbox_modes")
 local recording = {}
 
 local FORMAT, VERSION = "pinsh-doctor-recording", 1
--- The edition of the questions that the shipped checks ask. A recording that names none is of the first.
+-- Nothing here reads it, but version 0.1 makes up answers for a recording that lacks it.
 local EDITION = 2
 local STRING = { type = "string" }
 
@@ -26,6 +25,7 @@ local SCHEMA = {
     platform = { enum = { "windows", "linux" } },
     sandboxMode = { enum = sandbox_modes.ALL },
     workspace = STRING,
+    failure = STRING,
     observations = {
       type = "array",
       items = {
@@ -56,21 +56,20 @@ local SCHEMA = {
 ---@field error? { code: string, message: string }
 
 ---@class pinsh.Recording
----@field probe? integer
 ---@field origin "recorded"|"written"
 ---@field platform "windows"|"linux"
 ---@field sandboxMode string
 ---@field workspace string
+---@field failure? string a written one may have an output for `explain ID` to give its check
 ---@field private observations table<string, pinsh.Observation>
 local Recording = {}
 Recording.__index = Recording
 
 ---An empty recording of the machine that `about` describes.
----@param about { platform: string, sandboxMode: string, workspace: string, origin: string?, probe: integer? }
+---@param about { platform: string, sandboxMode: string, workspace: string, origin: string? }
 ---@return pinsh.Recording
 function recording.new(about)
   return setmetatable({
-    probe = about.probe,
     origin = about.origin or "recorded",
     platform = about.platform,
     sandboxMode = about.sandboxMode,
@@ -97,13 +96,9 @@ end
 
 ---@param member string
 ---@param args any[]
----@param id string the check that asks
 ---@return any value
 ---@return string? problem
-function Recording:answer(member, args, id)
-  local function held(name, ...)
-    return self.observations[machine.key(name, redact.by_shape({ ... }))]
-  end
+function Recording:answer(member, args)
   local session = {
     platform = self.platform,
     sandbox_mode = self.sandboxMode,
@@ -111,8 +106,7 @@ function Recording:answer(member, args, id)
     workspace = self.workspace,
   }
   local observation = session[member] ~= nil and { value = session[member] }
-    or not self.probe and first_edition.observation(held, id, member, args)
-    or held(member, table.unpack(args))
+    or self.observations[machine.key(member, redact.by_shape(args))]
   if not observation then
     errors.raise("E_NOT_RECORDED", "the recording has no answer for %s", machine.key(member, args))
   elseif observation.error then
@@ -159,6 +153,7 @@ function recording.load(file)
   local stored, problem = document.read(file, SCHEMA)
   stored = stored or errors.raise("E_BAD_RECORDING", "%s is not a usable recording: %s", file, problem)
   local loaded = recording.new(stored)
+  loaded.failure = stored.failure
   for _, each in ipairs(stored.observations) do
     loaded:add(each.member, each.args or {}, not each.error, each.error or without_nulls(each.value), each.problem)
   end

@@ -3,15 +3,20 @@ local fs = require("pinsh.fs")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
 local secret_names = require("pinsh.secret_names")
+local strings = require("pinsh.strings")
 local uv = require("luv")
 
 local MASK = "***"
-local redact = { MASK = MASK, is_secret = secret_names.is_setting, is_secret_variable = secret_names.is_variable }
+local redact = { MASK = MASK }
 
 local SHORTEST_SECRET = 8 -- a shorter value, such as "true", would mask ordinary words
 local SHORTEST_RANDOM_RUN = 16
 local FARTHEST_SLASH = 260
 
+-- What comes before "_key" where that is a key of data, or a public one.
+local plain_keys = strings.set([[
+  cache composite config dedup foreign group hot i18n id idempotency index lookup map natural object order parent
+  partition primary public range routing row shard shortcut sort sorting translation unique]])
 local authorization_schemes = { basic = true, bearer = true, token = true }
 local TOKEN_BODY = ("[%w_-]"):rep(20) .. "+"
 -- `sign` is a plain text that each such token has, which is far quicker to look for than its pattern.
@@ -33,6 +38,28 @@ local token_shapes = {
 }
 local package_protocols = { npm = true, jsr = true, workspace = true, patch = true } -- as in npm:name@1
 local path_fields = { path = true, folder = true, file = true, root = true }
+
+---@param name string
+---@return string name without a part such as "sort_key"
+local function without_plain_keys(name)
+  return (name:lower():gsub("%f[%w](%w+)[_-]key", function(word)
+    return plain_keys[word] and word
+  end))
+end
+
+---Whether a setting of this name holds a secret.
+---@param name string
+---@return boolean
+function redact.is_secret(name)
+  return secret_names.is_setting(name) and secret_names.is_setting(without_plain_keys(name))
+end
+
+---Whether a variable of this name does.
+---@param name string
+---@return boolean
+function redact.is_secret_variable(name)
+  return secret_names.is_variable(name) and secret_names.is_variable(without_plain_keys(name))
+end
 
 ---Masks `scheme://user:passw`, which is what a space or npm's comment sign leaves of a password.
 ---@param word string
@@ -98,7 +125,8 @@ local function mask_assignments(text)
     if first >= kept and is_assigned and is_secret(name) then
       local start, past = value_after(text, name, next_byte - #name, next_byte - 1)
       -- A reference to a variable is how a secret is kept out of a file.
-      if start and past and not text:sub(start, past - 1):find("^%${[%w_]+%??}$") then
+      local value = start and past and text:sub(start, past - 1)
+      if value and not (value:find("^%${[%w_]+%??}$") or value == "true" or value == "false") then
         table.insert(parts, text:sub(kept, start - 1) .. MASK)
         kept = past
       end

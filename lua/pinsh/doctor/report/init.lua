@@ -25,9 +25,17 @@ local report = {}
 ---@field alone? boolean the one result is shown in full
 ---@field about? string what its check tests
 ---@field plan? string the plan of its fix
----@field failure? { conclusion: pinsh.Text, causes: pinsh.CheckResult[], others: pinsh.CheckResult[] } of a command
+---@field printed? string[] what its check printed
+---@field failure? pinsh.Explanation
 ---@field account? string what came of a fix
 ---@field undo? string the command that takes that fix back
+
+---What `explain` made of a failed command's output.
+---@class pinsh.Explanation
+---@field conclusion pinsh.Text
+---@field causes pinsh.CheckResult[] the faults that are tied to the output
+---@field unrelated pinsh.CheckResult[] the faults that are not
+---@field others pinsh.CheckResult[] of the checks that found no fault
 
 ---@class pinsh.Report
 ---@field schemaVersion string
@@ -150,16 +158,27 @@ report.group_names = {
   F = { en = "System", zh = "系统" },
 }
 
----"1 fail, 2 warn, 0 undiagnosed, 14 ok"
----@param counts table<pinsh.Verdict, integer>
+---"1 fail, 2 warn, 3 undiagnosed (2 timed out), 14 ok"
+---@param run pinsh.Report
 ---@param lang pinsh.Lang
 ---@return string
-function report.count_line(counts, lang)
-  local parts = {}
+function report.count_line(run, lang)
+  local parts, timed_out = {}, #run.results - #report.without(run.results, "timed_out")
   for index, verdict in ipairs(report.verdicts) do
-    parts[index] = text.render({ en = "{1} {2}", zh = "{2} {1}", counts[verdict], report.verdict_names[verdict] }, lang)
+    local count = { en = "{1} {2}", zh = "{2} {1}", run.counts[verdict], report.verdict_names[verdict] }
+    local aside = verdict == "undiagnosed"
+      and timed_out > 0
+      and { en = "({1} timed out)", zh = "（{1} 项超时）", timed_out }
+    parts[index] = text.render({ count, aside or nil }, lang)
   end
   return table.concat(parts, lang == "zh" and "，" or ", ")
+end
+
+---A title states the healthy condition, so beside another verdict than `ok` it must not read as a fact.
+---@param result { verdict: pinsh.Verdict, title: string }
+---@return pinsh.Text
+function report.heading(result)
+  return result.verdict == "ok" and result.title or { en = "Expected: {1}", zh = "预期：{1}", result.title }
 end
 
 ---What there is to say about a result's command, besides the command.
@@ -184,11 +203,12 @@ end
 report.reasons = {
   windows_only = { en = "This check applies only to Windows.", zh = "此检查只适用于 Windows。" },
   broken = { en = "The check is broken: ", zh = "检查文件有误：" },
+  timed_out = { en = "Timed out: ", zh = "已超时：" },
   read_only = { en = "A read-only session cannot fix this.", zh = "只读会话无法修复此项。" },
 }
 
 ---@param result { verdict: pinsh.Verdict, detail: string }
----@return "windows_only"|"broken"|"read_only"|nil
+---@return "windows_only"|"broken"|"timed_out"|"read_only"|nil
 function report.reason(result)
   for reason, words in pairs(result.verdict == "undiagnosed" and report.reasons or {}) do
     if result.detail:sub(1, #words.en) == words.en or result.detail:sub(1, #words.zh) == words.zh then
@@ -197,9 +217,21 @@ function report.reason(result)
   end
 end
 
+---Whether the check found something wrong, which a read-only session may have had to call `undiagnosed`.
+---@param result pinsh.CheckResult
+---@return boolean
+function report.is_fault(result)
+  return result.verdict == "fail" or result.verdict == "warn" or report.reason(result) == "read_only"
+end
+
+report.ALSO_FOUND = {
+  en = "Also found, but not tied to this output (explain its id for the remedy):",
+  zh = "另有发现，但与这段输出没有关联（用 explain 加编号查看处理办法）：",
+}
+
 ---Takes the results that have this reason out of the others.
 ---@param results pinsh.CheckResult[]
----@param reason "windows_only"|"broken"
+---@param reason "windows_only"|"broken"|"timed_out"
 ---@return pinsh.CheckResult[] others
 ---@return string? ids of those taken out, as a list to print
 function report.without(results, reason)

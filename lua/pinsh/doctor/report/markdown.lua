@@ -30,7 +30,7 @@ end
 ---@return string
 local function section(result, say, undo)
   local blocks = {
-    ("## %s %s"):format(say(result.id), say(result.title)),
+    ("## %s %s"):format(say(result.id), say(report.heading(result))),
     ("**%s** %s"):format(say(report.verdict_names[result.verdict]), say(result.detail)),
   }
   local function quote(label, value)
@@ -65,7 +65,7 @@ function markdown.render(run, lang, undo)
     return escape(text.render(value, lang))
   end
   local rows = {
-    text.render({ en = "| Id | Verdict | Level | Check |", zh = "| 编号 | 结论 | 级别 | 检查项 |" }, lang),
+    text.render({ en = "| Id | Verdict | Level | Expected |", zh = "| 编号 | 结论 | 级别 | 预期 |" }, lang),
     "|---|---|---|---|",
   }
   local sections = {}
@@ -84,7 +84,7 @@ function markdown.render(run, lang, undo)
     say({
       en = "{1}. Workspace {2}, sandbox {3}, at {4}.",
       zh = "{1}。工作区 {2}，沙箱 {3}，时间 {4}。",
-      report.count_line(run.counts, lang),
+      report.count_line(run, lang),
       run.workspaceRoot,
       run.sandboxMode,
       run.generatedAt,

@@ -11,14 +11,20 @@ local MOST_SHOWN = 5 -- two lines each, beside the counts, the rest, the undiagn
 local function headline(result)
   local verdict, level = report.verdict_names[result.verdict], report.level_names[result.level]
   return {
-    en = "[{1}, {2}] {3} {4}: {5}",
-    zh = "[{1}，{2}] {3} {4}：{5}",
+    en = result.verdict == "ok" and "[{1}, {2}] {3} {4}: {5}" or "[{1}, {2}] {3} {4}. Found: {5}",
+    zh = result.verdict == "ok" and "[{1}，{2}] {3} {4}：{5}" or "[{1}，{2}] {3} {4}。结果：{5}",
     verdict,
     level,
     result.id,
-    result.title,
+    report.heading(result),
     result.detail,
   }
+end
+
+---@param result pinsh.CheckResult
+---@return pinsh.Text[]
+local function headline_alone(result)
+  return { headline(result) }
 end
 
 ---@param result pinsh.CheckResult
@@ -32,6 +38,7 @@ local function command(result)
         result.id,
       }
     or fix.needsAdmin and { en = "Command (administrator)", zh = "命令（需要管理员）" }
+    or fix.risk ~= "low" and { en = "Command (ask the user first)", zh = "命令（请先征得用户同意）" }
     or { en = "Command", zh = "命令" }
   return { en = "  {1}: {2}", zh = "  {1}：{2}", label, fix.command }
 end
@@ -42,8 +49,9 @@ end
 local function undiagnosed_line(run, lang)
   local applicable, windows_only = report.without(run.results, "windows_only")
   local loaded, broken = report.without(applicable, "broken")
+  local finished, timed_out = report.without(loaded, "timed_out")
   local ids, parts = {}, {}
-  for _, result in ipairs(loaded) do
+  for _, result in ipairs(finished) do
     if result.verdict == "undiagnosed" then
       table.insert(ids, result.id)
     end
@@ -54,6 +62,9 @@ local function undiagnosed_line(run, lang)
   if ids[1] then
     local listed = table.concat(ids, ", ")
     add({ en = "Undiagnosed (explain says why): {1}", zh = "未诊断（用 explain 查看原因）：{1}", listed })
+  end
+  if timed_out then
+    add({ en = "Timed out, so try them again: {1}", zh = "已超时，请重试：{1}", timed_out })
   end
   if broken then
     add({ en = "Broken checks, which judged nothing: {1}", zh = "有误而未能判断的检查：{1}", broken })
@@ -95,11 +106,16 @@ local function overview(run, lang, shown)
       en = "Environment: {1} ({2}; sandbox {3})",
       zh = "环境：{1}（{2}；沙箱 {3}）",
       report.verdict_names[run.verdict],
-      report.count_line(run.counts, lang),
+      report.count_line(run, lang),
       run.sandboxMode,
     },
   }
-  local problems = table.move(report.worst_first(run.results), 1, run.counts.fail + run.counts.warn, 1, {})
+  local problems = {}
+  for _, result in ipairs(report.worst_first(run.results)) do
+    if report.is_fault(result) then
+      table.insert(problems, result)
+    end
+  end
   add_problems(lines, problems, shown, function(problem)
     return { headline(problem), command(problem) }
   end)
@@ -136,7 +152,11 @@ end
 ---@return pinsh.Text[]
 local function lines_of(run, found, lang, shown)
   if found.alone then
-    return in_full(run.results[1], found.about)
+    local lines = in_full(run.results[1], found.about)
+    for _, line in ipairs(found.printed or {}) do
+      table.insert(lines, "  print: " .. line)
+    end
+    return lines
   elseif not found.failure then
     return overview(run, lang, shown)
   end
@@ -144,9 +164,11 @@ local function lines_of(run, found, lang, shown)
   if found.failure.causes[1] then
     add_problems(lines, found.failure.causes, shown, in_full)
   else
-    add_problems(lines, found.failure.others, shown, function(other)
-      return { headline(other) }
-    end)
+    add_problems(lines, found.failure.others, shown, headline_alone)
+  end
+  if found.failure.unrelated[1] then
+    table.insert(lines, report.ALSO_FOUND)
+    add_problems(lines, found.failure.unrelated, shown, headline_alone)
   end
   return lines
 end
@@ -175,6 +197,20 @@ function summary.findings(run, found, lang, unwritten, max_bytes)
     end
   end
   return whole
+end
+
+---One line for another tool's result, about the confirmed cause of its failure.
+---@param cause pinsh.CheckResult
+---@param platform string
+---@param lang pinsh.Lang
+---@return string
+function summary.notice(cause, platform, lang)
+  local lead = { en = "Cause confirmed by dsh_env_doctor {1}:", zh = "dsh_env_doctor {1} 已确认原因：", cause.id }
+  -- The reader is in bash.
+  local shell = platform == "windows"
+    and { en = "The command is for PowerShell.", zh = "以下命令用于 PowerShell。" }
+  local remedy = text.render(command(cause), lang):gsub("^%s+", "")
+  return text.lines({ { lead, cause.detail, cause.fix.note or "", shell or "", remedy } }, lang)
 end
 
 return summary

@@ -27,7 +27,12 @@ local function headline(page, result, id)
   local is_problem = result.verdict == "fail" or result.verdict == "warn"
   local level = is_problem and page:say({ en = " ({1})", zh = "（{1}）", report.level_names[result.level] }, "dim")
     or ""
-  page:row("", id, page:verdict(result.verdict), page:say(result.title, is_problem and "bold" or nil) .. level)
+  page:row(
+    "",
+    id,
+    page:verdict(result.verdict),
+    page:say(report.heading(result), is_problem and "bold" or nil) .. level
+  )
 end
 
 ---The groups with the worst results come first, and so do those results within them.
@@ -46,7 +51,24 @@ function terminal.report(page, run, in_full)
     page:row(page:say(report.windows_only_line(windows_only), "dim"))
   end
   local sandbox = { en = "(sandbox: {1})", zh = "（沙箱：{1}）", run.sandboxMode }
-  page:row(page:say(report.count_line(run.counts, page.lang), run.verdict), page:say(sandbox, "dim"))
+  page:row(page:say(report.count_line(run, page.lang), run.verdict), page:say(sandbox, "dim"))
+end
+
+---@param page pinsh.Page
+---@param failure pinsh.Explanation
+local function explanation(page, failure)
+  page:paragraph(failure.conclusion, "bold", "", "")
+  for _, result in ipairs(failure.causes[1] and failure.causes or failure.others) do
+    headline(page, result, page:say(result.id))
+    body(page, result)
+  end
+  if failure.unrelated[1] then
+    page:paragraph(report.ALSO_FOUND, nil, "", "")
+  end
+  for _, result in ipairs(failure.unrelated) do
+    headline(page, result, page:say(result.id))
+    page:paragraph(result.detail)
+  end
 end
 
 ---The page of a run of checks, an `explain` or a fix.
@@ -57,17 +79,16 @@ function terminal.findings(page, run, found)
   if found.account then
     page:row(found.account)
   elseif found.failure then
-    page:paragraph(found.failure.conclusion, "bold", "", "")
-    for _, result in ipairs(found.failure.causes[1] and found.failure.causes or found.failure.others) do
-      headline(page, result, page:say(result.id))
-      body(page, result)
-    end
+    explanation(page, found.failure)
   elseif found.alone then
     headline(page, run.results[1], page:say(run.results[1].id))
     if found.about then
       page:paragraph(found.about, "dim")
     end
     body(page, run.results[1])
+    for _, line in ipairs(found.printed or {}) do
+      page:paragraph(line, "dim", "print: ")
+    end
   else
     terminal.report(page, run, found.by_name)
   end
@@ -99,7 +120,7 @@ function terminal.diff(page, changes)
   end
   page:groups(changes, function(change, id)
     local old, new = change.old, change.new
-    page:row("", id, verdict(old), "->", verdict(new), page:say((new or old).title))
+    page:row("", id, verdict(old), "->", verdict(new), page:say(report.heading(new or old)))
     if old then
       page:paragraph(old.detail, "dim", "- ")
     end

@@ -50,7 +50,7 @@ function command.declare(parser)
   parser:option("--workspace", "The folder to check, instead of the current one."):argname("DIR")
   parser:option("--out", "Write a Markdown report in the workspace, and a .json twin beside it."):argname("FILE")
   parser:flag("--offline", "Make no connection.")
-  parser:flag("--strict", "Also exit 1 when a check is broken or does not load.")
+  parser:flag("--strict", "Also exit 1 when a check is broken, does not load or times out.")
   parser:option("--lang", "The language, instead of the locale's."):choices({ "en", "zh" })
   parser:mutex(
     parser:option("--record", "Save what the checks observed, with secrets redacted."):argname("FILE"),
