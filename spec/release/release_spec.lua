@@ -1,4 +1,4 @@
--- The last release makes each thing, and today's build is given it. .ci/lanes/release.sh builds that release.
+-- A release makes each thing, and today's build is given it. .ci/lanes/release.sh builds the releases.
 local expect = require("spec.support.expect")
 local fixing = require("spec.support.fixing")
 local fs = require("pinsh.fs")
@@ -8,17 +8,12 @@ local program = require("spec.support.program")
 local schema = require("pinsh.schema")
 local scratch = require("spec.support.scratch")
 
-local RELEASE = os.getenv("RELEASE") or ""
-local OLD, NEW = RELEASE .. "/root/bin/pinsh", program.pinsh
+local NEW = program.pinsh
 
 local function succeed(argv, options)
   local result = program.run(argv, options)
   assert(result.code == 0, ("%s exited %d: %s%s"):format(argv[1], result.code, result.stdout, result.stderr))
   return result.stdout
-end
-
-local function released(name)
-  return assert(fs.read(RELEASE .. "/" .. name))
 end
 
 local function by_key(list, key)
@@ -62,7 +57,13 @@ local function assert_subset(part, whole, problem)
   end
 end
 
-describe("what the last release #release", function()
+local function describe_release(release)
+  local OLD = release .. "/root/bin/pinsh"
+
+  local function released(name)
+    return assert(fs.read(release .. "/" .. name))
+  end
+
   describe("left of the doctor:", function()
     local world
 
@@ -124,16 +125,41 @@ describe("what the last release #release", function()
       assert(schema.check(rules, doctor(NEW), "the report"))
     end)
 
-    it("its recording gives the same verdicts, by its checks and by today's", function()
+    it("its recording gives the same verdicts by its own checks", function()
       local recorded = verdicts((doctor(OLD, "--record", "machine.json")))
       assert.equal("fail", recorded["C.4"])
-      local checks = RELEASE .. "/root/share/pinsh/checks"
+      local checks = release .. "/root/share/pinsh/checks"
       expect.fields(recorded, verdicts((doctor(NEW, "--replay", "machine.json", "--catalog", checks))))
-      expect.fields(recorded, verdicts((doctor(NEW, "--replay", "machine.json"))))
+    end)
+
+    it("its recording leaves undiagnosed each of today's checks that asks what it lacks, and no other", function()
+      local recorded, lacking = verdicts((doctor(OLD, "--record", "machine.json"))), 0
+      local replayed, run = doctor(NEW, "--replay", "machine.json")
+      assert.same({ "", "fail" }, { run.stderr, verdicts(replayed)["C.4"] })
+      for _, result in ipairs(replayed.results) do
+        if result.detail:find("the recording has no answer", 1, true) then
+          assert.equal("undiagnosed", result.verdict)
+          lacking = lacking + 1
+        elseif recorded[result.id] then
+          assert.equal(recorded[result.id], result.verdict, result.id)
+        end
+      end
+      assert.is_true(lacking > 0)
+    end)
+
+    it("its recording gives back what it holds", function()
+      local check = 'return { id = "C.3", level = "low", title = "t", run = function(probe)\n'
+        .. 'return { verdict = "ok", detail = probe.env("NO_PROXY") } end }'
+      world:write("company/C.3.lua", check)
+      scratch.env({ NO_PROXY = "corp.example" })
+      doctor(OLD, "C.3", "--catalog", world.home .. "/company", "--record", "machine.json")
+      scratch.env({ NO_PROXY = false })
+      local replayed = doctor(NEW, "C.3", "--catalog", world.home .. "/company", "--replay", "machine.json")
+      assert.equal("corp.example", replayed.results[1].detail)
     end)
 
     it("its checks judge this machine as they did", function()
-      local checks = RELEASE .. "/root/share/pinsh/checks"
+      local checks = release .. "/root/share/pinsh/checks"
       expect.fields(verdicts((doctor(OLD))), verdicts((doctor(NEW, "--catalog", checks))))
     end)
 
@@ -277,11 +303,11 @@ describe("what the last release #release", function()
     end
 
     it("its example host runs on today's library as it was compiled", function()
-      assert_greets(RELEASE .. "/host")
+      assert_greets(release .. "/host")
     end)
 
     it("its example host compiles with today's header", function()
-      local source, host = RELEASE .. "/source/docs/example/host.c", world.work .. "/host"
+      local source, host = release .. "/source/docs/example/host.c", world.work .. "/host"
       succeed({
         "cc",
         "-Werror",
@@ -296,4 +322,10 @@ describe("what the last release #release", function()
       assert_greets(host)
     end)
   end)
-end)
+end
+
+for release in (os.getenv("RELEASES") or ""):gmatch("[^\n]+") do
+  describe(("what %s #release"):format(release:match("[^/]*$")), function()
+    describe_release(release)
+  end)
+end
