@@ -3,7 +3,7 @@
 #include "text/bytes.h"
 #include "text/escape.h"
 
-enum { GRAM = 4, STRIDE = 2, WINDOW = GRAM + STRIDE - 1, BATCH = 16, BYTES = UINT8_MAX + 1, CASE_BIT = 0x20 };
+enum { GRAM = 4, STRIDE = 2, WINDOW = GRAM + STRIDE - 1, BATCH = 16, BYTES = UINT8_MAX + 1 };
 
 typedef struct {
   char text[WORD_LONGEST];
@@ -23,11 +23,16 @@ typedef struct {
   size_t start, end;
 } span;
 
-/* Four bytes with the case bit set in each, so that letter case makes no difference. */
+/* What counts of each byte of a gram. Letter case does not. Of the outer bytes only four bits do, so that a short key,
+ * which any byte may follow, takes 16 slots and not 256. */
+static const unsigned char GRAM_MASK[GRAM] = {0x0F, 0xDF, 0xDF, 0x0F};
+
 static uint32_t load_gram(const char *bytes) {
   uint32_t loaded = 0;
+  uint32_t mask = 0;
   memcpy(&loaded, bytes, GRAM);
-  return loaded | CASE_BIT * 0x01010101U;
+  memcpy(&mask, GRAM_MASK, GRAM);
+  return loaded & mask;
 }
 
 static uint32_t slot_of(uint32_t bytes) {
@@ -83,13 +88,12 @@ static key key_of(const word *wanted) {
   return made;
 }
 
-/* Whether the byte at `offset` in a key, or around it, may be `folded` in either case. */
-static bool may_hold(const key *wanted, int offset, unsigned char folded) {
-  const uint8_t *allowed = offset < 0 ? wanted->before : wanted->after;
+/* Whether `byte` may be at `offset` in a key, or around it. */
+static bool may_hold(const key *wanted, int offset, unsigned byte) {
   if (offset >= 0 && offset < (int)wanted->size) {
-    return ((unsigned char)wanted->text[offset] | CASE_BIT) == folded;
+    return (unsigned char)wanted->text[offset] == byte;
   }
-  return offset > (int)wanted->size || allowed[folded] || allowed[folded ^ CASE_BIT];
+  return offset == -1 ? wanted->before[byte] : offset != (int)wanted->size || wanted->after[byte];
 }
 
 /* Adds each gram at `offset` in the last key that begins with the `known` first of `bytes`. */
@@ -104,8 +108,10 @@ static void add_grams(word_filter *filter, int offset, char *bytes, int known) {
     filter->taken[slot] = true;
     return;
   }
+  bool is_added[BYTES] = {0};
   for (unsigned value = 0; value < BYTES; value++) {
-    if ((value & CASE_BIT) && may_hold(key_at(filter, index), offset + known, (unsigned char)value)) {
+    if (!is_added[value & GRAM_MASK[known]] && may_hold(key_at(filter, index), offset + known, value)) {
+      is_added[value & GRAM_MASK[known]] = true;
       bytes[known] = (char)value;
       add_grams(filter, offset, bytes, known + 1);
     }
@@ -124,7 +130,7 @@ bool word_filter_build(word_filter *filter, const word_list *list) {
       return false;
     }
     char bytes[GRAM];
-    int first = made.size < WINDOW ? -1 : 0;
+    int first = made.size < WINDOW ? -(int)(WINDOW + 1 - made.size) / 2 : 0; /* a short key is in the middle */
     add_grams(filter, first, bytes, 0);
     add_grams(filter, first + 1, bytes, 0);
   }

@@ -21,7 +21,7 @@ typedef struct {
 bool word_filter_build(word_filter *filter, const word_list *list);
 
 /* An offset in the first line that may have a word of class `lowest` or higher, or `size` if there is none. The bytes
- * start with a line feed, and their last line is not searched to its end. */
+ * start with a line feed. Their first and last lines are not searched to their ends. */
 size_t word_filter_find(const word_filter *filter, const char *bytes, size_t size, line_class lowest);
 
 void word_filter_free(word_filter *filter);

@@ -99,30 +99,33 @@ static size_t match(const word *wanted, const trimmed_line *line, size_t start) 
   return stands_apart && (!wanted->ends_line || at >= line->end) ? at : 0;
 }
 
-/* What the words so far say of a line. The last of them is `pending` while a plain word may still overlap it. */
+/* What the words so far say of a line. The last failure or mention is `pending` while another word may overlap it. */
 typedef struct {
   line_class settled, pending;
-  size_t pending_start, pending_end, plain_end;
+  size_t pending_end, plain_end;
 } verdict;
 
 static line_class higher(line_class one, line_class other) {
   return one > other ? one : other;
 }
 
+/* Between two words that are found as the same text. A plain word is there to cancel another. */
+static bool outranks(line_class one, line_class other) {
+  return other != LINE_PLAIN && (one == LINE_PLAIN || one > other);
+}
+
+/* Takes the longest word that starts at `start`. */
 static void weigh(verdict *so_far, line_class class, size_t start, size_t end) {
   if (start >= so_far->pending_end) {
     so_far->settled = higher(so_far->settled, so_far->pending);
     so_far->pending = LINE_PLAIN;
   }
-  bool follows_failure =
-      so_far->settled == LINE_FAILURE || (so_far->pending == LINE_FAILURE && start > so_far->pending_start);
   if (class == LINE_PLAIN) {
     so_far->pending = LINE_PLAIN;
-    so_far->plain_end = end > so_far->plain_end ? end : so_far->plain_end;
-  } else if (class == LINE_PASS || (class == LINE_NOTE && !follows_failure)) {
-    so_far->settled = higher(so_far->settled, class);
-  } else if (class != LINE_NOTE && start >= so_far->plain_end) {
-    so_far->pending_start = class > so_far->pending ? start : so_far->pending_start;
+    so_far->plain_end = end;
+  } else if (class == LINE_NOTE) {
+    so_far->settled = higher(so_far->settled, so_far->pending) == LINE_FAILURE ? so_far->settled : LINE_NOTE;
+  } else if (start >= so_far->plain_end) {
     so_far->pending = higher(so_far->pending, class);
     so_far->pending_end = end;
   }
@@ -137,16 +140,25 @@ line_class words_classify(const word_list *list, const char *text, size_t size) 
     line.end--;
   }
   verdict so_far = {0};
-  for (size_t at = line.start; at < least(line.end, WORDS_REACH) && so_far.settled != LINE_PASS; at++) {
+  for (size_t at = 0; at < least(line.end, WORDS_REACH); at++) {
     if (at > 0 && is_alphanumeric(text[at - 1]) && (is_lower(text[at]) || is_digit(text[at]))) {
       continue;
     }
+    line_class class = LINE_PLAIN;
+    size_t longest = 0;
     for (uint32_t number = list->first[first_key(text[at])]; number > 0; number = words_at(list, number - 1)->next) {
       const word *wanted = words_at(list, number - 1);
       size_t end = match(wanted, &line, at);
-      if (end > 0) {
-        weigh(&so_far, wanted->class, at, end);
+      if (end > 0 && wanted->class == LINE_PASS) {
+        return LINE_PASS;
       }
+      if (end > longest || (end > 0 && end == longest && outranks(wanted->class, class))) {
+        class = wanted->class;
+        longest = end;
+      }
+    }
+    if (longest > 0) {
+      weigh(&so_far, class, at, longest);
     }
   }
   return higher(so_far.settled, so_far.pending);

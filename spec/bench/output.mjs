@@ -15,6 +15,8 @@ const PATTERNS = {
   "a build log": Array.from({ length: 9999 }, logLine).join(""),
   "short lines": Array.from({ length: 99999 }, (_, number) => `${number}\n`).join(""),
   "one line": "x",
+  "passing tests": Array.from({ length: 9999 }, (_, n) => `test error::case_${n} ... ok\n`).join(""),
+  "all errors": Array.from({ length: 9999 }, (_, n) => `src/part_${n}.c:1: error: one of many\n`).join(""),
 };
 
 const source = join(scratch, "source");
@@ -37,7 +39,7 @@ for (const [kind, pattern] of Object.entries(PATTERNS)) {
   };
   const [ours, floor] = await race(7, [
     filling(async () => {
-      const call = { tool: "win_bash", arguments: { command: `cat ${source}` } };
+      const call = { tool: "win_bash", arguments: { command: `cat ${source}; false` } };
       const { text, value } = await engine.request("call", call);
       if (!text.includes(ERROR)) throw new Error(`the text of ${kind} lacks the error`);
       return value.stdoutSpillPath;

@@ -60,7 +60,9 @@ function failure.text(stream, options)
   local is_known = lines_of(excerpt.secrets and excerpt.secrets:hide(options.shown or "") or options.shown or "")
   local chosen = selection.new(excerpt, room)
   local choice = { known = known, is_known = is_known, limit = budget.part(room, options.shown and 1 or 1 - END_SHARE) }
-  local has_failures = choose.failures(chosen, choice)[1] ~= nil
+  local found = choose.failures(chosen, choice)
+  local has_failures = found.groups[1] ~= nil
+  choose.repeats(chosen, found, choice)
   choice.limit = budget.part(room, MENTIONS_SHARE)
   choose.mentions(chosen, choice)
   if not (has_failures and options.shown and options.shown:find("%S")) then

@@ -36,17 +36,14 @@ local function read_part(what, whole, stream, view)
   local from, allowed, words =
     what.from and what.from[view.name] or 0, whole[view.name], vocabulary.of(what.config).words
   stream.capture:index_failures(words)
-  local excerpt = excerpts.read(
-    stream,
-    {
-      config = what.config,
-      from = from,
-      stop = view.stop,
-      bytes = allowed.bytes,
-      encoding = what.encoding,
-      words = words,
-    }
-  )
+  local excerpt = excerpts.read(stream, {
+    config = what.config,
+    from = from,
+    stop = view.stop,
+    bytes = allowed.bytes,
+    encoding = what.encoding,
+    words = words,
+  })
   return {
     what = what,
     stream = stream,

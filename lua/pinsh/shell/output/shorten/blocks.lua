@@ -4,11 +4,13 @@ local strings = require("pinsh.strings")
 
 local blocks = {}
 
-local MOST_ALIKE, MOST_BLOCKS = 200, 400 -- that are looked at; of more, the first and the last
+local MOST_ALIKE, MOST_BLOCKS = 200, 600 -- that are looked at; of more, the first and the last
 local LINES_BEFORE, LINES_AFTER, LINES_TO_HEADING = 8, 150, 3000
 local LOOSE_LINES = 12 -- that a block goes on for after its last failure line, where indentation does not hold it
+local LINES_TO_CAUSE = 40 -- likewise, between a title and its first failure line
 local MOST_NOTES = 2
 local ROUTINE, ROUTINE_RATIO = 20, 3 -- a line is routine if so many are like it, and so many times more than failures
+local COMMONPLACE = 300 -- a line that so many are like says little, even inside a block
 local SIGNATURE_LINES = 4
 local LONGEST_PREFIX = 60
 local FAR = 1000
@@ -19,6 +21,7 @@ local FAR = 1000
 ---@field last integer
 ---@field failures integer[] the entries of its failure lines
 ---@field is_titled boolean
+---@field is_logged boolean it has a time of day, as the errors do that a program logs and survives
 ---@field heading? integer the entry that it is indented under, such as the name of a file
 
 ---@param text string
@@ -35,7 +38,7 @@ end
 local function indenter(excerpt, index)
   local prefix = excerpt:at(index).text:match("^%S+ +|") or excerpt:at(index).text:match("^%S+") or ""
   local pattern = "^" .. prefix:sub(1, LONGEST_PREFIX):gsub("%p", "%%%0"):gsub("%d+", "%%d+")
-  for neighbour = index - 1, index + 1, 2 do
+  for neighbour = index - 1, index + 2 do
     if neighbour < 1 or neighbour > excerpt.count or not excerpt:at(neighbour).text:find(pattern) then
       return indent_of
     end
@@ -58,8 +61,8 @@ local function is_barrier(entry)
   return entry.class == "pass" or entry.binary == true or entry.headless == true
 end
 
----Extends a block over the lines that are indented under it, and over a few more while they are unusual. A title's block
----takes in the failure lines that follow it, and may have blank lines anywhere.
+---Extends a block over the lines that are indented under it, and over a few more while they are unusual. A title's
+---block takes in the failure lines that follow it, and may have blank lines anywhere.
 ---@param excerpt pinsh.Excerpt
 ---@param known pinsh.Vocabulary
 ---@param block pinsh.Block
@@ -82,7 +85,8 @@ local function extend_down(excerpt, known, block)
     elseif indent and not is_under then
       loose, notes = loose + 1, notes + (entry.class == "note" and 1 or 0)
       local is_new_paragraph = block.last < index - 1 and not block.is_titled and block.last > block.line
-      if is_new_paragraph or loose > LOOSE_LINES or notes > MOST_NOTES or is_routine(entry, failure) then
+      local most = block.is_titled and not block.failures[2] and LINES_TO_CAUSE or LOOSE_LINES
+      if is_new_paragraph or loose > most or notes > MOST_NOTES or is_routine(entry, failure) then
         return
       end
     end
@@ -99,9 +103,9 @@ local function extend_up(excerpt, block, floor)
   for index = block.line - 1, math.max(block.line - LINES_BEFORE, 1), -1 do
     local entry = excerpt:at(index)
     local is_taken = index <= floor and (indent_of(entry.text) or 0) > (indent_of(failure.text) or 0)
-    if excerpt:at(index + 1).after_gap or is_barrier(entry) or entry.class == "failure" or is_taken then
+    if excerpt:at(index + 1).after_gap or is_barrier(entry) or is_taken or not indent_of(entry.text) then
       return
-    elseif not indent_of(entry.text) or is_routine(entry, failure) then
+    elseif entry.class == "failure" or entry.class == "note" or is_routine(entry, failure) then
       return
     end
     block.first = index
@@ -125,31 +129,26 @@ local function find_heading(excerpt, block, previous)
   end
 end
 
----@param excerpt pinsh.Excerpt
----@param class "failure"|"mention"
----@return integer[] indexes of the entries of that class, as many as can be looked at
-local function candidates(excerpt, class)
-  local indexes, shapes = excerpt:find(class)
-  local kept, counts = {}, {}
-  for position, index in ipairs(indexes) do
-    counts[shapes[position]] = (counts[shapes[position]] or 0) + 1
-    if counts[shapes[position]] <= MOST_ALIKE then
-      table.insert(kept, { index = index, nth = counts[shapes[position]] })
+---@param shapes integer[] of the failure lines
+---@return integer[] positions in the list, of as many as can be looked at
+local function candidates(shapes)
+  local positions, ranks, counts = {}, {}, {}
+  for position, shape in ipairs(shapes) do
+    counts[shape] = (counts[shape] or 0) + 1
+    if counts[shape] <= MOST_ALIKE then
+      -- The first of each shape comes before the second of any, and the two ends of the output before its middle.
+      ranks[position] = counts[shape] * 2 * #shapes + math.min(2 * position, 2 * (#shapes - position) + 1)
+      table.insert(positions, position)
     end
   end
-  -- The first of each shape comes before the second of any, and the two ends of the output before its middle.
-  for position, each in ipairs(kept) do
-    each.rank = each.nth * #kept + math.min(position, #kept - position)
+  if #positions > MOST_BLOCKS then
+    table.sort(positions, function(one, other)
+      return ranks[one] < ranks[other]
+    end)
+    positions = table.move(positions, 1, MOST_BLOCKS, 1, {})
+    table.sort(positions)
   end
-  table.sort(kept, function(one, other)
-    return one.rank < other.rank or one.rank == other.rank and one.index < other.index
-  end)
-  indexes = {}
-  for position = 1, math.min(#kept, MOST_BLOCKS) do
-    indexes[position] = kept[position].index
-  end
-  table.sort(indexes)
-  return indexes
+  return positions
 end
 
 ---What is the same for blocks that differ only in names and numbers. A title is a name, so it does not count.
@@ -177,22 +176,39 @@ end
 ---@param skip_code? boolean lines that look like source code are no failures
 ---@return pinsh.Block[][] groups of blocks that are alike, in the order of the output
 function blocks.find(excerpt, known, class, skip_code)
+  local indexes, shapes = excerpt:find(class)
   local groups, by_signature, previous = {}, {}, nil
-  for _, index in ipairs(candidates(excerpt, class)) do
+  local function is_free(index)
+    return index ~= nil and index > (previous and previous.last or 0)
+  end
+  local function add_block(index)
     local text = excerpt:at(index).text
-    if index > (previous and previous.last or 0) and not (skip_code and known.is_code(text)) then
-      local block =
-        { line = index, first = index, last = index, failures = { index }, is_titled = known.is_title(text) }
-      extend_down(excerpt, known, block)
-      extend_up(excerpt, block, previous and previous.last or 0)
-      block.heading, previous = find_heading(excerpt, block, previous), block
-      local key = signature(excerpt, block)
-      if not by_signature[key] then
-        by_signature[key] = {}
-        table.insert(groups, by_signature[key])
-      end
-      table.insert(by_signature[key], block)
+    if not is_free(index) or skip_code and known.is_code(text) then
+      return
     end
+    local block = { line = index, first = index, last = index, failures = { index }, is_titled = known.is_title(text) }
+    block.is_logged = not block.is_titled and text:sub(1, LONGEST_PREFIX):find("%d%d:%d%d:%d%d") ~= nil
+    extend_down(excerpt, known, block)
+    extend_up(excerpt, block, previous and previous.last or 0)
+    block.heading, previous = find_heading(excerpt, block, previous), block
+    local key = signature(excerpt, block)
+    if not by_signature[key] then
+      by_signature[key] = {}
+      table.insert(groups, by_signature[key])
+    end
+    table.insert(by_signature[key], block)
+  end
+  local looked_at = 0
+  for _, position in ipairs(candidates(shapes)) do
+    -- Its title may have been passed over, as one of too many that are alike.
+    for earlier = position, math.max(position - SIGNATURE_LINES, looked_at + 1), -1 do
+      if is_free(indexes[earlier]) and known.is_title(excerpt:at(indexes[earlier]).text) then
+        add_block(indexes[earlier])
+        break
+      end
+    end
+    add_block(indexes[position])
+    looked_at = position
   end
   return groups
 end
@@ -212,29 +228,41 @@ end
 ---@return integer needed how many of them are not such frames
 function blocks.ranked(excerpt, known, block)
   local ranks, indexes, needed = {}, {}, 0
-  local next_failure, wants_place, last_place = 1, false, nil
+  local next_failure, wants_place, last_place, library_depth = 1, false, nil, nil
   for index = block.first, block.last do
     local text, before, after = excerpt:at(index).text, block.failures[next_failure - 1], block.failures[next_failure]
     local rank = math.min(before and index - before or FAR, after and 2 * (after - index) or FAR)
+    local indent = indent_of(text) or 0
+    library_depth = library_depth and indent > library_depth and index ~= after and library_depth or nil
     if index == after then
       rank = next_failure // SIGNATURE_LINES
       next_failure, wants_place = next_failure + 1, true
-      ranks[last_place or index], last_place = rank + 1, nil
+      if last_place then
+        ranks[last_place], last_place = math.min(ranks[last_place], rank + 1), nil
+      end
     elseif strings.has_any(text, known.libraries, true) then
-      rank = rank > 2 and FAR + rank or rank
-    elseif names_a_place(text) then
-      rank, wants_place, last_place = wants_place and 1 or rank, false, index
+      rank, library_depth = rank > 1 and FAR + rank or rank, indent
+    elseif library_depth and not names_a_place(text) then -- the source line of such a frame
+      rank = FAR + rank
+    elseif wants_place and names_a_place(text) then
+      rank, wants_place = 1, false
+    elseif rank > LOOSE_LINES and excerpt:at(index).alike > COMMONPLACE then
+      rank = FAR + rank
     end
-    ranks[index], needed = rank, needed + (rank < FAR and 1 or 0)
+    last_place = index ~= after and not library_depth and names_a_place(text) and index or last_place
+    ranks[index] = rank
     table.insert(indexes, index)
   end
   if block.heading and block.heading < block.first then
-    ranks[block.heading], needed = 1, needed + 1
+    ranks[block.heading] = 1
     table.insert(indexes, block.heading)
   end
   table.sort(indexes, function(one, other)
     return ranks[one] < ranks[other] or ranks[one] == ranks[other] and one < other
   end)
+  while indexes[needed + 1] and ranks[indexes[needed + 1]] < FAR do
+    needed = needed + 1
+  end
   return indexes, needed
 end
 

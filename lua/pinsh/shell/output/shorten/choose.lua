@@ -5,14 +5,21 @@ local budget = require("pinsh.shell.output.budget")
 local choose = {}
 
 local EDGE_LINES = 3 -- at each end, that are never folded
-local SHOWN_ALIKE = 3 -- lines, or blocks, before more of them are folded
-local FEW_ALIKE = 8 -- so many blocks are all shown, however alike
-local SHORTEST_FOLD = { none = 0, passes = 160, alike = 600 } -- bytes; less is not worth a mark
-local LONGEST_WALK = 5000 -- entries
+local SHOWN_ALIKE = 3 -- lines, before more that are like them are folded
+local SHORTEST_FOLD = 160 -- bytes of passing lines; less is not worth a mark
+local LONGEST_WALK = 2000 -- entries
 local LEAST_OF_BLOCK = { bytes = 400, lines = 8 }
+local TITLED_SHARE, LOGGED_SHARE = 0.5, 0.15
 local MOST_MENTIONS, MENTION_LINES = 4, 3
 
----@alias pinsh.Folding "none"|"passes"|"alike" what is passed over: "alike" is passes, and lines like some that are shown
+-- Of blocks that are alike, a few are all shown. Of more, two are, and the others by their first line if that is not
+-- too many.
+local FEW_BLOCKS, SHOWN_BLOCKS, NAMED_BLOCKS = 10, 2, 30
+
+---What a walk from one end passes over.
+---@class pinsh.Folding
+---@field passes? boolean
+---@field alike? integer runs of at least so many bytes of lines that are like some it has shown
 
 ---@param excerpt pinsh.Excerpt
 ---@param index integer
@@ -31,35 +38,40 @@ end
 ---@param limit pinsh.Room
 ---@param folding pinsh.Folding
 function choose.edge(chosen, side, limit, folding)
-  local excerpt, seen, held, held_bytes = chosen.excerpt, {}, {}, 0
+  local excerpt, seen = chosen.excerpt, {}
   local step, edge = side == "start" and 1 or -1, side == "start" and 1 or excerpt.count
-  local function take_held()
-    for _, index in ipairs(held_bytes < SHORTEST_FOLD[folding] and held or {}) do
-      chosen:take(index, limit)
+  local held, passing_bytes, alike_bytes = {}, 0, 0
+  local function take_short_run()
+    local is_short = passing_bytes < SHORTEST_FOLD and alike_bytes < (folding.alike or math.huge)
+    for _, index in ipairs(held) do
+      if is_short and not chosen:take(index, limit) then
+        return false
+      end
+      chosen.similar[index] = true
     end
-    held, held_bytes = {}, 0
+    held, passing_bytes, alike_bytes = {}, 0, 0
+    return true
   end
-  for distance = 0, math.min(excerpt.count - 1, folding == "none" and excerpt.count or LONGEST_WALK) do
+  for distance = 0, math.min(excerpt.count - 1, folding.passes and LONGEST_WALK or excerpt.count) do
     local index = edge + step * distance
     local entry = excerpt:at(index)
     if distance > 0 and (entry.headless or excerpt:at(math.max(index, index - step)).after_gap) then
       return
     end
     seen[entry.shape] = (seen[entry.shape] or 0) + 1
+    local may_fold, bytes = distance >= EDGE_LINES and not chosen:has(index), (entry.size + 1) * entry.times
     local is_blank = not entry.binary and not entry.text:find("%S")
-    local is_similar = folding == "alike" and seen[entry.shape] > SHOWN_ALIKE and not is_blank
-    local is_folded = is_similar or is_blank and held[1] or folding ~= "none" and is_passing(excerpt, index)
-    if is_folded and distance >= EDGE_LINES and not chosen:has(index) then
-      table.insert(held, index)
-      held_bytes, chosen.similar[index] = held_bytes + (entry.size + 1) * entry.times, true
-    else
-      take_held()
-      if not chosen:take(index, distance == 0 and budget.ENDLESS or limit) then
-        return
-      end
+    if may_fold and folding.passes and is_passing(excerpt, index) then
+      held[#held + 1], passing_bytes = index, passing_bytes + bytes
+    elseif
+      may_fold and (is_blank and held[1] or not is_blank and folding.alike and seen[entry.shape] > SHOWN_ALIKE)
+    then
+      held[#held + 1], alike_bytes = index, alike_bytes + bytes
+    elseif not (take_short_run() and chosen:take(index, distance == 0 and budget.ENDLESS or limit)) then
+      return
     end
   end
-  take_held()
+  take_short_run()
 end
 
 ---@generic T
@@ -120,37 +132,60 @@ local function rank(chosen, block, choice)
   return { indexes = {}, needed = 0 }
 end
 
----Takes each distinct failure, and then a few more of each kind.
+---@class pinsh.Failures
+---@field groups pinsh.Block[][] of blocks that are alike
+---@field distinct pinsh.RankedBlock[] the first of each group
+
+---Takes each distinct failure. Those that a test runner has named come first, and the errors of a log last.
 ---@param chosen pinsh.Selection
 ---@param choice pinsh.FailureChoice
----@return pinsh.RankedBlock[] distinct
+---@return pinsh.Failures
 function choose.failures(chosen, choice)
-  local groups = from_both_ends(blocks.find(chosen.excerpt, choice.known, "failure", choice.skip_code))
-  local distinct, repeats = {}, {}
-  for _, group in ipairs(groups) do
-    table.insert(distinct, rank(chosen, group[1], choice))
+  local groups, distinct = from_both_ends(blocks.find(chosen.excerpt, choice.known, "failure", choice.skip_code)), {}
+  local titled, others, logged = {}, {}, {}
+  for position, group in ipairs(groups) do
+    distinct[position] = rank(chosen, group[1], choice)
+    table.insert(group[1].is_titled and titled or group[1].is_logged and logged or others, distinct[position])
   end
-  share_out(chosen, distinct, choice.limit)
-  for nth = 2, FEW_ALIKE do
-    for _, group in ipairs(groups) do
-      if group[nth] and (#group <= FEW_ALIKE or nth <= SHOWN_ALIKE) then
-        table.insert(repeats, rank(chosen, group[nth], choice))
+  local function part(share)
+    return budget.least(chosen:limit(budget.part(choice.limit, share)), choice.limit)
+  end
+  share_out(chosen, titled, part(TITLED_SHARE))
+  share_out(chosen, others, budget.part(choice.limit, 1 - LOGGED_SHARE))
+  share_out(chosen, logged, part(LOGGED_SHARE))
+  share_out(chosen, others, choice.limit)
+  share_out(chosen, titled, choice.limit)
+  return { groups = groups, distinct = distinct }
+end
+
+---Takes a few more of each kind of failure.
+---@param chosen pinsh.Selection
+---@param found pinsh.Failures
+---@param choice pinsh.FailureChoice
+function choose.repeats(chosen, found, choice)
+  local whole, named = {}, {}
+  for nth = 2, NAMED_BLOCKS do
+    for _, group in ipairs(found.groups) do
+      if group[nth] and not group[1].is_logged and (#group <= FEW_BLOCKS or nth <= SHOWN_BLOCKS) then
+        table.insert(whole, rank(chosen, group[nth], choice))
+      elseif group[nth] and #group <= (group[1].is_logged and FEW_BLOCKS or NAMED_BLOCKS) then
+        table.insert(named, { indexes = { group[nth].line }, needed = 1 })
       end
     end
   end
-  share_out(chosen, repeats, choice.limit)
-  return distinct
+  share_out(chosen, whole, choice.limit)
+  share_out(chosen, named, choice.limit)
 end
 
 ---Takes the frames in libraries that `failures` left out.
 ---@param chosen pinsh.Selection
----@param distinct pinsh.RankedBlock[]
+---@param found pinsh.Failures
 ---@param limit pinsh.Room
-function choose.frames(chosen, distinct, limit)
-  for _, block in ipairs(distinct) do
+function choose.frames(chosen, found, limit)
+  for _, block in ipairs(found.distinct) do
     block.needed = #block.indexes
   end
-  share_out(chosen, distinct, limit)
+  share_out(chosen, found.distinct, limit)
 end
 
 ---Takes a few lines that speak of a failure in passing.

@@ -9,10 +9,12 @@ local shorten = {}
 local LONG_LINE, KEPT_OF_LINE, LEAST_OF_LINE = 2000, 1500, 300
 local CLIP_MARK_BYTES = 50
 
--- Shares of the room.
-local END_SHARE, FAILURES_SHARE, MENTIONS_SHARE, HEAD_SHARE = 0.05, 0.6, 0.04, 0.025
-local LAST_SHARE = 0.125
+-- The most that each part takes of the budget, beyond the parts before it.
+local SHARES = { ending = 0.15, failures = 0.8, repeats = 0.25, mentions = 0.04, head = 0.02 }
+local REPEATS_UP_TO, END_UP_TO = 0.5, 0.25 -- these are added only while the whole text is within so much of it
 local LEAST_SHARE = 0.34 -- that is used when no failure is found
+local END_OF_LEAST = 0.7
+local LONG_RUN, SHORT_RUN = 3000, 600 -- bytes of alike lines that are folded, at the end and elsewhere
 local FILLED_UP_TO = 1.5 -- times the room: an output that is no longer fills it
 
 ---@param excerpt pinsh.Excerpt
@@ -49,6 +51,16 @@ end
 ---@field known pinsh.Vocabulary
 ---@field failed? boolean
 
+---Fills the text up with more of its two ends, when it has no failure to make room for.
+---@param chosen pinsh.Selection
+---@param limit pinsh.Room
+---@param folding pinsh.Folding
+local function fill(chosen, limit, folding)
+  choose.edge(chosen, "end", budget.part(limit, END_OF_LEAST), folding)
+  choose.edge(chosen, "start", limit, folding)
+  choose.edge(chosen, "end", limit, folding)
+end
+
 ---Spends the room on the end, the failures and the start, in that order.
 ---@param excerpt pinsh.Excerpt
 ---@param room pinsh.Room
@@ -56,30 +68,33 @@ end
 ---@return string
 local function cut(excerpt, room, options)
   local chosen, allowed = selection.new(excerpt, room), options.allowed
-  local function more(share)
-    return chosen:limit(budget.least(budget.part(allowed, share), budget.part(room, 2 * share)))
+  local function more(part)
+    return chosen:limit(budget.least(budget.part(allowed, SHARES[part]), budget.part(room, 2 * SHARES[part])))
   end
-  local has_failures = excerpt:find("failure")[1] ~= nil
-  local folding = (options.failed or has_failures and options.failed == nil) and "alike" or "passes"
+  -- The lines of a table or a list are alike too, so they are folded only in the output of a failure.
+  local is_failure = options.failed or options.failed == nil and excerpt:find("failure")[1] ~= nil
+  local function folding(run)
+    return { passes = true, alike = is_failure and run or nil }
+  end
   local choice = { known = options.known, skip_code = options.failed == false }
-  choose.edge(chosen, "end", more(LAST_SHARE), "passes")
-  choose.edge(chosen, "end", more(END_SHARE), folding)
-  choice.limit = more(FAILURES_SHARE)
-  local distinct = choose.failures(chosen, choice)
-  choice.limit = more(MENTIONS_SHARE)
+  choose.edge(chosen, "end", more("ending"), folding(LONG_RUN))
+  choice.limit = budget.least(more("failures"), budget.part(room, 1 - SHARES.head))
+  local found = choose.failures(chosen, choice)
+  choice.limit = budget.least(more("repeats"), budget.part(room, REPEATS_UP_TO))
+  choose.repeats(chosen, found, choice)
+  choice.limit = more("mentions")
   choose.mentions(chosen, choice)
-  choose.edge(chosen, "start", more(HEAD_SHARE), folding)
-  if distinct[1] and options.failed ~= false and not allowed.promised then
-    choose.frames(chosen, distinct, budget.part(allowed, LEAST_SHARE))
-    choose.edge(chosen, "end", budget.part(allowed, 0.2), folding)
-    return chosen:text()
+  choose.edge(chosen, "start", more("head"), folding(SHORT_RUN))
+  if allowed.promised then
+    fill(chosen, room, {})
+  elseif is_failure and found.groups[1] then
+    choose.frames(chosen, found, budget.part(allowed, LEAST_SHARE))
+    choose.edge(chosen, "end", budget.part(allowed, END_UP_TO), folding(SHORT_RUN))
+  else
+    local limit = budget.least(budget.part(allowed, math.max(share_by_length(excerpt, allowed), LEAST_SHARE)), room)
+    choose.edge(chosen, "end", budget.part(limit, END_OF_LEAST), folding(SHORT_RUN))
+    fill(chosen, limit, folding(nil))
   end
-  local limit = budget.least(budget.part(allowed, math.max(share_by_length(excerpt, allowed), LEAST_SHARE)), room)
-  choose.edge(chosen, "end", budget.part(limit, 0.7), folding)
-  folding = allowed.promised and "none" or "passes"
-  choose.edge(chosen, "end", budget.part(limit, 0.7), folding)
-  choose.edge(chosen, "start", limit, folding)
-  choose.edge(chosen, "end", limit, folding)
   return chosen:text()
 end
 

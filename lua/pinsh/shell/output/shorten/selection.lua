@@ -6,6 +6,7 @@ local selection = {}
 
 local LONGEST_LINE, KEPT_OF_LINE = 2000, 800
 local MARK_BYTES = 40 -- about; the text is measured again when it is made
+local SMALL_GAP = { bytes = 60, lines = 3 }
 local CLIP_MARK_BYTES = 50
 
 ---@class pinsh.Selection
@@ -153,9 +154,28 @@ function Selection:compose()
   return table.concat(parts)
 end
 
+---Shows what a cut would hide if that is hardly longer than its mark.
+---@private
+function Selection:close_small_gaps()
+  local runs = self:runs()
+  for position = 2, #runs do
+    local first, last, bytes = runs[position - 1][#runs[position - 1]] + 1, runs[position][1] - 1, 0
+    for index = first, math.min(last, first + SMALL_GAP.lines) do
+      local entry = self.excerpt:at(index)
+      bytes = bytes + ((entry.after_gap or entry.binary) and SMALL_GAP.bytes or entry.size * entry.times) + 1
+    end
+    if budget.within(SMALL_GAP, { bytes = bytes, lines = last - first + 1 }) then
+      for index = first, last do
+        self:take(index, self.room)
+      end
+    end
+  end
+end
+
 ---The text. If its marks are longer than was reckoned, what was taken last makes way for them.
 ---@return string
 function Selection:text()
+  self:close_small_gaps()
   local text = self:compose()
   while not budget.holds(self.room, text) and self.order[2] do
     local excess = #text - self.room.bytes
