@@ -159,7 +159,7 @@ end
 ---@param whole pinsh.Budget
 ---@return boolean fits
 local function fill_exactly(parts, draft, whole)
-  local trial = { screen = draft.screen, status = draft.status, notices = draft.notices }
+  local trial = { screen = draft.screen, status = draft.status, new_shell = draft.new_shell, notices = draft.notices }
   for _, part in ipairs(parts) do
     local exact = part.excerpt:exact(part.allowed)
     if not exact then
@@ -176,7 +176,10 @@ end
 ---@param whole pinsh.Budget
 ---@return pinsh.Room left
 local function reserve(parts, draft, whole)
-  local room = budget.without(whole, layout.compose({ stderr = " ", status = draft.status, notices = {} }))
+  local room = budget.without(
+    whole,
+    layout.compose({ stderr = " ", status = draft.status, new_shell = draft.new_shell, notices = {} })
+  )
   draft.notices = clip_notices(draft.notices, (parts[1] or draft.screen) and budget.part(room, NOTICE_SHARE) or room)
   room = budget.without_notices(room, draft.notices)
   if draft.screen then

@@ -8,6 +8,7 @@ local layout = {}
 ---@field ran? boolean so that it is worth saying if there is no output
 ---@field has_output? boolean though none of it is shown
 ---@field status? string
+---@field new_shell? boolean
 ---@field notices string[]
 
 ---@param line string
@@ -35,6 +36,9 @@ function layout.compose(content)
   end
   if content.status then
     text = add(text, "[" .. content.status .. "]")
+  end
+  if content.new_shell then
+    text = add(text, "[new shell]")
   end
   for _, line in ipairs(content.notices) do
     text = add(text, layout.notice(line))

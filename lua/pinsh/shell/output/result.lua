@@ -17,6 +17,7 @@ local EMPTY = { name = "stdout", text = "", rendered = "", dropped = 0, stop = 0
 ---@field screen? string what a terminal still shows, after its stdout
 ---@field notices string[]
 ---@field status? string a line of its own after the output
+---@field new_shell? boolean the command ran in one that replaces another
 ---@field request? pinsh.ShellRequest whose output this is, to tell whether it reads a file
 ---@field failed? boolean by its exit code or by a stage of a pipeline; absent while it runs
 ---@field encoding? pinsh.Encoding
@@ -68,6 +69,7 @@ local function start_draft(what, stdout)
     screen = what.screen and hidden:hide_excerpt(what.screen),
     ran = what.streams[1] ~= nil and not what.hidden_output,
     status = what.status,
+    new_shell = what.new_shell,
     notices = notices,
   }
 end
