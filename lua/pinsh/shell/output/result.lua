@@ -162,7 +162,7 @@ function render.result(what)
       end,
     })
   else
-    result.plain = { stdout = stdout.rendered .. screen, stderr = stderr.rendered }
+    result.plain = { stdout = (draft.stdout or "") .. (draft.screen or ""), stderr = draft.stderr or "" }
   end
   return result, { stdout = stdout.stop, stderr = stderr.stop }
 end
