@@ -33,6 +33,29 @@ describe("the state of a win_bash session", function()
     assert.equal("8\n", bash:stdout("echo $?", { workdir = bash.home }))
   end)
 
+  for _, command in ipairs({
+    "change",
+    "aliased",
+    "A=new",
+    "true; A=new :",
+    "for A in new; do true; done",
+    "true ${B:=1} && read A <<<new",
+    "$RUN A=new",
+    "kill -USR1 $$",
+    '"$BASH" -c "kill -USR1 $$"; true',
+  }) do
+    it("is saved after " .. command .. ", which does not look as if it changed anything", function()
+      local bash = shell.open()
+      local trap = command:find("USR1") and "trap change USR1" or ""
+      bash:run("set -o posix; A=old RUN=export; change() { A=new; }; alias aliased=A=new; " .. trap)
+      bash:run("true")
+      bash:run(command)
+      bash:run("true")
+      bash:run("kill -9 $$")
+      assert.equal("new\n", bash:stdout("echo $A"))
+    end)
+  end
+
   it("is not shared between sessions", function()
     local bash = shell.open()
     bash:run('A=1; cd ..; echo >"$TMPDIR/mine"')

@@ -5,6 +5,7 @@ local bash = require("pinsh.shell.bash")
 local environment = require("pinsh.shell.bash.environment")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local inert = require("pinsh.shell.state.inert")
 local losses = require("pinsh.shell.state.losses")
 local messages = require("pinsh.shell.notices")
 local path = require("pinsh.path")
@@ -44,6 +45,7 @@ local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which 
 ---@field directory? string which directory `cwd` named at the last call
 ---@field pipe_status? integer[] of the last command
 ---@field is_posix? boolean
+---@field state? pinsh.StateView until a command may change it
 ---@field call? { effects: pinsh.Effects, state: pinsh.StateView } the latest, with the state before it
 ---@field unsaved pinsh.UnsavedState
 
@@ -249,6 +251,7 @@ function Supervisor:save_again(notices, cancel)
   local shell = assert(self.shell)
   self.survivors:collect(shell)
   shell:repair_folder()
+  self.live.state = nil
   shell:call({ request = requests.new(""), status = self.status })
   self:settle(notices, cancel)
   if self.shell and self.shell:failed_to_save() then
@@ -353,7 +356,7 @@ function Supervisor:move(folder, notices, cancel)
     local request = requests.new("\\builtin cd -- " .. quote(folder))
     shell:call({ request = request, status = self.status })
     self:settle(notices, async.event()) -- a cancellation would cost the shell
-    self.live.pwd, self.live.directory = nil, nil
+    self.live.pwd, self.live.directory, self.live.state = nil, nil, nil
   end
   if self.shell and not fs.same_place(self.shell:read_directory(SAVE_PATIENCE_MS) or folder, folder) then
     errors.raise("WORKDIR_NOT_FOUND", "The shell cannot enter the new workspace %s, so nothing was run.", folder)
@@ -385,10 +388,13 @@ end
 ---The state that the ready shell has now. It can be read until the call after the next has run.
 ---@return pinsh.StateView
 function Supervisor:state()
-  local read, saved = assert(self.shell):checkpoint_reader(), self.saved
-  return self:view(function()
-    return read() or saved or self.saved
-  end)
+  if not self.live.state then
+    local read, saved = assert(self.shell):checkpoint_reader(), self.saved
+    self.live.state = self:view(function()
+      return read() or saved or self.saved
+    end)
+  end
+  return self.live.state
 end
 
 ---The state that the next command will meet. It starts no shell.
@@ -479,7 +485,8 @@ function Supervisor:dispatch(request, state, notices)
   end
   self:restore_pipe_status(request)
   self.aliases_keyword = self.aliases_keyword or request.effects.aliases_keyword
-  live.call = { effects = request.effects, state = state }
+  local is_inert = not assert(self.shell):failed_to_save() and inert.is_inert(request, state)
+  live.call, live.state = { effects = request.effects, state = state }, is_inert and state or nil
   losses.follow(live.unsaved, request.effects)
   local directory = stat and stat.dev .. ":" .. stat.ino
   local reenter = directory ~= live.directory
@@ -492,6 +499,7 @@ function Supervisor:dispatch(request, state, notices)
     status = self.status,
     remembered = self:remember(request.command),
     reenter = reenter,
+    is_inert = is_inert,
   }
 end
 

@@ -83,11 +83,11 @@ Bash.__index = Bash
 ---@field request? pinsh.ShellRequest
 
 ---@package
----@param has_workdir? boolean
+---@param dispatch? pinsh.Dispatch
 ---@return string stamp whose checkpoint will not overwrite the newest whole one
-function Bash:new_stamp(has_workdir)
+function Bash:new_stamp(dispatch)
   local file = self.saved_stamp and self.saved_stamp:sub(-1) == "0" and 1 or 0
-  return protocol.stamp(assert(uv.random(6)), file, has_workdir)
+  return protocol.stamp(assert(uv.random(6)), file, dispatch)
 end
 
 ---@package
@@ -293,7 +293,7 @@ end
 ---@param spills? pinsh.Spills
 ---@return pinsh.Exchange
 function Bash:call(dispatch, spills)
-  local stamp = self:new_stamp(dispatch.request.workdir ~= nil)
+  local stamp = self:new_stamp(dispatch)
   dispatch.relay = self.relay
   local block = protocol.call(self.folder, dispatch, stamp)
   if self.setup.config.restoreState then
@@ -301,8 +301,8 @@ function Bash:call(dispatch, spills)
   end
   self.state = "running"
   self:begin_exchange(spills)
-  self:expect_report(stamp, true)
-  self.child:write(block .. self.secrets.code)
+  self:expect_report(stamp, not dispatch.is_inert)
+  self.child:write(dispatch.is_inert and block or block .. self.secrets.code)
   return self.exchange
 end
 

@@ -23,7 +23,8 @@ local EVAL = '\\builtin eval -- "${OPTERR:1}${-:OPTERR=${OPTERR::1},LINENO=1:0}"
 local UNCHECKED = "&&((1))"
 
 -- Eval replaces $_ and PIPESTATUS as it returns, so the command's own are taken on a line after it.
-local KEEP_RESULTS = quote('\n{ __pinsh=("$?" "$_" [9]= "${PIPESTATUS[@]}"); } >&- 2>&-')
+local TAKE_RESULTS = '__pinsh=("$?" "$_" [9]= "${PIPESTATUS[@]}")'
+local KEEP_RESULTS, KEEP_INERT_RESULTS = quote("\n{ " .. TAKE_RESULTS .. "; } >&- 2>&-"), quote("\n" .. TAKE_RESULTS)
 
 -- A job's shell ends with its command's status. This line only gives trace.bash one more command to run before.
 local JOB_STATUS = '__pinsh_status() { \\builtin unset -f __pinsh_status; \\builtin return "$1"; }'
@@ -97,13 +98,15 @@ function protocol.install(folder, listing_size)
   end
 end
 
----Names a call. Its last character chooses the file for the call's checkpoint.
+---Names a call. Its first character says what must follow the command, and its last chooses the file for its
+---checkpoint.
 ---@param random string six bytes
 ---@param file integer 0 or 1
----@param has_workdir? boolean
+---@param dispatch? pinsh.Dispatch
 ---@return string
-function protocol.stamp(random, file, has_workdir)
-  return ("%s%012x%d"):format(has_workdir and "w" or "-", ("I6"):unpack(random), file)
+function protocol.stamp(random, file, dispatch)
+  local kind = dispatch and (dispatch.is_inert and "=" or dispatch.request.workdir and "w") or "-"
+  return ("%s%012x%d"):format(kind, ("I6"):unpack(random), file)
 end
 
 ---@class pinsh.StartScript
@@ -191,6 +194,7 @@ end
 ---@field status integer what $? must be when the command starts
 ---@field remembered? string what `history` gets
 ---@field reenter? boolean the shell's directory may have been replaced by another of the same name
+---@field is_inert? boolean the command cannot change the shell
 ---@field relay? pinsh.Relay
 
 ---What a session's shell is sent for a call: a block of code that readies the command, and then the stamp.
@@ -200,7 +204,7 @@ end
 ---@return string
 function protocol.call(folder, dispatch, stamp)
   local request = dispatch.request
-  local lines = { "__pinsh[0]=" .. dispatch.status }
+  local lines = { "__pinsh[0]=" .. dispatch.status .. (dispatch.is_inert and " __pinsh[9]=1" or "") }
   table.move(request.prologue, 1, #request.prologue, 2, lines)
   if dispatch.relay then
     table.insert(lines, dispatch.relay:prepare(request.command))
@@ -222,7 +226,8 @@ function protocol.call(folder, dispatch, stamp)
   if dispatch.remembered then
     table.insert(lines, "\\builtin history -s -- " .. quote(dispatch.remembered))
   end
-  table.insert(lines, load_command(folder, request.code, request.appendable and KEEP_RESULTS or ""))
+  local keep = dispatch.is_inert and KEEP_INERT_RESULTS or request.appendable and KEEP_RESULTS or ""
+  table.insert(lines, load_command(folder, request.code, keep))
   if request.workdir then
     table.insert(lines, "}")
   end

@@ -28,7 +28,7 @@
       \builtin return "${__pinsh[0]}"
     }
     __pinsh_status && ((1))
-    \builtin eval -- "${__pinsh[3]}" && { ((1)); } >&- 2>&-
+    \builtin eval -- "${__pinsh[3]}" && __pinsh() { :; }
     {
       @LAPSE@
       \builtin trap -- @ON_EXIT@ EXIT
