@@ -115,7 +115,7 @@ local function ensure_folder(folder)
   if not fs.type(folder) and path.parent(folder) ~= folder then
     local above = ensure_folder(path.parent(folder))
     if above and fs.make_folders(folder) then
-      uv.fs_chown(folder, above.uid, above.gid)
+      fs.chown(folder, above)
     end
   end
   return fs.stat(folder)
@@ -149,8 +149,7 @@ function File:save(old, new)
   end)
   discard()
   must(fs.write(draft, new, { exclusive = true, durable = true }))
-  local owner = stat or assert(folder)
-  local has_owner = uv.fs_chown(draft, owner.uid, owner.gid)
+  local has_owner = fs.chown(draft, stat or assert(folder))
   if stat then
     must(fs.chmod(draft, stat.mode & PERMISSIONS))
   end
