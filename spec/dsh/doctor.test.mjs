@@ -37,7 +37,7 @@ test("the doctor in the host", async (t) => {
   await t.test("a full run in the sandbox has the row's config, knows its host, and asks for no approval", async () => {
     const { value } = await (await host.session("workspace-write")).execute(DOCTOR, {});
     const results = Object.fromEntries(value.results.map((result) => [result.id, result]));
-    assert.equal(value.results.length, 23);
+    assert.equal(value.results.length, 28);
     assert.match(results["C.1"].detail, /offline/i);
     assert.equal(results["E.1"].verdict, "fail", "dsh is not on PATH, which matters only in DSH");
     assert.deepEqual(await host.takeApprovals(), []);

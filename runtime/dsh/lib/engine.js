@@ -1,4 +1,5 @@
 // One row's engine: started on demand, and started again if it dies.
+import { fileURLToPath } from "node:url";
 import { Connection } from "./connection.js";
 import { endBeforeAbruptExit } from "./exit.js";
 import { startEngine } from "./process.js";
@@ -105,7 +106,9 @@ export class Engine {
     if (!this.#mounted) offers.push("presets"); // The gate is decided once per mount, not again on a restart.
     try {
       const host = { host: "dsh", offers, jobs: Boolean(ctx.get("jobs")), maxTextBytes: MAX_TEXT_BYTES };
-      const { pid } = await connection.request("initialize", { protocol: PROTOCOL, config: this.#config, ...host });
+      // A relative path in the row's config starts at the profile, and not at the temp folder that the engine runs in.
+      const config = { config: this.#config, configDir: ctx.baseUrl && fileURLToPath(ctx.baseUrl) };
+      const { pid } = await connection.request("initialize", { protocol: PROTOCOL, ...config, ...host });
       if (process.platform === "linux") endBeforeAbruptExit(child, pid);
       if (this.#mounted) await connection.request("mount", { tool: this.#mounted });
     } catch (error) {

@@ -95,6 +95,8 @@ export interface Events {
 
 export interface Context {
   root: Context;
+  /** The profile's folder, as a URL. */
+  baseUrl?: string;
   logger: Record<"info" | "error", (format: string, ...values: unknown[]) => void>;
   subprocess: { spawn(spec: object): Subprocess; resolveExecutable(command: string): Promise<string> };
   tools: {

@@ -57,15 +57,15 @@ function Host:roster()
 end
 
 ---The way to a doctor that the host keeps in another engine.
----@return (async fun(output: string): string?)?
+---@return (async fun(output: string, cwd: string): string?)?
 function Host:doctor()
   ---@async
-  local function diagnose(output)
+  local function diagnose(output, cwd)
     local overdue = async.event()
     local _ <close> = async.after(DIAGNOSE_WAIT_MS, function()
       overdue:fire()
     end)
-    return (self:ask("diagnose", { output = output }, "notice", { type = "string" }, overdue))
+    return (self:ask("diagnose", { output = output, cwd = cwd }, "notice", { type = "string" }, overdue))
   end
   return self.offers.diagnose and diagnose
 end

@@ -6,6 +6,7 @@ local jobs = require("pinsh.front.serve.jobs")
 local json = require("pinsh.json")
 local jsonrpc = require("pinsh.front.transport.jsonrpc")
 local mount = require("pinsh.mount")
+local path = require("pinsh.path")
 local sandbox_modes = require("pinsh.sandbox_modes")
 local schema = require("pinsh.schema")
 local system = require("pinsh.core.system")
@@ -45,6 +46,9 @@ function methods.initialize(server, params)
   end
   local engine = server.engine
   engine.config = params.config ~= nil and config.check(params.config) or engine.config
+  if params.configDir then
+    config.anchor(engine.config, path.resolve(params.configDir))
+  end
   engine.host, engine.has_jobs = params.host, params.jobs
   server.max_text_bytes, server.begun = params.maxTextBytes, true
   server:meet_host(params.offers)
@@ -96,7 +100,7 @@ function methods.guard(server, params)
 end
 
 function methods.diagnose(server, params)
-  return { notice = server.mount("dsh_env_doctor"):diagnose(params.output) }
+  return { notice = server.mount("dsh_env_doctor"):diagnose({ output = params.output, cwd = params.cwd }) }
 end
 
 function methods.visibility(server, params)

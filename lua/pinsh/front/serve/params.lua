@@ -20,6 +20,7 @@ return {
   initialize = object({
     protocol = { type = "integer", minimum = 1 },
     config = {},
+    configDir = TEXT,
     host = TEXT,
     offers = TEXTS,
     jobs = { type = "boolean", default = true },
@@ -39,7 +40,7 @@ return {
   cancel = object({ id = {} }, "id"),
   dispose = object({ session = SESSION }),
   guard = object({ tool = TEXT, arguments = ARGUMENTS }, "tool"),
-  diagnose = object({ output = TEXT }, "output"),
+  diagnose = object({ output = TEXT, cwd = TEXT }, "output"),
   visibility = object({ tools = TEXTS, sandboxMode = MODE }),
   ["job/read"] = object({ session = SESSION, job = TEXT, from = TEXT, waitPast = TEXT }, "job"),
   ["job/kill"] = object({ session = SESSION, job = TEXT }, "job"),
