@@ -12,7 +12,7 @@ __pinsh=("$?" "" exit [6]="${__pinsh[6]-${BASHOPTS-}}" [7]="$-")
 # function then uncovers the next. state/locals.lua deals with those that cannot be unset, and with the marks.
 __pinsh_uncover() {
   \builtin local __pinsh_word __pinsh_flags __pinsh_name __pinsh_found=1
-  \builtin declare -p >|@VARIABLES@
+  \builtin declare -p >|@VARIABLES@ || __pinsh[2]=lost # on a full disk; the wrong stamp voids the checkpoint
   while IFS=' =' \builtin read -r __pinsh_word __pinsh_flags __pinsh_name _; do
     [[ $__pinsh_word == declare && $__pinsh_name != _ ]] || \builtin continue
     [[ $__pinsh_flags != *[nt]* && $__pinsh_name != __pinsh* ]] || \builtin continue
