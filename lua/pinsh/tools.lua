@@ -31,7 +31,7 @@ tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 ---@field screen? fun(self: pinsh.Tool, arguments: any) raises a more exact error than the schema would
 ---@field guard? fun(arguments: any): string? why a host should deny this call, if it should
 ---@field skill? {name: string, description: string, content: string} for a host that has skills
----@field diagnose? async fun(self: pinsh.Tool, output: string): string? what it knows of a failure, as a notice
+---@field diagnose? async fun(self: pinsh.Tool, failure: pinsh.Failure): string? what it knows of it, as a notice
 ---@field dispose? async fun(self: pinsh.Tool, session: string)
 ---@field close? async fun(self: pinsh.Tool)
 
@@ -85,7 +85,7 @@ tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 ---@field log? fun(line: string) takes warnings
 
 ---@class pinsh.Engine: pinsh.EngineOptions
----@field diagnose_elsewhere? async fun(output: string): string? asks the host, whose doctor is in another engine
+---@field diagnose_elsewhere? async fun(output: string, cwd: string): string? asks a host whose doctor is elsewhere
 ---@field call_log? pinsh.CallLog
 ---@field mounted table<string, pinsh.Tool>
 ---@field private mounters table<string, fun()> a first mount waits for its payload, and calls that come meanwhile queue
@@ -144,19 +144,31 @@ function Engine:plain_value(result)
   return safety.plain_value(self, result)
 end
 
----A notice that names the doctor's checks whose symptoms are in the output of a failed command. There is none if the
----model has no doctor. It runs no check, and never raises.
+---What the doctor knows of a failed command: the cause, or the checks that may find it. There is no notice if the
+---model has no doctor. It never raises.
 ---@async
 ---@param failure pinsh.Failure
 ---@return string? notice
 function Engine:diagnose(failure)
   local ok, notice = errors.try(function()
     if self.mounted.dsh_env_doctor or self.offers_doctor then
-      return self:mount("dsh_env_doctor"):diagnose(failure.output)
+      return self:mount("dsh_env_doctor"):diagnose(failure)
     end
-    return self.diagnose_elsewhere and self.diagnose_elsewhere(failure.output)
+    return self.diagnose_elsewhere and self.diagnose_elsewhere(failure.output, failure.cwd)
   end)
   return ok and notice or nil
+end
+
+---What the shell's rules say of an error's text alone, for the doctor's `explain`. It never raises.
+---@async
+---@param output string
+---@param cwd string
+---@return string? hint
+function Engine:advise(output, cwd)
+  local rules = require("pinsh.shell.rules").new(self)
+  local ok, hints = errors.try(rules.explain, rules, output, cwd)
+  rules:close()
+  return ok and hints[1] and hints[1].text or nil
 end
 
 ---Starts a session's shell ahead of its first call, which meets any failure again.
