@@ -54,11 +54,14 @@ function Pipes:start_tracing()
   end
   local would_clash = options.has_traps or effects.traps.DEBUG or effects.traps.RETURN or effects.options.functrace
   local would_show = effects.lists_traps or effects.lists_state or not request.appendable
-  if not (would_clash or would_show) then
-    local folder = options.setup.folder
-    self.log = folder:new_name("trace")
-    local script = folder:write(self.log:match("[^/]*$") .. ".bash", trace.code(request.script, pipelines, self.log))
-    table.insert(request.prologue, protocol.source(script))
+  if would_clash or would_show then
+    return
+  end
+  local log = options.setup.folder:new_name("trace")
+  -- On a full disk the command runs all the same, as it may be the one that makes room.
+  if fs.write(log .. ".bash", trace.code(request.script, pipelines, log)) then
+    self.log = log
+    table.insert(request.prologue, protocol.source(log .. ".bash"))
   end
 end
 
