@@ -30,12 +30,8 @@ describe("a guard", function()
   before_each(set_up)
 
   local function matches(command, when)
-    for _, seen in ipairs(trial.case(catalog, command, work):commands()) do
-      if form.matches_command(when or { program = "git", words = { "push", { "--force", "-f" } } }, seen) then
-        return true
-      end
-    end
-    return false
+    when = when or { program = "git", words = { "push", { "--force", "-f" } } }
+    return trial.case(catalog, command, work):matches({ rule = { when = when }, programs = form.programs(when) }) ~= nil
   end
 
   it("sees each command that a text will run", function()

@@ -53,17 +53,18 @@ function Case:commands()
   return self:trace().commands
 end
 
----@param when pinsh.When
+---@param entry pinsh.RuleEntry
 ---@return (pinsh.RuleCommand|false)[]? matches `false` alone if the rule is about no command; nil if it does not match
-function Case:matches(when)
-  if not form.matches_text(when, self.request.command) then
+function Case:matches(entry)
+  local when, programs = entry.rule.when, entry.programs
+  if when.text and not form.matches_text(when, self.request.command) then
     return nil
-  elseif not (when.program or when.words) then
+  elseif not (programs or when.words) then
     return { false }
   end
   local found
   for _, command in ipairs(self:commands()) do
-    if form.matches_command(when, command) then
+    if (not programs or programs[command.program]) and form.matches_words(when, command) then
       found = found or {}
       table.insert(found, command)
     end

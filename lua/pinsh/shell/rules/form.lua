@@ -1,5 +1,6 @@
 -- What a rule's file may hold, and whether its `when` matches a call.
 local strings = require("pinsh.strings")
+local syntax = require("pinsh.shell.syntax")
 local vocabulary = require("pinsh.shell.output.vocabulary")
 
 local form = {}
@@ -79,9 +80,8 @@ local function when_problem(rule)
   end
   for key, value in pairs(rule.when) do
     if not CONDITIONS[key] then
-      return ("`when` has no condition %q; it takes program, words, text, platform, failed, exitCode and output"):format(
-        tostring(key)
-      )
+      local known = "program, words, text, platform, failed, exitCode and output"
+      return ("`when` has no condition %q; it takes %s"):format(tostring(key), known)
     elseif not CONDITIONS[key][1](value) then
       return ("when.%s must be %s"):format(key, CONDITIONS[key][2])
     elseif AFTER_THE_CALL[key] and (rule.deny or rule.ask) then
@@ -142,12 +142,18 @@ local function any(choice, test, subject)
   return false
 end
 
----@param wanted string
----@param program string
----@return boolean
-local function is_program(wanted, program)
-  return wanted == program
-    or #wanted >= #program and wanted:find("[%u.]") ~= nil and wanted:lower():gsub("%.exe$", "") == program
+---@param when pinsh.When
+---@return table<string, true>? programs those that it names, spelt as a command has them
+function form.programs(when)
+  local names = when.program
+  if not names then
+    return nil
+  end
+  local programs = {}
+  for _, name in ipairs(type(names) == "table" and names or { names }) do
+    programs[syntax.program_name({ text = name, raw = name })] = true
+  end
+  return programs
 end
 
 ---@param word string
@@ -177,10 +183,7 @@ end
 ---@param when pinsh.When
 ---@param command pinsh.RuleCommand
 ---@return boolean
-function form.matches_command(when, command)
-  if when.program and not any(when.program, is_program, command.program) then
-    return false
-  end
+function form.matches_words(when, command)
   for _, choice in ipairs(when.words or {}) do
     if not any(choice, has_word, command) then
       return false

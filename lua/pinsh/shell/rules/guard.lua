@@ -56,7 +56,7 @@ local function verdicts(case, permissions)
     end
   end
   for _, entry in ipairs(case.catalog.guards) do
-    local matches = case:matches(entry.rule.when)
+    local matches = case:matches(entry)
     if matches and denies(by_rule(case, entry, matches)) then
       break
     end

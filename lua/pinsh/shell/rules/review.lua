@@ -12,8 +12,15 @@ local REVIEWED_BYTES = 16 << 10
 ---@field cwd string
 ---@field failed? boolean an earlier stage of a pipeline has, whatever the exit code
 ---@field hidden? pinsh.Stream[] what a filter kept of that stage's output from the model
+---@field is_silent? boolean it printed nothing; the review works that out
 ---@field read_console? boolean it was stopped while it waited for a key
 ---@field wide_exits? pinsh.WideExit[]
+
+---@param stream? pinsh.Stream
+---@return boolean
+local function has_output(stream)
+  return stream ~= nil and stream.capture:sizes() > 0
+end
 
 ---@param stream? pinsh.Stream
 ---@return string
@@ -48,7 +55,7 @@ end
 
 ---@async
 ---@param case pinsh.Case
----@param ending { exit_code: integer, failed: boolean? }
+---@param ending { exit_code: integer, failed: boolean?, is_silent: boolean? }
 ---@param result fun(): pinsh.RuleResult is called only when a rule needs the output
 ---@return pinsh.Hint[] hints the fallbacks only if there is no other
 function review.hints(case, ending, result)
@@ -56,8 +63,9 @@ function review.hints(case, ending, result)
   for _, entry in ipairs(case.catalog.hints) do
     local when = entry.rule.when
     local matches = when.failed ~= not failed
+      and not (when.output and ending.is_silent)
       and (when.exitCode or ending.exit_code) == ending.exit_code
-      and case:matches(when)
+      and case:matches(entry)
     lower = lower or matches and when.output and result().output:lower()
     if matches and form.matches_output(when, lower or "") then
       local ok, text = errors.try(case.consult, case, entry, "hint", matches, result())
@@ -88,6 +96,7 @@ function review.advise(case, notices, ending)
     end
     return known
   end
+  ending.is_silent = not (ending.hidden and ending.hidden[1] or has_output(ending.streams[1]) or has_output(ending.streams[2]))
   local hints = review.hints(case, ending, result)
   local is_open = (ending.failed or ending.exit_code ~= 0) and ending.streams[1] and (not hints[1] or hints[1].fallback)
   local diagnosis = is_open
