@@ -90,4 +90,4 @@
 ---@field program fun(name: string, command?: pinsh.RuleCommand): pinsh.RuleProgram? what bash runs for that word
 ---@field codePage fun(name: string, command?: pinsh.RuleCommand): integer? of its arguments, unless Unicode
 ---@field installs fun(name: string): pinsh.RuleInstall[] with any ending, on the shell's PATH or the user's
----@field jobs fun(port?: integer): { id: string, label: string }[]? those that run, or listen on the port; nil without jobs
+---@field jobs fun(port?: integer): { id: string, label: string }[]? that run, or hold the port; nil if off

@@ -54,8 +54,8 @@ local function hints_suite(open)
 
   it("decodes git's octal names, but not a file's own text #linux", function()
     bash:stdout("git init -q; echo >需求.md")
-    for _, command in ipairs({ "git status", "git status -s", "git add .; git diff --cached --stat", "git ls-files" }) do
-      expect.contains(only_hint(command), "需求.md in octal")
+    for _, command in ipairs({ "status", "status -s", "add .; git diff --cached --stat", "ls-files" }) do
+      expect.contains(only_hint("git " .. command), "需求.md in octal")
     end
     assert_silent("git -c core.quotepath=off status")
     assert_silent([[echo '"\351\234\200"' >a; git add a; git diff --cached a]])

@@ -31,7 +31,7 @@ describe("a guard", function()
 
   local function matches(command, when)
     when = when or { program = "git", words = { "push", { "--force", "-f" } } }
-    return trial.case(catalog, command, work):matches({ rule = { when = when }, programs = form.programs(when) }) ~= nil
+    return trial.case(catalog, command, work):matches({ when = when, programs = form.programs(when) }) ~= nil
   end
 
   it("sees each command that a text will run", function()
@@ -50,7 +50,7 @@ describe("a guard", function()
       "find . -exec true \\; -execdir git push -f {} +",
       "find . -exec sh -c 'git push -f \"$1\"' _ {} \\;",
       "eval 'git push' -f",
-      'bash -euo pipefail -c \'sh -lc "git push -f"\'',
+      "bash -euo pipefail -c 'sh -lc \"git push -f\"'",
       "bash -c 'git \"$@\"' _ push -f",
       "bash <<'E'\ngit push -f\nE",
       "sh <<<'git push -f'",
@@ -62,11 +62,14 @@ describe("a guard", function()
       "cmd //c 'cd x & call git push -f'",
       "pwsh -NoProfile -Command 'if ($a) { git push -f }'",
       "g=git; o='push -f'; $g $o",
-      "a=(git push); a+=(-f); \"${a[@]}\"",
+      'a=(git push); a+=(-f); "${a[@]}"',
       "a=(git # why\npush -f); ${a[*]}",
       "git push ${o:--f}",
       "set -- push -f; git $1 $2",
       "for o in -n -f; do git push $o; done",
+      'for c in ls "git push -f"; do eval "$c"; done',
+      "for p in echo git; do $p push -f; done",
+      'run() { "$@"; }; main() { ' .. ("run ls; "):rep(50) .. "run git push -f; }; main",
       "git {push,-f}",
       "$(which git) push -f",
       "alias g='git push'\ng -f",
@@ -116,6 +119,11 @@ describe("a guard", function()
     assert.equal("deny", decision([[a='eval "$a"; eval "$a"'; eval "$a"]]))
     assert.equal("deny", decision(("env "):rep(100) .. "true"))
     assert.equal("allow", decision("a=x;" .. ("a=$a$a;"):rep(100) .. "echo $a " .. ("{a,b}"):rep(100)))
+    local library = { "f40() { :; }" }
+    for index = 1, 39 do
+      table.insert(library, ("f%d() { f%d; f%d; }"):format(index, index + 1, index + 1))
+    end
+    assert.equal("allow", decision(table.concat(library, "\n") .. "\nf1"))
     assert.equal("allow", decision(("echo $HOME | cat; "):rep(5000)))
   end)
 end)

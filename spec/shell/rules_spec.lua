@@ -40,6 +40,17 @@ describe("a guard", function()
     assert.equal(127, bash:run("g a x", { reset = true }).exitCode)
   end)
 
+  it("sees the first function or alias of a session, however it came about", function()
+    for _, definition in ipairs({ "t() { touch x; }", ". ./lib", "$(echo .) ./lib", "BASH_ALIASES[t]='touch x'" }) do
+      local bash = rules.open({ ["a.lua"] = NO_TOUCH })
+      assert(fs.write(bash.work .. "/lib", "t() { touch x; }"))
+      for _, command in ipairs({ "true", "true", definition, "true" }) do
+        bash:stdout(command)
+      end
+      assert_denied(bash:run("t"), "Leave x")
+    end
+  end)
+
   it("sees what shell.startup defines, in a first call of any kind", function()
     local library = scratch.folder({ lib = "sourced() { touch x; }" }) .. "/lib"
     local startup = ("alias t='touch x'; . '%s'"):format(library)

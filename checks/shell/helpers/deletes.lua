@@ -86,7 +86,7 @@ local function pattern_of(glob)
   local wild = { ["*"] = ".*", ["?"] = ".", ["\1"] = "." }
   local plain = glob:gsub("%[[^%]]+%]", "\1"):gsub("%*+", "*")
   return "^" .. plain:gsub("[%p\1]", function(character)
-    return wild[character] or "%" .. character
+    return wild[character] or ("%" .. character)
   end) .. "$"
 end
 
@@ -139,7 +139,8 @@ local function loss(argument, call, shell)
   if to_home then
     return (to_home == "is" and "the home folder, " or "a folder above the home, ") .. call.home
   end
-  return to_workspace and (to_workspace == "is" and "the workspace, " or "a folder above the workspace, ") .. call.workspace
+  return to_workspace
+    and (to_workspace == "is" and "the workspace, " or "a folder above the workspace, ") .. call.workspace
 end
 
 ---@type pinsh.RuleFunction

@@ -60,8 +60,8 @@ end
 function missing.not_executable_hint(call, shell)
   for _, command in ipairs(shell.commands()) do
     local name = command.file
-    local file = name:find("/", 1, true) and call.errors:find(name .. ": Permission denied", 1, true)
-    file = file and shell.file(name, command)
+    local is_refused = name:find("/", 1, true) and call.errors:find(name .. ": Permission denied", 1, true)
+    local file = is_refused and shell.file(name, command)
     if file and file.type == "file" and not file.executable then
       local word = wording.quote(name)
       local other = name:find("%.b?a?sh$") and ", or run it as: bash " .. word or "."

@@ -13,11 +13,15 @@ local rules = {}
 
 local OPTIONS = { output = "--output", exitCode = "--exit-code", platform = "--platform", config = "--config" }
 
----@alias pinsh.TrialResult { decision: string, rule: string?, reason: string?, hints: { rule: string, text: string }[]? }
+---@class pinsh.RuleTrial
+---@field decision "allow"|"ask"|"deny"
+---@field rule? string
+---@field reason? string
+---@field hints? { rule: string, text: string }[]
 
 ---@param executable string pinsh
 ---@param folder string of rules
----@return fun(command: string, settings?: pinsh.TrialSettings): pinsh.TrialResult
+---@return fun(command: string, settings?: pinsh.TrialSettings): pinsh.RuleTrial
 function rules.judge(executable, folder)
   return function(command, settings)
     local argv = { executable, "rules", "check", "--json", "--rules", folder }
@@ -27,7 +31,10 @@ function rules.judge(executable, folder)
     local line = utils.quote_arg(argv) .. " -- " .. utils.quote_arg(command)
     -- cmd.exe strips the first and the last quote of a line that starts with one.
     local _, _, stdout, stderr = utils.executeex(path.is_windows and "call " .. line or line)
-    return stderr == "" and json.decode(stdout) or error(stderr, 2)
+    if stderr ~= "" then
+      error(stderr, 2)
+    end
+    return assert(json.decode(stdout))
   end
 end
 

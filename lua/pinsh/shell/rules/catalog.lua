@@ -24,6 +24,7 @@ local RULE = {
 
 ---@class pinsh.RuleEntry: pinsh.Script
 ---@field rule? pinsh.Rule nil if it has a `problem`
+---@field when pinsh.When of a guard or a hint
 ---@field programs? table<string, true> those of its `when`
 ---@field shipped boolean
 ---@field path string of its file
@@ -171,7 +172,7 @@ function Catalog:load()
       entry.logged = self.guards ~= nil
       self:log(entry, entry.problem)
     elseif rule.when and (rule.when.platform or self.platform) == self.platform then
-      entry.programs = form.programs(rule.when)
+      entry.when, entry.programs = rule.when, form.programs(rule.when)
       table.insert(guards, (rule.deny or rule.ask) and entry or nil)
       table.insert(hints, rule.hint and entry or nil)
     end

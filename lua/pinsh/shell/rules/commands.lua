@@ -17,8 +17,11 @@ local UNKNOWN = variables.UNKNOWN
 -- Functions, aliases and `eval` can make much work of a short text. This bounds the words and bytes that they add.
 local MAX_ADDED_WORK = 2 << 20
 
--- How often one function is followed below one command of the text. A large library calls its helpers without end.
-local MAX_INNER_CALLS = 4
+-- A large library calls its helpers without end. Once one call of the text has led to so many commands, each function
+-- is followed only a few times more; so is one that calls itself.
+local MANY_COMMANDS, FEW_CALLS = 5000, 3
+
+local MAX_TURNS = 256
 
 local MAKES_NO_FOLDER = strings.set("[ cd echo export ls pwd set test")
 local CHANGES_FOLDER = strings.set("cd chdir push-location pushd set-location sl")
@@ -38,6 +41,8 @@ local CHANGES_FOLDER = strings.set("cd chdir push-location pushd set-location sl
 ---@field dialect? "cmd"|"powershell"
 ---@field open? boolean
 
+local WITHOUT_SURROUNDINGS = { assignments = {}, input = function() end }
+
 ---@class pinsh.Trace
 ---@field commands pinsh.RuleCommand[]
 ---@field too_deep? boolean a part was not followed
@@ -51,8 +56,10 @@ local CHANGES_FOLDER = strings.set("cd chdir push-location pushd set-location sl
 ---@field private stdin? string
 ---@field private functions table<string, pinsh.Body|false>
 ---@field private expanding table<string, true> the aliases that are being followed
----@field private calls? table<string, integer> how often each function was followed below this command of the text
+---@field private calls? { first: integer, late: table, running: table } counts those below one call of the text
 ---@field private locals? table<string, pinsh.Binding> what the running function's locals hide
+---@field private writers? table<pinsh.SimpleCommand|pinsh.Script, pinsh.Stage|true> the stage before each piped one
+---@field private has_loop? boolean so a variable may have several values
 ---@field private depth integer
 ---@field private work integer how much more may be added
 ---@field private may_have_written? boolean a command so far could have made a folder
@@ -106,8 +113,9 @@ end
 
 ---@param name string as `cd` gets it
 function Trace:change_folder(name)
-  local folder = not name:find(UNKNOWN, 1, true) and platform.folder(name)
-  folder = folder and (self.cwd or path.is_absolute(folder)) and path.resolve(folder, self.cwd) or nil
+  name = platform.folder(name)
+  local is_known = not name:find(UNKNOWN, 1, true) and (self.cwd or path.is_absolute(name))
+  local folder = is_known and path.resolve(name, self.cwd) or nil
   if folder and not self.may_have_written and fs.type(folder) ~= "directory" then
     return -- the `cd` will fail, and what follows a `;` runs here
   end
@@ -155,6 +163,12 @@ function Trace:expand(words, arguments)
   return arguments
 end
 
+---@param first pinsh.Argument
+---@return string program empty if it is unknown
+local function program_of(first)
+  return first.text:match("^%l+$") or syntax.program_name(first --[[@as pinsh.Word]]):match("^[^\0]*$") or ""
+end
+
 ---@param argument pinsh.Argument
 ---@return string word its text, or how it was written if a part of that is unknown
 local function shown(argument)
@@ -167,7 +181,7 @@ end
 ---@return pinsh.RuleCommand
 function Trace:add(words, around)
   local command = {
-    program = syntax.program_name(words[1] --[[@as pinsh.Word]]):match("^[^\0]*$") or "",
+    program = program_of(words[1]),
     file = shown(words[1]),
     words = {},
     arguments = table.move(words, 2, #words, 1, {}),
@@ -200,22 +214,23 @@ end
 ---@param body pinsh.Body
 ---@param arguments pinsh.Argument[]
 function Trace:call(body, arguments)
-  local outer_calls, outer_locals = self.calls, self.locals
-  local calls = outer_calls or {}
-  calls[body.name] = (calls[body.name] or 0) + 1
-  if calls[body.name] > MAX_INNER_CALLS or not self:spend(8 * (body.last - body.first + 1)) then
+  local outer_calls, outer_locals, name = self.calls, self.locals, assert(body.name)
+  local calls = outer_calls or { first = #self.commands, late = {}, running = {} }
+  calls.late[name] = (calls.late[name] or 0) + (#self.commands - calls.first > MANY_COMMANDS and 1 or 0)
+  local running = calls.running[name] or 0
+  if calls.late[name] > FEW_CALLS or running >= FEW_CALLS or not self:spend(8 * (body.last - body.first + 1)) then
     return
   end
-  self.calls, self.locals = calls, {}
+  self.calls, self.locals, calls.running[name] = calls, {}, running + 1
   self:set_parameters(arguments, 1)
   self:follow(body)
-  for name, binding in pairs(self.locals) do
-    self.scope:set(name, { values = binding.values, array = binding.array, exported = binding.exported or false })
+  for hidden, binding in pairs(self.locals) do
+    self.scope:set(hidden, { values = binding.values, array = binding.array, exported = binding.exported or false })
   end
-  self.calls, self.locals = outer_calls, outer_locals
+  self.calls, self.locals, calls.running[name] = outer_calls, outer_locals, running
 end
 
----@private
+---@package
 ---@param text string
 ---@param dialect "cmd"|"powershell"
 function Trace:read_dialect(text, dialect)
@@ -301,6 +316,23 @@ end
 
 ---@private
 ---@param command pinsh.SimpleCommand
+---@param script pinsh.Script
+---@return pinsh.Stage? stage that is piped to it
+function Trace:stage_before(command, script)
+  self.writers = self.writers or {}
+  if not self.writers[script] then
+    self.writers[script] = true
+    for _, pipeline in ipairs(script.pipelines) do
+      for index = 2, #pipeline.stages do
+        self.writers[pipeline.stages[index].command or script] = pipeline.stages[index - 1]
+      end
+    end
+  end
+  return self.writers[command] --[[@as pinsh.Stage?]]
+end
+
+---@private
+---@param command pinsh.SimpleCommand
 ---@param script pinsh.Script that it is part of
 ---@return string? text that it reads, from a here-document or from an `echo` or `cat` that is piped to it
 function Trace:input(command, script)
@@ -312,21 +344,16 @@ function Trace:input(command, script)
       return expansion.values(self.scope, redirection.target)[1]
     end
   end
-  for _, pipeline in ipairs(command.subshell and self:spend(#script.pipelines // 16) and script.pipelines or {}) do
-    for index = 2, #pipeline.stages do
-      local writer = pipeline.stages[index - 1].command
-      if pipeline.stages[index].command ~= command then
-        writer = nil
-      elseif not writer or writer.name ~= "echo" and writer.name ~= "printf" then
-        return writer and writer.name == "cat" and not writer.arguments[1] and self:input(writer, script) or UNKNOWN
-      end
-      if writer then
-        local text = launchers.joined(self:expand(writer.arguments)):gsub("^%-[neE]+ ", ""):gsub("^%%s\\?n? ", "")
-        return (text:gsub("\\n", "\n"))
-      end
-    end
+  local stage = self:stage_before(command, script)
+  local writer = stage and stage.command
+  if not stage then
+    return self.stdin
+  elseif writer and (writer.name == "echo" or writer.name == "printf") then
+    local text = launchers.joined(self:expand(writer.arguments)):gsub("^%-[neE]+ ", ""):gsub("^%%s\\?n? ", "")
+    return (text:gsub("\\n", "\n"))
   end
-  return self.stdin
+  local is_copy = writer and writer.name == "cat" and not writer.arguments[1] and writer.redirections[1]
+  return is_copy and self:input(assert(writer), script) or UNKNOWN
 end
 
 ---Follows a command whose first word is an alias.
@@ -345,12 +372,42 @@ function Trace:follow_alias(command)
     raws[index + 1] = index == 1 and text:find(" $") and (self.aliases[word.raw] or self.state:alias(word.raw))
       or word.raw
   end
-  self:add(self:expand(command.arguments, { { text = name, raw = name } }), { assignments = {} } --[[@as any]]).wrapper =
-    true
+  local as_typed = self:add(self:expand(command.arguments, { { text = name, raw = name } }), WITHOUT_SURROUNDINGS)
+  as_typed.wrapper = true
   self.expanding[name] = true
   self:read(table.concat(raws, " "))
   self.expanding[name] = nil
   return true
+end
+
+---A command that depends on a loop is added once, with the arguments of all turns. That will not do where an argument
+---is itself a command, as in `for c in a b; do eval "$c"; done`, so such a one is followed for each turn.
+---@private
+---@param command pinsh.SimpleCommand
+---@param script pinsh.Script
+---@return boolean followed
+function Trace:follow_turns(command, script)
+  local name = command.name
+  local starts_others = name == "eval" or launchers.BY_NAME[name] or self:body(command.program.text)
+  if not (starts_others or command.program.expansions) then
+    return false
+  end
+  for _, word in ipairs(syntax.words(command)) do
+    for variable in word.text:gmatch("\0([^\0]*)\0") do
+      local binding = variable ~= "" and self.scope:get(variable) or { values = {} }
+      if not binding.array and binding.values[2] and #binding.values <= MAX_TURNS then
+        for _, value in ipairs(binding.values) do
+          self.scope:set(variable, { values = { value } })
+          if self:spend(16) then
+            self:command(command, script)
+          end
+        end
+        self.scope:set(variable, { values = binding.values })
+        return true
+      end
+    end
+  end
+  return false
 end
 
 ---@private
@@ -358,8 +415,9 @@ end
 ---@param script pinsh.Script
 function Trace:command(command, script)
   if command.keyword then
+    self.has_loop = true
     return builtins[command.name](self, self:expand(command.arguments), command.arguments)
-  elseif command.program and self:follow_alias(command) then
+  elseif command.program and (self:follow_alias(command) or self.has_loop and self:follow_turns(command, script)) then
     return
   end
   local words, assignments = self:expand(command.arguments, self:expand({ command.program })), {}
@@ -379,7 +437,7 @@ end
 -- Texts
 
 ---Follows the commands of a script or of a function's body, and takes note of the functions that they define.
----@private
+---@package
 ---@param body pinsh.Body
 function Trace:follow(body)
   local script, subshells = body.script, {}
@@ -448,6 +506,7 @@ function commands.trace(script, cwd, state, options)
     functions = {},
     expanding = {},
     depth = 0,
+    may_have_written = false,
     work = MAX_ADDED_WORK + 8 * #script.commands,
   }, Trace)
   if options.earlier then

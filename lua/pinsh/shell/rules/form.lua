@@ -126,15 +126,18 @@ function form.problem(rule)
   return (rule.when or not form.has_vocabulary(rule)) and "it needs deny, ask or hint" or vocabulary.problem(rule)
 end
 
+---@param choice any a text, or a list of texts
+---@return string[]
+local function list_of(choice)
+  return type(choice) == "table" and choice or { choice }
+end
+
 ---@param choice string|string[]
 ---@param test fun(item: string, subject: any): any
 ---@param subject any
 ---@return boolean
 local function any(choice, test, subject)
-  if type(choice) == "string" then
-    return test(choice, subject) and true or false
-  end
-  for _, item in ipairs(choice) do
+  for _, item in ipairs(list_of(choice)) do
     if test(item, subject) then
       return true
     end
@@ -150,7 +153,7 @@ function form.programs(when)
     return nil
   end
   local programs = {}
-  for _, name in ipairs(type(names) == "table" and names or { names }) do
+  for _, name in ipairs(list_of(names)) do
     programs[syntax.program_name({ text = name, raw = name })] = true
   end
   return programs

@@ -7,7 +7,7 @@ local TOO_DEEP = "This command is nested too deeply, or expands to too much, for
 local BROKEN = "The rule %s did not load, so every command is refused until the user mends %s: %s."
 local FAILED = "The rule %s failed, so it refuses this command: %s."
 
----@class pinsh.Verdict
+---@class pinsh.Decision
 ---@field decision "allow"|"ask"|"deny"
 ---@field rule? string the id of the rule, or a client's rule as it is written
 ---@field reason? string in whole sentences
@@ -24,7 +24,7 @@ end
 ---@param case pinsh.Case
 ---@param entry pinsh.RuleEntry
 ---@param matches (pinsh.RuleCommand|false)[]
----@return pinsh.Verdict?
+---@return pinsh.Decision?
 local function by_rule(case, entry, matches)
   for _, action in ipairs({ "deny", "ask" }) do
     local ok, text = errors.try(case.consult, case, entry, action, matches)
@@ -37,27 +37,25 @@ local function by_rule(case, entry, matches)
   end
 end
 
----Every verdict on the call, up to the first denial.
+---The verdicts of the client's rules and then of the catalog's, up to the first denial.
 ---@async
 ---@param case pinsh.Case
 ---@param permissions? pinsh.ClientJudge
----@return pinsh.Verdict[]
+---@return pinsh.Decision[]
 local function verdicts(case, permissions)
   local found = {}
-  local function denies(verdict)
-    table.insert(found, verdict)
-    return verdict and verdict.decision == "deny"
-  end
   if permissions then
     for _, command in ipairs(case:commands()) do
-      if denies(permissions(table.move(command.words, 1, #command.words, 2, { command.file }))) then
+      found[#found + 1] = permissions(table.move(command.words, 1, #command.words, 2, { command.file }))
+      if found[1] and found[#found].decision == "deny" then
         return found
       end
     end
   end
   for _, entry in ipairs(case.catalog.guards) do
     local matches = case:matches(entry)
-    if matches and denies(by_rule(case, entry, matches)) then
+    found[#found + 1] = matches and by_rule(case, entry, matches)
+    if found[1] and found[#found].decision == "deny" then
       break
     end
   end
@@ -68,7 +66,7 @@ end
 ---@async
 ---@param case pinsh.Case
 ---@param permissions? pinsh.ClientJudge
----@return pinsh.Verdict
+---@return pinsh.Decision
 function guard.judge(case, permissions)
   local broken = case.catalog.broken
   if broken then
@@ -76,10 +74,11 @@ function guard.judge(case, permissions)
   elseif (permissions or case.catalog.guards[1]) and case:trace().too_deep then
     return { decision = "deny", reason = TOO_DEEP }
   end
-  local found, reasons, is_given = verdicts(case, permissions), {}, {}
+  local found = verdicts(case, permissions)
   if not found[1] or found[#found].decision == "deny" then
     return found[#found] or { decision = "allow" }
   end
+  local reasons, is_given = {}, {}
   for _, verdict in ipairs(found) do
     table.insert(reasons, not is_given[verdict.reason] and verdict.reason or nil)
     is_given[verdict.reason] = true

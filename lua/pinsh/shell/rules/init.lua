@@ -28,6 +28,9 @@ end
 function Rules:admit(call, context)
   local case = cases.new(self.catalog:load(), context)
   guard.enforce(case, call, { command = context.request.command, cwd = context.cwd, stdin = context.request.stdin })
+  if call.arguments.terminal then
+    context.state:checkpoint() -- what is typed to it later is judged by this state, which will be gone by then
+  end
   return case
 end
 

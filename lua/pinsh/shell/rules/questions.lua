@@ -22,11 +22,9 @@ end
 ---@param command any a command that a rule hands back; without one, the shell as the whole text leaves it
 ---@return pinsh.Lookup
 local function lookup_at(case, command)
-  local trace, is_given = case:trace(), type(command) == "table"
-  local moment, cwd = is_given and math.tointeger(command.moment) or nil, trace.cwd or case.cwd
-  if is_given then
-    cwd = type(command.cwd) == "string" and command.cwd or nil
-  end
+  local trace = case:trace()
+  command = type(command) == "table" and command or { cwd = trace.cwd or case.cwd }
+  local moment, cwd = math.tointeger(command.moment), type(command.cwd) == "string" and command.cwd or nil
   return lookup.new(path.resolve("../../..", case.program), cwd, function(name)
     return trace.scope:exported(name, moment and math.max(moment, 0))
   end)

@@ -61,7 +61,7 @@ end
 function review.hints(case, ending, result)
   local hints, fallbacks, failed, lower = {}, {}, ending.failed or ending.exit_code ~= 0, nil
   for _, entry in ipairs(case.catalog.hints) do
-    local when = entry.rule.when
+    local when = entry.when
     local matches = when.failed ~= not failed
       and not (when.output and ending.is_silent)
       and (when.exitCode or ending.exit_code) == ending.exit_code
@@ -96,7 +96,11 @@ function review.advise(case, notices, ending)
     end
     return known
   end
-  ending.is_silent = not (ending.hidden and ending.hidden[1] or has_output(ending.streams[1]) or has_output(ending.streams[2]))
+  ending.is_silent = not (
+    ending.hidden and ending.hidden[1]
+    or has_output(ending.streams[1])
+    or has_output(ending.streams[2])
+  )
   local hints = review.hints(case, ending, result)
   local is_open = (ending.failed or ending.exit_code ~= 0) and ending.streams[1] and (not hints[1] or hints[1].fallback)
   local diagnosis = is_open

@@ -1,7 +1,7 @@
 -- Guards the lines that are typed to a shell on a terminal. A line is judged when its Enter is typed.
 local cases = require("pinsh.shell.rules.case")
 local guard = require("pinsh.shell.rules.guard")
-local syntax = require("pinsh.shell.syntax")
+local requests = require("pinsh.shell.request")
 
 local typing = {}
 
@@ -57,7 +57,7 @@ end
 local function case_of(job, state, text)
   local dialect = state.shells[#state.shells]
   return cases.new(job.catalog:load(), {
-    request = { command = text, script = syntax.read(text) } --[[@as pinsh.ShellRequest]],
+    request = requests.new((text:gsub("\0", ""))),
     cwd = job.cwd,
     workspace = job.workspace,
     state = job.state,
