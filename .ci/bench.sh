@@ -30,7 +30,7 @@ need_packages iproute2
 export PINSH_BENCH_PEERS=$cache/bench-peers
 once "$PINSH_BENCH_PEERS" "$(sha256sum <spec/bench/peers/package.json)" install_peers
 
-(($#)) || set -- latency dsh jobs output sessions neighbours scaling doctor agent wine
+(($#)) || set -- latency rules dsh jobs output sessions neighbours scaling doctor agent wine
 printf '%s\n' '| Measure | Result | Target | |' '|---|---|---|---|'
 for name; do
   measure "$name"

@@ -12,7 +12,7 @@ local MAX_UNFINISHED_BYTES = 64 << 10
 
 local KEYS = { enter = "\n", backspace = "\127", ["ctrl-c"] = "\3" }
 
----@class pinsh.Typing
+---@class pinsh.TypedLines
 ---@field line string typed so far
 ---@field unfinished string whole lines of a command that goes on, such as a loop
 ---@field earlier string[]
@@ -43,7 +43,7 @@ local function edit(line, typed)
 end
 
 ---@param job pinsh.Case
----@return pinsh.Typing
+---@return pinsh.TypedLines
 local function new_typing(job)
   local earlier = job:earlier()
   table.insert(earlier, job.request.command)
@@ -51,7 +51,7 @@ local function new_typing(job)
 end
 
 ---@param job pinsh.Case
----@param state pinsh.Typing
+---@param state pinsh.TypedLines
 ---@param text string
 ---@return pinsh.Case
 local function case_of(job, state, text)
@@ -67,7 +67,7 @@ local function case_of(job, state, text)
   })
 end
 
----@param state pinsh.Typing
+---@param state pinsh.TypedLines
 ---@param case pinsh.Case of lines that the shell has been sent
 local function remember(state, case)
   local text, is_bash = case.request.command, not case.typed.dialect
