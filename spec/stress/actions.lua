@@ -12,18 +12,44 @@ local QUICK_STEP = STEP:gsub("%$%(f%)", "f$n") -- without a fork
 local FAILING_PIPELINE = "(echo 'error: boom'; seq 300; exit 3) | tail -1"
 local SPOIL = "n=spoiled; me=spoiled; unset -f f; cd /"
 
+-- The rules that the engine is given. One is data, and the others run in the sandbox.
+actions.RULES = {
+  ["plain.lua"] = 'return { id = "plain", when = { program = "forbidden" }, deny = "No." }',
+  ["coded.lua"] = 'return { id = "coded", when = { program = "judged" }, deny = function() return "No." end }',
+  ["lenient.lua"] = 'return { id = "lenient", when = { program = "printf" }, deny = function() end }',
+}
+
+local REMEMBERED = 8
+
 local Model = {}
 Model.__index = Model
 
 --- `world.disk_full` says when a refusal, or a loss that is announced, is right too.
 function actions.session(host, world, name)
-  local self = setmetatable({ host = host, world = world, name = name, n = 0 }, Model)
+  local self = setmetatable({ host = host, world = world, name = name, n = 0, sent = {}, recent = {} }, Model)
   host:bash(("me=%s; n=0; f() { echo f0; }; cd d0"):format(name), { session = name, cwd = world.work })
   return self
 end
 
 function Model:send(arguments)
-  return self.host:start(arguments, { session = self.name })
+  local id = self.host:start(arguments, { session = self.name })
+  self.sent[id] = arguments.command or arguments
+  return id
+end
+
+--- Waits for an answer, and keeps the last few with their commands to explain a failure.
+function Model:answer(id)
+  local result, problem = self.host:answer(id)
+  local disk = self.world.disk_full and " (disk full)" or ""
+  table.insert(
+    self.recent,
+    ("$ %s%s\n%s"):format(self.sent[id]:sub(-100), disk, (result and result.text or problem.message):sub(-600))
+  )
+  if #self.recent > REMEMBERED then
+    table.remove(self.recent, 1)
+  end
+  self.sent[id] = nil
+  return result, problem
 end
 
 function Model:tool(tool, arguments)
@@ -36,7 +62,7 @@ end
 
 --- The value of a call, without a chatty child's lines. It is nil if the call was rightly refused.
 function Model:value(id)
-  local result, problem = self.host:answer(id)
+  local result, problem = self:answer(id)
   if problem and self.world.disk_full and problem.data.code == "TEMP_UNAVAILABLE" then
     return nil
   end
@@ -62,7 +88,15 @@ function Model:expect(value, expected)
   value.pipeStatus = value.pipeStatus and table.concat(value.pipeStatus, " ") or "none"
   for name, wanted in pairs(expected) do
     if wanted ~= value[name] then
-      error(("%s: %s is %q, not %q, in:\n%s"):format(self.name, name, value[name], wanted, value.text:sub(-800)))
+      error(
+        ("%s: %s is %q, not %q, after:\n%s"):format(
+          self.name,
+          name,
+          value[name],
+          wanted,
+          table.concat(self.recent, "\n")
+        )
+      )
     end
   end
 end
@@ -109,13 +143,28 @@ local function cancel(model)
   end
   return function()
     model.host:post({ method = "cancel", params = { id = id } })
-    local result, problem = model.host:answer(id)
+    local result, problem = model:answer(id)
     if result then
       result.value.text = result.text
       model:heed_losses(result.value)
       model:expect(result.value, { exitCode = 130 })
     elseif not (model.world.disk_full and problem.data.code == "TEMP_UNAVAILABLE") then
       assert.equal("CANCELLED", problem.data.code)
+    end
+  end
+end
+
+--- A denied call changes nothing, as the session's next call shows.
+local function denied(program, arguments)
+  return function(model)
+    arguments.command, arguments.reset = SPOIL .. "; " .. program, math.random(2) == 1
+    local id = model:send(arguments)
+    return function()
+      local result, problem = model:answer(id)
+      assert.is_nil(result)
+      if not (model.world.disk_full and problem.data.code == "TEMP_UNAVAILABLE") then
+        assert.equal("COMMAND_DENIED", problem.data.code)
+      end
     end
   end
 end
@@ -204,6 +253,10 @@ actions.rough = {
   stepping(STEP, "false", 1),
   stepping(STEP, "set -euo pipefail; IFS=,", 0),
   stepping(STEP, "set -euo pipefail; IFS=,; false", 1),
+  stepping(STEP, "printf allowed", 0, { prints = "allowed" }),
+  denied("forbidden", {}),
+  denied("echo $(judged)", {}),
+  denied("forbidden", { run_in_background = true }),
   ends_at_text,
   cancel,
   spoiling(function()

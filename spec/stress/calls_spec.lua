@@ -2,6 +2,7 @@
 local actions = require("spec.stress.actions")
 local env = require("pinsh.env")
 local fs = require("pinsh.fs")
+local json = require("pinsh.json")
 local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local serve = require("spec.support.serve")
@@ -45,6 +46,18 @@ local function stir(host, world, size, between)
   assert.same({}, host.answers)
 end
 
+local function config_file()
+  local rules = scratch.folder(actions.RULES)
+  local config = json.encode({ shell = { maxSpillBytes = 200000, rules = { rules } } })
+  return scratch.folder({ config = config }) .. "/config"
+end
+
+--- Has the engine start what it keeps for good, such as the sandbox of the rules.
+local function warm_up(host)
+  host:bash("printf ''", { session = "first" })
+  host:request("dispose", { session = "first" })
+end
+
 local function report_progress(host, done)
   if SOAK_CALLS and done % (SOAK_CALLS // 10) == 0 then
     local status = fs.read(("/proc/%d/status"):format(host.child:pid())) or ""
@@ -66,7 +79,12 @@ end
 
 describe("under stress, pinsh.exe #windows", function()
   it("answers each call once and rightly, and leaves no process or folder", function()
-    local world, host = scratch.world(), serve()
+    local world, host = scratch.world(), serve("--config", config_file())
+    warm_up(host)
+    local lasting = {}
+    for _, pid in ipairs(host.child:list(true)) do
+      lasting[pid] = true
+    end
     stir(host, world, { calls = SOAK_CALLS or BATCH, sessions = 4 }, function(done)
       report_progress(host, done)
     end)
@@ -74,7 +92,7 @@ describe("under stress, pinsh.exe #windows", function()
     for _, pid in ipairs(host.child:list(true)) do
       -- Wine starts its desktop as a child of the first program that needs one.
       local name = tasks:match(('"([^"]+)","%d"'):format(pid))
-      assert(pid == host.child:pid() or name == "explorer.exe", name)
+      assert(lasting[pid] or name == "explorer.exe", name)
     end
     assert.same({}, fs.list(world.temp))
   end)
@@ -84,13 +102,14 @@ describe("under stress, the engine #linux", function()
   it("answers each call once and rightly, and leaves no process, descriptor or folder", function()
     local world = scratch.world()
     local on_small_disk = 'mount -t tmpfs -o size=48m tmpfs "$TMPDIR" && exec "$0" serve --config "$1"'
-    local config = scratch.folder({ config = '{"shell": {"maxSpillBytes": 200000}}' }) .. "/config"
+    local config = config_file()
     local host =
       serve({ "/usr/bin/unshare", "--map-root-user", "--mount", "sh", "-c", on_small_disk, program.pinsh, config })
-    host:bash(":", { session = "first" })
-    host:request("dispose", { session = "first" })
+    warm_up(host)
     local proc = "/proc/" .. host.child:pid()
     local temp, open_before = proc .. "/root" .. world.temp, #fs.list(proc .. "/fd")
+    local children = ("%s/task/%d/children"):format(proc, host.child:pid())
+    local lasting = fs.read(children)
 
     local calls = SOAK_CALLS or 600
     stir(host, world, { calls = calls, sessions = 20 }, function(done)
@@ -106,7 +125,7 @@ describe("under stress, the engine #linux", function()
     assert.same({}, processes_of(world.temp, host.child:pid()))
     assert.same({}, fs.list(temp))
     assert.equal(open_before, #fs.list(proc .. "/fd"))
-    assert.equal("", fs.read(("%s/task/%d/children"):format(proc, host.child:pid())))
+    assert.equal(lasting, fs.read(children))
   end)
 
   it("takes its shell along, and leaves only what the next start clears, when killed during a checkpoint", function()
