@@ -201,7 +201,7 @@ end
 ---@param wanted string
 ---@param cursor? pinsh.Cursor
 ---@param on_seen fun()
----@param typing? pinsh.Typing whose echo does not count
+---@param typing? pinsh.TypedText whose echo does not count
 ---@return pinsh.Stopper
 function Display:watch(wanted, cursor, on_seen, typing)
   local watch = { text = wanted, cursor = cursor, on_seen = on_seen, search = search.new(wanted, typing) }

@@ -6,10 +6,13 @@ local search = {}
 local LINE_BYTES, TYPED_BYTES = 256, 20
 search.LINE_BYTES = LINE_BYTES
 
+local MOST_ECHOES = 1000
+
 ---What was typed, and may still be shown back.
----@class pinsh.Typing
+---@class pinsh.TypedText
 ---@field text string with a line feed for Enter
 ---@field screen string what the terminal showed just before
+---@field was_read? boolean the reader has had output since, and with it the first echo
 
 ---One place where the wanted text was typed.
 ---@class pinsh.Echo
@@ -45,19 +48,23 @@ local function lead_of(text, at, most)
 end
 
 ---@param wanted string
----@param typing? pinsh.Typing
+---@param typing? pinsh.TypedText
 ---@return pinsh.TerminalSearch
 function search.new(wanted, typing)
   local echoes = {}
   if typing and wanted ~= "" then
     local first_line_end, at = typing.text:find("\n") or math.huge, find(typing.text, wanted, 1)
-    while at do
+    local screen = typing.screen .. typing.text
+    while at and #echoes < MOST_ECHOES do
       local lead = lead_of(typing.text, at, TYPED_BYTES):gsub("^ +", "") -- an editor may indent in its own way
-      table.insert(echoes, { lead = lead, screen = at <= first_line_end and typing.screen .. typing.text or nil })
+      table.insert(echoes, { lead = lead, screen = at <= first_line_end and screen or nil })
       at = find(typing.text, wanted, at + #wanted)
     end
   end
-  return setmetatable({ wanted = wanted, echoes = echoes, used = 0, recent = "" }, Search)
+  return setmetatable(
+    { wanted = wanted, echoes = echoes, used = typing and typing.was_read and #echoes or 0, recent = "" },
+    Search
+  )
 end
 
 ---An echo follows a prompt, so a new word in front shows a program's answer, such as "got abc" after a hidden "abc".
@@ -73,6 +80,20 @@ local function fits(echo, lead)
   return not (word and echo.screen) or echo.screen:find(word, 1, true) ~= nil
 end
 
+---What is typed while a REPL is busy shows twice: at once, and again when the REPL takes it after its prompt.
+---@private
+---@param lead string what the terminal shows before a match
+---@return boolean
+function Search:repeats_echo(lead)
+  for _, echo in ipairs(self.echoes) do
+    local size = #echo.lead
+    if size > 0 and lead:sub(-size) == echo.lead and lead:sub(1, -size - 1):find("[>$#%%.)] +$") then
+      return true
+    end
+  end
+  return false
+end
+
 ---Each echo accounts for one match, in the order of typing. Those that were never shown are skipped.
 ---@private
 ---@param text string
@@ -84,10 +105,13 @@ function Search:scan(text, from, used)
   local at = find(text, self.wanted, math.max(from, 1))
   while at do
     local lead = lead_of(text, at, LINE_BYTES)
-    repeat
-      used = used + 1
-    until not self.echoes[used] or fits(self.echoes[used], lead)
-    if not self.echoes[used] then
+    local next_echo = used + 1
+    while self.echoes[next_echo] and not fits(self.echoes[next_echo], lead) do
+      next_echo = next_echo + 1
+    end
+    if self.echoes[next_echo] then
+      used = next_echo
+    elseif not self:repeats_echo(lead) then
       return true, used
     end
     at = find(text, self.wanted, at + #self.wanted)

@@ -32,7 +32,7 @@ local LONGEST_PAUSE_MS = 25
 ---@field package shell pinsh.Bash
 ---@field package display pinsh.Display
 ---@field package active_at integer when there was last output or input
----@field package typing? pinsh.Typing since the program's output was last read
+---@field package typing? pinsh.TypedText the last, with any before it whose echo was unread
 ---@field package typed_at integer how many bytes the program had written when the last typing began
 ---@field package entered? boolean the last key was Enter
 ---@field package line_bytes integer typed since the last Enter
@@ -75,9 +75,9 @@ end
 
 ---@private
 ---@param cursor? pinsh.Cursor
----@return pinsh.Typing? typing whose echo a reader with this cursor has not had
-function Terminal:unread_typing(cursor)
-  return (not cursor or cursor.stderr <= self.typed_at) and self.typing or nil
+---@return boolean read a reader with this cursor has had output since the last typing
+function Terminal:has_read_echo(cursor)
+  return cursor ~= nil and cursor.stderr > self.typed_at
 end
 
 ---@param text string
@@ -85,7 +85,9 @@ end
 ---@param on_seen fun()
 ---@return pinsh.Stopper
 function Terminal:watch(text, cursor, on_seen)
-  return self.display:watch(text, cursor, on_seen, self:unread_typing(cursor))
+  local typing = self.typing
+    and { text = self.typing.text, screen = self.typing.screen, was_read = self:has_read_echo(cursor) }
+  return self.display:watch(text, cursor, on_seen, typing)
 end
 
 ---@param cursor? pinsh.Cursor
@@ -174,7 +176,7 @@ end
 ---@param text string
 ---@param cursor? pinsh.Cursor
 function Terminal:expect_echo(text, cursor)
-  local unread = self:unread_typing(cursor)
+  local unread = not self:has_read_echo(cursor) and self.typing
   if unread and #unread.text < MOST_ECHO_BYTES then
     unread.text = unread.text .. text
   else
