@@ -71,7 +71,7 @@ tools.JOB_NAMES = { "job_output", "job_input", "job_list", "job_kill" }
 ---@field approve? async fun(request: table): pinsh.Approval, string? absent when nobody can be asked
 ---@field confine? async fun(argv: string[]): string[] wraps a command in the session's sandbox
 ---@field permissions? pinsh.ClientJudge the client's own deny and ask rules
----@field verdict? pinsh.Verdict what the guards decided, once they have
+---@field verdict? pinsh.Decision what the guards decided, once they have
 ---@field open_job? async fun(label: string): string?, string? the host names a new job, or says why not
 
 ---@class pinsh.EngineOptions
