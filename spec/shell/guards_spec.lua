@@ -142,6 +142,8 @@ describe("the shipped guards", function()
       "rm -rf .",
       "rm -rf -- ./*",
       "rm -rf $PWD",
+      'rm -rf "${PWD%/*}"',
+      "rm -rf `pwd`",
       "rm -rf ../a*",
       "rm -rf build/../..",
       "cd ..; rm -rf app",

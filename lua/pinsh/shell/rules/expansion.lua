@@ -55,8 +55,8 @@ local function parameter(scope, name, operation)
   local is_missing = not binding.values[1] or colon == ":" and values[1] == ""
   if operation == "" or operation:find("^%[[@*0]%]$") or sign and not is_missing then
     return values
-  elseif operation == "%/" then
-    return { (values[1]:gsub("/$", "")) }
+  elseif (operation == "%/" or operation == "%/*") and not values[2] then
+    return { values[1]:match(operation == "%/" and "^(.*)/$" or "^(.*)/[^\0]*$") or values[1] }
   elseif sign and sign ~= "?" then
     local default = expansion.words(word)
     return default[2] and { UNKNOWN } or default[1] and expansion.values(scope, default[1]) or { "" }
@@ -70,7 +70,9 @@ end
 ---@return string[] values
 local function values_of(scope, name, raw)
   local operation = ""
-  if name == "" then
+  if raw == "`pwd`" or raw:find("^%$%(pwd %-[LPW]%)$") then
+    name = "PWD"
+  elseif name == "" then
     name, operation = raw:match("^%${?([%w_]+)(.*)$")
     operation = operation and operation:sub(1, -2)
   end
