@@ -118,7 +118,7 @@ end
 
 ---Gives the function that judges commands by the shipped rules and those of one folder. That raises if a rule fails.
 ---@param folder string
----@return fun(command: string, settings?: pinsh.TrialSettings): pinsh.TrialResult
+---@return fun(command: string, settings?: pinsh.TrialSettings): pinsh.RuleTrial
 function pinsh_busted.rules(folder)
   return require("pinsh_busted.rules").judge(executable(), folder)
 end
