@@ -139,15 +139,16 @@ local function install_command(probe, tool, range, pinned)
 end
 
 ---The part of a failure that complains of this tool's version. npm only warns of `engines` unless it is told to be
----strict, so its warning explains nothing beside an error with another code.
+---strict, so its warning explains nothing beside another error.
 ---@param failure helpers.Failure
 ---@param tool string
 ---@return string?
 local function tie(failure, tool)
-  local code = failure:match("npm error code (%S+)", "npm ERR! code (%S+)")
-  if code and code:find("^E") and not code:find("^EBAD%u*ENGINES?$") then
-    return nil
-  elseif tool == "node" then
+  local without_warnings = Failure.new(("\n" .. failure.text):gsub("\nnpm [Ww][Aa][Rr][Nn] [^\n]*", ""))
+  if without_warnings:has("err", "fail") then
+    failure = without_warnings
+  end
+  if tool == "node" then
     return failure:has(table.unpack(SIGNS.node))
   end
   return failure:match("[Rr]equired: {[^}]*%f[%w]" .. tool .. "%f[%W]", "Your " .. tool .. " version is incompatible")

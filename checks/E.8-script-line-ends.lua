@@ -117,7 +117,7 @@ local function script_in_line(probe, line)
   if
     text:find("^#![^\n]*\r\n") and is_unstartable or is_shell and not is_unstartable and text:find("\r\n", 1, true)
   then
-    return file, name
+    return file or nil, name
   end
 end
 

@@ -48,11 +48,16 @@ local function squeeze(text)
   return (text:gsub("[%s|'\"`]+", ""):gsub("\xE2\x80[\x98\x99\x9C\x9D]", ""):lower())
 end
 
+---@param text? string
+---@return helpers.Failure
+function Failure.new(text)
+  return setmetatable({ text = text or "", given = text ~= nil, squeezed = squeeze(text or "") }, Failure)
+end
+
 ---@param probe pinsh.Probe
 ---@return helpers.Failure
 function Failure.read(probe)
-  local text = probe.failure()
-  return setmetatable({ text = text or "", given = text ~= nil, squeezed = squeeze(text or "") }, Failure)
+  return Failure.new(probe.failure())
 end
 
 ---The first of these plain texts that is in the output.

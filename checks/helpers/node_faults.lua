@@ -81,8 +81,10 @@ function node_faults.dependencies(probe, failure)
   end
   local declared = {}
   for _, field in ipairs({ "dependencies", "devDependencies" }) do
-    for name in pairs(type(manifest[field]) == "table" and manifest[field] or {}) do
-      declared[name] = true
+    if type(manifest[field]) == "table" then
+      for name in pairs(manifest[field]) do
+        declared[name] = true
+      end
     end
   end
   local below = not file:find("^%a?:?[/\\]") and paths.parent(file) or nil
@@ -121,33 +123,33 @@ function node_faults.dependencies(probe, failure)
   end
 end
 
+---@param probe pinsh.Probe
+---@param scope? string
+---@return string? url without a login, and with a closing slash
+local function registry_of(probe, scope)
+  local url = scope and npm.written(probe, scope .. ":registry")
+    or npm.written(probe, "registry")
+    or probe.npm_config().registry
+  return url and (url:gsub("//[^/]*@", "//"):gsub("/*$", "/", 1))
+end
+
 ---A lock file keeps the address of each package, so it outlives the mirror that it was made with. The only server
 ---that is tried is one that both the failure and the lock file name.
 ---@param probe pinsh.Probe
 ---@param failure helpers.Failure
 ---@return helpers.Fault?
 function node_faults.lock_file(probe, failure)
-  local url = failure:match("(https?://%S+/%-/%S+%.tgz)")
-  local mirror = url and (url:match("^(.*/)@[^/]+/[^/]+/%-/") or url:match("^(.*/)[^/]+/%-/"))
-  local _, lock = project.package_manager(probe)
-  if
-    not (
-      mirror
-      and lock
-      and (probe.read_file(lock) or ""):find(url --[[@as string]], 1, true)
-    )
-  then
+  local url = failure:match("(https?://%S+/%-/%S+%.tgz)") or ""
+  local mirror, scope = url:match("^(.*/)(@[^/]+)/[^/]+/%-/")
+  mirror = mirror or url:match("^(.*/)[^/]+/%-/")
+  local lock = mirror and select(2, project.package_manager(probe))
+  local registry = lock and registry_of(probe, scope)
+  if not (lock and registry) or registry:match("^%a+://[^/]*") == mirror:match("^%a+://[^/]*") then
+    return nil
+  elseif not (probe.read_file(lock) or ""):find(url, 1, true) then
     return nil
   end
-  local scope = (url or ""):match("/(@[^/]+)/[^/]+/%-/")
-  local registry = scope and npm.written(probe, scope .. ":registry")
-    or npm.written(probe, "registry")
-    or probe.npm_config().registry
-  registry = registry and registry:gsub("//[^/]*@", "//"):gsub("/*$", "/", 1)
   local scheme, host, port = mirror:match("^(%a+)://([^/:]+):?(%d*)")
-  if not registry or registry:match("^%a+://[^/]*") == mirror:match("^%a+://[^/]*") then
-    return nil
-  end
   local is_dead = not probe.listening(host, math.tointeger(tonumber(port)) or scheme == "http" and 80 or 443)
     or scheme == "https" and failure:has("CERT_HAS_EXPIRED") and probe.tls(mirror).curl.exitCode ~= 0
   -- Behind a proxy no server can be reached directly, and that says nothing of it.

@@ -27,8 +27,9 @@ function npm_faults.unstartable(probe, failure)
   for _, file in ipairs(probe.npm_files()) do
     for index = #file.settings, 1, -1 do
       local setting = file.settings[index]
-      if setting.key == "cafile" and setting.value then
-        if (probe.stat(setting.value == "" and "." or setting.value) or {}).type ~= "directory" then
+      local value = setting.key == "cafile" and setting.value
+      if value then
+        if (probe.stat(value == "" and "." or value) or {}).type ~= "directory" then
           return nil
         end
         local drop = probe.platform() == "windows"

@@ -83,8 +83,7 @@ describe("B.2", function()
   end)
 
   it("warns of the folder that was found, and offers the fix if there is a plan", function()
-    local result =
-      judge({ bash(false, false), NO_OTHER, { "repair", "B.2", gives = "pinsh doctor fix B.2" } })
+    local result = judge({ bash(false, false), NO_OTHER, { "repair", "B.2", gives = "pinsh doctor fix B.2" } })
     assert.same({ "warn", true }, { result.verdict, result.fix.autoApplicable })
     assert.matches([[D:\Bo's tools\Git\bin]], result.detail)
     assert.is_false(judge({ bash(false, false), NO_OTHER, { "repair", "B.2" } }).fix.autoApplicable)

@@ -86,7 +86,8 @@ describe("E.2", function()
   end)
 
   it("says where the bash of a default Git install is", function()
-    local result = judge("bash", "", { bash = { folder = [[C:\Git\bin]] }, failure = "The term 'bash' is not recognized as" })
+    local result =
+      judge("bash", "", { bash = { folder = [[C:\Git\bin]] }, failure = "The term 'bash' is not recognized as" })
     assert.equal([[bash is not on PATH. bash is in C:\Git\bin; see B.2.]], result.detail)
     assert.same({ [[$env:Path += ';C:\Git\bin']], false }, { result.fix.command, result.fix.needsAdmin })
   end)

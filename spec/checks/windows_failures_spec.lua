@@ -9,9 +9,12 @@ local function assert_confirms(command, result)
 end
 
 describe("F.4", function()
-  local RANGES = "\r\nStart Port    End Port\r\n----------    --------\r\n      2954        3053\r\n     50000       50059     *\r\n"
-  local LISTED =
-    { "read", { "netsh", "interface", "ipv4", "show", "excludedportrange", "protocol=tcp" }, gives = { stdout = RANGES } }
+  local RANGES = "\r\nStart Port  End Port\r\n---  ---\r\n    2954      3053\r\n   50000     50059     *\r\n"
+  local LISTED = {
+    "read",
+    { "netsh", "interface", "ipv4", "show", "excludedportrange", "protocol=tcp" },
+    gives = { stdout = RANGES },
+  }
 
   local function judge(failure, ...)
     return doctor.judge("F.4", { LISTED, ... }, { failure = failure })
@@ -34,7 +37,10 @@ describe("F.4", function()
       ["netsh http"] = { pid = 4 },
       ["tasklist /svc"] = { pid = 9, name = "svchost.exe" },
     }) do
-      assert_confirms(command, judge("listen EADDRINUSE: address already in use :::80", { "port_owner", 80, gives = owner }))
+      assert_confirms(
+        command,
+        judge("listen EADDRINUSE: address already in use :::80", { "port_owner", 80, gives = owner })
+      )
     end
   end)
 
@@ -70,7 +76,8 @@ describe("E.10", function()
 
   it("confirms Docker Desktop only when it is not running", function()
     local function judge(listed)
-      local asked = { "read", { "tasklist", "/NH", "/FI", "IMAGENAME eq com.docker.backend.exe" }, gives = { stdout = listed } }
+      local asked =
+        { "read", { "tasklist", "/NH", "/FI", "IMAGENAME eq com.docker.backend.exe" }, gives = { stdout = listed } }
       local failure = "error during connect: open //./pipe/dockerDesktopLinuxEngine: The system cannot find the file"
       return doctor.judge("E.10", { asked, table.unpack(PROGRAMS) }, { failure = failure })
     end
@@ -96,7 +103,8 @@ describe("E.9", function()
   it("confirms a venv whose Python is gone, or that was moved", function()
     assert_confirms("py -m venv --upgrade", judge([[No Python at '"C:\Python311\python.exe']], false))
     assert.is_false(judge([[No Python at '"D:\Other\python.exe']], false).confirmed)
-    local launcher = [[Fatal error in launcher: Unable to create process using '"C:\old\.venv\Scripts\python.exe"  "%s"']]
+    local launcher =
+      [[Fatal error in launcher: Unable to create process using '"C:\old\.venv\Scripts\python.exe"  "%s"']]
     assert_confirms("--force-reinstall", judge(launcher:format(VENV .. [[\Scripts\pip.exe]]), true))
   end)
 end)

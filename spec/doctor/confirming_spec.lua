@@ -159,6 +159,13 @@ describe("a fault", function()
       expect.lacks(text, "sed -i")
     end)
 
+    it("is not a Node that npm only warned of, before something else failed", function()
+      patient:write({ ["package.json"] = '{ "engines": { "node": ">=99" }, "scripts": { "test": "node -e null.x" } }' })
+      local output = fails("npm install --offline --no-audit --no-update-notifier && npm test")
+      expect.contains(output, "EBADENGINE")
+      assert.matches("^No cause was confirmed.*Also found", explain(output).text)
+    end)
+
     it("is never tied by its symptom alone", function()
       for _, name in ipairs(fs.list("checks")) do
         local source = fs.read("checks/" .. name) or ""

@@ -127,6 +127,17 @@ describe("a failure", function()
       end
     end)
 
+    it("gets the hint of the shell's rule, where no check confirms a cause", function()
+      local rule = 'return { id = "login", when = { failed = true, output = { "E401" } }, hint = "Run corp-login." }'
+      local both = { doctor = config, shell = { rules = { scratch.folder({ ["login.lua"] = rule }) } } }
+      local file = scratch.folder({ config = json.encode(both) }) .. "/config"
+      local report = patient:report("explain", "E401: licence expired", "--config", file)
+      expect.fields({ id = "HINT", verdict = "undiagnosed", detail = "Run corp-login." }, report.results[1])
+      local page = patient:cli("explain", "E401: the VPN is down", "--config", file).stdout
+      assert.matches("^Cause confirmed", page)
+      expect.lacks(page, "corp-login")
+    end)
+
     it("is a group's letter before it is a text", function()
       local answer = explain("a")
       assert.same({ "A.1", 3 }, { answer.value.results[1].id, #answer.value.results })

@@ -34,6 +34,17 @@ describe("a win_bash call that fails with a deployer's symptom", function()
     expect.lacks(bash("echo 3 tests failed; false"), "dsh_env_doctor")
   end)
 
+  it("gets the cause instead, when a quick check confirms it", function()
+    local client = peer({ program.pinsh, "mcp", "--config", config }, world.work)
+    local command = "mkdir -p web; cd web; export NODE_OPTIONS=--no-such-option"
+    client:request("tools/call", { name = "win_bash", arguments = { command = command } })
+    -- On a loaded machine a quick check may run out of time, and is then only named.
+    program.eventually(function()
+      local result = client:request("tools/call", { name = "win_bash", arguments = { command = "node -e 0" } })
+      return result.content[1].text:find("Cause confirmed by dsh_env_doctor E.1: .*Command: unset NODE_OPTIONS")
+    end, "the confirmed cause")
+  end)
+
   it("gets it from a host's engine once the doctor is mounted", function()
     local host = serve("--config", config)
     expect.lacks(text_of(host, FAILS), "dsh_env_doctor")

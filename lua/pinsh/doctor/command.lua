@@ -86,9 +86,11 @@ end
 ---@param examine async fun(run: pinsh.DoctorContext): pinsh.Findings
 ---@return pinsh.CommandResult
 local function reported(run, command, examine)
-  for _, file in ipairs(command.out and { files.locate(run, command.out) } or {}) do
-    if command.record and file == containment.resolve(command.record, path.resolve(".")) then
-      errors.raise("USAGE", "--out writes %s too. Give --record another name.", command.record)
+  if command.out then
+    for _, file in ipairs({ files.locate(run, command.out) }) do
+      if command.record and file == containment.resolve(command.record, path.resolve(".")) then
+        errors.raise("USAGE", "--out writes %s too. Give --record another name.", command.record)
+      end
     end
   end
   local subject = observed(run, command)

@@ -128,7 +128,7 @@ function Doctor:context(call)
   run.repair = require("pinsh.doctor.fix").command
   ---@async
   function run.advise(output)
-    return self.engine.advise and self.engine:advise(output, run.workspace)
+    return self.engine:advise(output, run.workspace)
   end
   return run
 end
@@ -167,10 +167,9 @@ end
 
 ---What the doctor knows of another tool's failed call. Without the call's folder, no check is run.
 ---@async
----@param failure { output: string, cwd: string?, variable: (fun(name: string): string?)? }
+---@param failure pinsh.Failure|{ output: string, cwd: string? }
 ---@return string? notice
 function Doctor:diagnose(failure)
-  failure = type(failure) == "string" and { output = failure } or failure
   self.notices = self.notices
     or require("pinsh.doctor.notice").load(self:context({ cwd = self.engine.root, cancel = async.event() }))
   return self.notices:about(failure.output, function()

@@ -8,8 +8,8 @@ local symptoms = require("pinsh.doctor.check.symptoms")
 
 local LONGEST_WAIT_MS = 5000 -- that a failed call is held up for the catalog to load
 local MOST_NAMED = 3
-local SUGGESTION =
-  [[The cause may be this machine's setup. dsh_env_doctor {"checks":"%s"} tests it and gives the remedy.]]
+local SUGGESTION = 'The cause may be this machine\'s setup. dsh_env_doctor {"checks":"%s"} tests it; \z
+  its explain mode, given this output, can confirm it.'
 
 ---The symptoms of the checks that apply to this system, loaded once.
 ---@class pinsh.Notices
@@ -19,6 +19,19 @@ local SUGGESTION =
 local Notices = {}
 Notices.__index = Notices
 
+---@param checks pinsh.Description[]
+---@param platform string
+---@return pinsh.Description[]
+local function applicable(checks, platform)
+  local kept = {}
+  for _, check in ipairs(checks) do
+    if platform == "windows" or not check.windowsOnly then
+      table.insert(kept, check)
+    end
+  end
+  return kept
+end
+
 ---Starts to load them. A catalog that cannot be read has none; running the doctor says why.
 ---@param run pinsh.DoctorContext
 ---@return pinsh.Notices
@@ -26,10 +39,8 @@ function Notices.load(run)
   local self = { checks = {}, loaded = async.event(), cancel = run.cancel }
   async.spawn(function()
     local ok, checks = errors.try(runner.describe, run)
-    for _, check in ipairs(ok and checks or {}) do
-      if run.platform == "windows" or not check.windowsOnly then
-        table.insert(self.checks, check)
-      end
+    if ok then
+      self.checks = applicable(checks, run.platform)
     end
     self.loaded:fire()
   end)
@@ -56,12 +67,15 @@ local function run_quick(run, output, matches)
   run.failure, run.quick = symptoms.excerpt(output, matches), true
   run.limits = setmetatable({ run_ms = run.limits.quick_ms }, { __index = run.limits })
   local ok, results, notes = errors.try(runner.run, run, ids)
-  for _, result in ipairs(ok and results or {}) do
-    if result.verdict ~= "undiagnosed" or notes[result.id].confirms then
+  if not ok then
+    return {}, {}
+  end
+  for _, result in ipairs(results) do
+    if result.verdict ~= "undiagnosed" then
       judged[result.id] = result
     end
   end
-  return judged, notes or {}
+  return judged, notes
 end
 
 ---@async

@@ -16,7 +16,7 @@ local MOST_SUBFOLDERS = 200 -- that are searched for misplaced scripts
 ---@field identify fun(source: string?, file: string): string?, string? gives the id, or why it has none
 ---@field resembles fun(source: string): any whether a file in a subfolder is one of this kind
 
----@class pinsh.Script
+---@class pinsh.ScriptFile
 ---@field id string the file's name, if it has no id or lies in a subfolder
 ---@field file string the file's name, without its catalog's folder
 ---@field source? string
@@ -44,7 +44,7 @@ end
 ---@param kind pinsh.ScriptKind
 ---@param folder string
 ---@param file string
----@return pinsh.Script
+---@return pinsh.ScriptFile
 local function read_script(kind, folder, file)
   local source, unreadable = document.text(folder .. "/" .. file, LARGEST_FILE)
   local id, nameless = kind.identify(source, file)
@@ -73,7 +73,7 @@ end
 ---@param folder string
 ---@param waiting string[] its subfolders
 ---@param is_known table<string, true> folders that are not searched
----@return pinsh.Script[]
+---@return pinsh.ScriptFile[]
 local function misplaced_scripts(kind, folder, waiting, is_known)
   local found = {}
   local advice = ("a %s in a subfolder is not run. Move it up, or add the folder to %s"):format(kind.noun, kind.setting)
@@ -100,7 +100,7 @@ end
 ---@param kind pinsh.ScriptKind
 ---@param folder string
 ---@param is_known table<string, true>
----@return table<string, pinsh.Script> by_id
+---@return table<string, pinsh.ScriptFile> by_id
 local function read_folder(kind, folder, is_known)
   if fs.type(folder) ~= "directory" then
     errors.raise("INVALID_CONFIG", "The catalog %s is not a folder.", folder)
@@ -124,7 +124,7 @@ end
 ---@param kind pinsh.ScriptKind
 ---@param folders string[] a later folder replaces an earlier one's scripts by id
 ---@param ignored? string[] subfolders, by their full paths, that hold something else
----@return pinsh.Script[]
+---@return pinsh.ScriptFile[]
 function catalog.read(kind, folders, ignored)
   local by_id, scripts, is_known, reachable = {}, {}, {}, {}
   for _, group in ipairs({ folders, ignored }) do
@@ -147,7 +147,7 @@ function catalog.read(kind, folders, ignored)
   return scripts
 end
 
----@param script pinsh.Script
+---@param script pinsh.ScriptFile
 ---@param word string
 ---@return boolean
 local function has_id(script, word)
@@ -156,7 +156,7 @@ local function has_id(script, word)
 end
 
 ---The scripts that none of `words` names.
----@generic S: pinsh.Script
+---@generic S: pinsh.ScriptFile
 ---@param scripts S[]
 ---@param words string[]
 ---@param names? fun(script: S, word: string): boolean by default, a word is an id in either letter case
@@ -184,7 +184,7 @@ function catalog.without(scripts, words, names)
 end
 
 ---The file behind a script's `require("helpers.NAME")`: in its own catalog, or else in an earlier one.
----@param script pinsh.Script
+---@param script pinsh.ScriptFile
 ---@param module any as the script gave it
 ---@return { source: string?, file: string?, problem: string? }
 function catalog.helper(script, module)

@@ -12,7 +12,7 @@ local START_MS = 60000
 
 ---One piece of a script's work, and what it may use.
 ---@class pinsh.ScriptTask
----@field script pinsh.Script
+---@field script pinsh.ScriptFile
 ---@field ms integer its own time; neither the start of the process nor waiting for the engine is counted
 ---@field cancel? pinsh.Event
 ---@field host? string what scripts call the host's table

@@ -7,7 +7,7 @@ local scripts = require("pinsh.script.catalog")
 
 local catalog = {}
 
----@class pinsh.CatalogEntry: pinsh.Script
+---@class pinsh.CatalogEntry: pinsh.ScriptFile
 ---@field group string
 ---@field options? table from `doctor.options`
 

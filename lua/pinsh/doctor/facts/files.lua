@@ -17,6 +17,7 @@ local uv = require("luv")
 local members = {}
 
 local LARGEST_FILE = 8 << 20
+local LARGEST_QUICK_FILE = 512 << 10 -- redacting it holds the engine up, and no deadline can interrupt that
 local DEEPEST_JSON = 12 -- an answer must fit the nesting of the sandbox's messages
 local MOST_MATCHES, MOST_ENTRIES, ENTRIES_PER_TURN = 1000, 200000, 2000
 local NOT_SEARCHED = { [".git"] = true, node_modules = true }
@@ -36,8 +37,8 @@ local SYSTEM_ACCOUNTS = { ["S-1-5-18"] = true, ["S-1-5-32-544"] = true }
 ---@param info pinsh.FileInfo
 local function add_windows_rights(file, info)
   local descriptor = sddl.parse(security.descriptor(file) or "") or {}
-  local granted = 0
-  for _, entry in ipairs(descriptor.dacl and descriptor.dacl.entries or {}) do
+  local granted, dacl = 0, descriptor.dacl or { entries = {} }
+  for _, entry in ipairs(dacl.entries) do
     if entry.type == "A" and not (entry.flags.IO or entry.sid == descriptor.owner or SYSTEM_ACCOUNTS[entry.sid]) then
       granted = granted | entry.mask
     end
@@ -87,7 +88,7 @@ members.in_use = {
     if not (file and readable.file(machine.context, name)) then
       return false
     end
-    local opened, _, code = uv.fs_open(path.literal(file), OPEN_FOR_WRITING | SHARE_WITH_NOBODY, 0)
+    local opened, _, code = fs.open(file, OPEN_FOR_WRITING | SHARE_WITH_NOBODY)
     if opened then
       fs.close(opened)
     end
@@ -132,6 +133,8 @@ members.read_file = {
     elseif stat.type ~= "file" then
       -- A pipe or a device could keep the read waiting for ever.
       return nil, stat.type == "directory" and "EISDIR" or "EINVAL"
+    elseif machine.context.quick and stat.size > LARGEST_QUICK_FILE then
+      errors.raise("E_TIMED_OUT", "%s is too large for a quick check", name)
     end
     local bytes, _, failure = fs.read(file, LARGEST_FILE)
     if not bytes then
@@ -198,7 +201,10 @@ members.glob = {
 ---@param depth integer
 ---@return boolean fits it is not nested too deeply
 local function drop_nulls(value, depth)
-  for key, item in pairs(type(value) == "table" and value or {}) do
+  if type(value) ~= "table" then
+    return true
+  end
+  for key, item in pairs(value) do
     if item == json.null and type(key) == "string" then
       value[key] = nil
     elseif item == json.null then

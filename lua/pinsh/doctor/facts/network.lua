@@ -29,7 +29,7 @@ end
 ---Connects to all of a host's addresses at once.
 ---@param host string
 ---@param port integer
----@param on_answer fun(problem: string?, socket: uv.uv_tcp_t?) at the first success or the last failure
+---@param on_answer fun(problem: string?, socket: any) at the first success or the last failure
 ---@return pinsh.Stopper
 local function connect(host, port, on_answer)
   local sockets, stopped = {}, false

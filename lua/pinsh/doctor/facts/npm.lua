@@ -10,6 +10,7 @@ local json = require("pinsh.json")
 local network = require("pinsh.doctor.facts.network")
 local path = require("pinsh.path")
 local redact = require("pinsh.doctor.probe.redact")
+local strings = require("pinsh.strings")
 local uv = require("luv")
 
 ---@type table<string, pinsh.Fact>
@@ -54,7 +55,10 @@ end
 local function lists_member(workspaces, member)
   local listed = false
   workspaces = type(workspaces) == "table" and workspaces.packages or workspaces
-  for _, entry in ipairs(type(workspaces) == "table" and workspaces or {}) do
+  if type(workspaces) ~= "table" then
+    return false
+  end
+  for _, entry in ipairs(workspaces) do
     local negation, pattern = tostring(entry):gsub("\\", "/"):match("^(!?)(.*)")
     if glob.matches(pattern, member) then
       listed = negation == ""
@@ -409,9 +413,11 @@ local function candidates(machine)
   end
   for _, place in ipairs({ { "LOCALAPPDATA", "/Programs" }, { "ProgramFiles", "" } }) do
     local base = machine.env(place[1])
-    for _, name in ipairs(base and fs.list(base .. place[2]) or {}) do
-      if name:lower():find("deepseek") or name:lower():find("dsh") then
-        table.insert(folders, base .. place[2] .. "/" .. name)
+    if base then
+      for _, name in ipairs(fs.list(base .. place[2])) do
+        if strings.has_any(name:lower(), { "deepseek", "dsh" }) then
+          table.insert(folders, base .. place[2] .. "/" .. name)
+        end
       end
     end
   end

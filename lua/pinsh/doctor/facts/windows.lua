@@ -19,8 +19,8 @@ local ALLOWING = { A = true, OA = true, XA = true, ZA = true }
 ---@return pinsh.AccessRights
 function windows.interpret_access(descriptor, granted)
   local parsed, problem = sddl.parse(descriptor)
-  local entries = {}
-  for index, entry in ipairs(parsed and parsed.dacl and parsed.dacl.entries or {}) do
+  local entries, dacl = {}, parsed and parsed.dacl or { entries = {} }
+  for index, entry in ipairs(dacl.entries) do
     entries[index] =
       { allows = ALLOWING[entry.type] == true, inherited = entry.flags.ID == true, sid = entry.sid, text = entry.text }
   end

@@ -138,12 +138,14 @@ function Recording:encode()
 end
 
 local function without_nulls(value)
-  for key, item in pairs(type(value) == "table" and value or {}) do
-    value[key] = without_nulls(item)
+  if value == json.null then
+    return nil
+  elseif type(value) == "table" then
+    for key, item in pairs(value) do
+      value[key] = without_nulls(item)
+    end
   end
-  if value ~= json.null then
-    return value
-  end
+  return value
 end
 
 ---Raises E_BAD_RECORDING with the cause when the file is not a recording that this release can read.

@@ -17,6 +17,8 @@ local FARTHEST_SLASH = 260
 local plain_keys = strings.set([[
   cache composite config dedup foreign group hot i18n id idempotency index lookup map natural object order parent
   partition primary public range routing row shard shortcut sort sorting translation unique]])
+-- A reference to a variable is how a secret is kept out of a file.
+local HARMLESS_VALUES = { "^%${[%w_]+%??}$", "^true$", "^false$" }
 local authorization_schemes = { basic = true, bearer = true, token = true }
 local TOKEN_BODY = ("[%w_-]"):rep(20) .. "+"
 -- `sign` is a plain text that each such token has, which is far quicker to look for than its pattern.
@@ -118,15 +120,16 @@ end
 ---@param text string
 ---@return string
 local function mask_assignments(text)
+  if not (text:find("[=:]") or text:find("--", 1, true)) then
+    return text
+  end
   local parts, kept = {}, 1
   for first, name, next_byte in text:gmatch("()([%w_-]+)()") do
     local is_assigned = text:find("^[\"']?[ \t]*[=:]", next_byte) or name:find("^%-%-")
     local is_secret = name:find("%l") and redact.is_secret or redact.is_secret_variable
     if first >= kept and is_assigned and is_secret(name) then
       local start, past = value_after(text, name, next_byte - #name, next_byte - 1)
-      -- A reference to a variable is how a secret is kept out of a file.
-      local value = start and past and text:sub(start, past - 1)
-      if value and not (value:find("^%${[%w_]+%??}$") or value == "true" or value == "false") then
+      if start and past and not strings.has_any(text:sub(start, past - 1), HARMLESS_VALUES) then
         table.insert(parts, text:sub(kept, start - 1) .. MASK)
         kept = past
       end
@@ -237,6 +240,15 @@ local function past_string(source, at)
   end
 end
 
+---@param literal string a string of JSON, with its quotes
+---@param secrets string[]
+---@return { masked: string|false, is_secret: boolean } verdict the text if it has to change, and what it is as a name
+local function judge_string(literal, secrets)
+  local text = json.decode(literal)
+  local masked = mask_text(text, secrets)
+  return { masked = masked ~= text and masked, is_secret = redact.is_secret(text) }
+end
+
 ---Masks one string of valid JSON at a time, so that it stays JSON. All that lies under a secret's name is masked,
 ---unless it is the version of a package such as jsonwebtoken.
 ---@param source string
@@ -244,18 +256,19 @@ end
 ---@return string
 local function mask_json(source, secrets)
   local parts, kept, depth, secret_depth = {}, 1, 0, nil
+  local keys, values = {}, {} -- a lock file repeats most of its strings
   local at = source:find('["[{]')
   while at do
     local sign, past = source:sub(at, at), at + 1
     local replacement
     if sign == '"' then
       past = past_string(source, past)
-      local text = json.decode(source:sub(at, past - 1))
-      local is_key = source:find("^%s*:", past)
-      local hidden = secret_depth and not is_key and not text:find("^[~^]?%d+%.%d+%.%d+$")
-      local masked = hidden and MASK or mask_text(text, is_key and {} or secrets)
-      replacement = masked ~= text and masked
-      secret_depth = secret_depth or is_key and redact.is_secret(text) and depth or nil
+      local literal, is_key = source:sub(at, past - 1), source:find("^%s*:", past)
+      local known = is_key and keys or values
+      known[literal] = known[literal] or judge_string(literal, is_key and {} or secrets)
+      local hidden = secret_depth and not is_key and not literal:find('^"[~^]?%d+%.%d+%.%d+"$')
+      replacement = hidden and MASK or known[literal].masked
+      secret_depth = secret_depth or is_key and known[literal].is_secret and depth or nil
     elseif sign:find("[%d-]") then
       past = source:match("^[%w.+-]+()", at)
       replacement = secret_depth and MASK

@@ -210,7 +210,10 @@ report.reasons = {
 ---@param result { verdict: pinsh.Verdict, detail: string }
 ---@return "windows_only"|"broken"|"timed_out"|"read_only"|nil
 function report.reason(result)
-  for reason, words in pairs(result.verdict == "undiagnosed" and report.reasons or {}) do
+  if result.verdict ~= "undiagnosed" then
+    return nil
+  end
+  for reason, words in pairs(report.reasons) do
     if result.detail:sub(1, #words.en) == words.en or result.detail:sub(1, #words.zh) == words.zh then
       return reason
     end

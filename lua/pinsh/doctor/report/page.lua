@@ -41,7 +41,7 @@ local function wrap(value, width)
 end
 
 ---Lines under construction.
----@class pinsh.Page
+---@class pinsh.TerminalPage
 ---@field lang pinsh.Lang
 ---@field width integer
 ---@field colour boolean
@@ -51,7 +51,7 @@ Page.__index = Page
 
 ---@param lang pinsh.Lang
 ---@param style { width: integer, colour: boolean }
----@return pinsh.Page
+---@return pinsh.TerminalPage
 function Page.new(lang, style)
   return setmetatable({ lang = lang, width = style.width, colour = style.colour, lines = {} }, Page)
 end

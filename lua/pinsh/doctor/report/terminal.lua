@@ -4,7 +4,7 @@ local report = require("pinsh.doctor.report")
 local terminal = {}
 
 ---All that lies behind a verdict.
----@param page pinsh.Page
+---@param page pinsh.TerminalPage
 ---@param result pinsh.CheckResult
 local function body(page, result)
   page:paragraph(result.detail)
@@ -20,7 +20,7 @@ local function body(page, result)
   end
 end
 
----@param page pinsh.Page
+---@param page pinsh.TerminalPage
 ---@param result pinsh.CheckResult
 ---@param id string
 local function headline(page, result, id)
@@ -36,7 +36,7 @@ local function headline(page, result, id)
 end
 
 ---The groups with the worst results come first, and so do those results within them.
----@param page pinsh.Page
+---@param page pinsh.TerminalPage
 ---@param run pinsh.Report
 ---@param in_full? boolean also say what lies behind `ok`
 function terminal.report(page, run, in_full)
@@ -54,7 +54,7 @@ function terminal.report(page, run, in_full)
   page:row(page:say(report.count_line(run, page.lang), run.verdict), page:say(sandbox, "dim"))
 end
 
----@param page pinsh.Page
+---@param page pinsh.TerminalPage
 ---@param failure pinsh.Explanation
 local function explanation(page, failure)
   page:paragraph(failure.conclusion, "bold", "", "")
@@ -72,7 +72,7 @@ local function explanation(page, failure)
 end
 
 ---The page of a run of checks, an `explain` or a fix.
----@param page pinsh.Page
+---@param page pinsh.TerminalPage
 ---@param run pinsh.Report
 ---@param found pinsh.Findings
 function terminal.findings(page, run, found)
@@ -100,7 +100,7 @@ function terminal.findings(page, run, found)
   end
 end
 
----@param page pinsh.Page
+---@param page pinsh.TerminalPage
 ---@param checks pinsh.Description[]
 function terminal.list(page, checks)
   local level_width = page:widest(report.level_names)
@@ -112,7 +112,7 @@ function terminal.list(page, checks)
   end)
 end
 
----@param page pinsh.Page
+---@param page pinsh.TerminalPage
 ---@param changes pinsh.Difference[]
 function terminal.diff(page, changes)
   local function verdict(result)

@@ -120,8 +120,8 @@ end
 local function deletion(platform, store, resets, unwanted)
   local numbers, lines = reset_lines(assert(stores.read(store)).bytes)
   local deleted = {}
-  for index, number in ipairs(#numbers == #resets and numbers or {}) do
-    if unwanted[resets[index]] then
+  for index, number in ipairs(numbers) do
+    if #numbers == #resets and unwanted[resets[index]] then
       lines[number] = ""
       table.insert(deleted, number)
     end
