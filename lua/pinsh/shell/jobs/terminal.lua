@@ -22,8 +22,8 @@ local LINE_CUT = "A typed line of %d bytes was cut to its first %d, the most tha
 -- Where the system cannot tell who reads a terminal, an unfinished line that stays is taken for a prompt.
 local QUIET_MS, UNEXPECTED_QUIET_MS = 300, 2000
 
--- Node reads on while it works out its next question, and Windows cannot tell that from waiting. So after an Enter,
--- a reader that shows no prompt gets this long to show one.
+-- Node reads on while it works out its next question or exits, and Windows cannot tell that from waiting. So after a
+-- key that ends a line, a reader that shows no new prompt gets this long to show one.
 local NEXT_PROMPT_MS = 1000
 
 local LONGEST_PAUSE_MS = 25
@@ -34,7 +34,7 @@ local LONGEST_PAUSE_MS = 25
 ---@field package active_at integer when there was last output or input
 ---@field package typing? pinsh.TypedText the last, with any before it whose echo was unread
 ---@field package typed_at integer how many bytes the program had written when the last typing began
----@field package entered? boolean the last key was Enter
+---@field package submitted? string what the screen showed at the last key, if that ended a line
 ---@field package line_bytes integer typed since the last Enter
 local Terminal = {}
 Terminal.__index = Terminal
@@ -107,6 +107,12 @@ function Terminal:finish()
   self.display:finish()
 end
 
+---@private
+---@return boolean
+function Terminal:lacks_next_prompt()
+  return self.submitted ~= nil and (self.display:cursor_line() == "" or self.display:text() == self.submitted)
+end
+
 ---@return boolean
 function Terminal:wants_input()
   if not self.shell:is_running() then
@@ -115,7 +121,7 @@ function Terminal:wants_input()
   local reading, polling = self.shell:wants_input()
   if reading or polling then
     self.shell:drain()
-    if self.entered and not platform.terminal.is_sure and self.display:cursor_line() == "" then
+    if not platform.terminal.is_sure and self:lacks_next_prompt() then
       return uv.now() - self.active_at >= NEXT_PROMPT_MS
     end
     -- A REPL may have a timer running behind its prompt, as Node's has to save its history.
@@ -238,7 +244,8 @@ function Terminal:type(text, keys, cursor)
     table.insert(unsent, stroke.text or self.display:key(stroke.key))
   end
   self.shell:type(table.concat(unsent))
-  self.active_at, self.entered = uv.now(), strokes[1] and strokes[#strokes].key == "enter"
+  self.active_at = uv.now()
+  self.submitted = strokes[1] and ENDS_LINE[strokes[#strokes].key] and self.display:text() or nil
   return notice
 end
 
