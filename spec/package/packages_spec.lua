@@ -33,7 +33,7 @@ describe("./dev package #package", function()
 
   local function expect_doctor(result)
     local report = assert(json.decode(result.stdout), result.stderr)
-    assert.equal(23, #report.results)
+    assert.equal(28, #report.results)
     expect.fields({ id = "A.1", verdict = "ok" }, report.results[1])
   end
 
