@@ -97,7 +97,7 @@ function fs.read_link(name)
 end
 
 ---@param name string
----@return { bavail: integer, bsize: integer }? volume the one that holds it, as statfs describes it
+---@return { bavail: integer, bsize: integer, files: integer, ffree: integer }? volume as statfs describes it
 ---@return string? problem, string? code
 function fs.volume(name)
   return uv.fs_statfs(reachable(name))
@@ -111,7 +111,7 @@ function fs.digest(name)
 end
 
 ---@param name string
----@param flags string as fopen's, with "x" to fail if the file exists
+---@param flags string|integer as fopen's, with "x" to fail if the file exists; or libuv's own
 ---@param mode? integer for a new file; private by default
 ---@return integer? file, string? problem, string? code
 function fs.open(name, flags, mode)
