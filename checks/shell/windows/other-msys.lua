@@ -6,7 +6,7 @@ return {
   hint = function(_, shell)
     for _, command in ipairs(shell.commands()) do
       local program = command.file:find(".[/\\]usr[/\\]bin[/\\]") and shell.program(command.file, command)
-      if program and program.foreign then
+      if program and program.foreign and not command.dialect then
         return require("helpers.spelling").other_msys((program.path:gsub("/", "\\")))
       end
     end
