@@ -36,7 +36,9 @@ describe("a child on Windows #windows", function()
       print(require("pinsh.env").get(name))
     end]]
     local result = program.run({ LUA, script(source) }, { env = { windir = "C:\\mine", ["名字"] = "值" } })
-    assert.matches("^C:\\windows\nC:\\mine\n%.COM;%.EXE;%.BAT;%.CMD[^\n]*\n值\n$", result.stdout)
+    local root, rest = result.stdout:match("^([^\n]*)\n(.*)$")
+    assert.equal(env.get("SystemRoot"):lower(), root:lower())
+    assert.matches("^C:\\mine\n%.COM;%.EXE;%.BAT;%.CMD[^\n]*\n值\n$", rest)
   end)
 
   it("is not a batch file, unless the caller has written the command line", function()
@@ -47,6 +49,20 @@ describe("a child on Windows #windows", function()
 
   it("keeps a crash's whole exit code", function()
     assert.equal(0xC0000142, program.run({ LUA, script("os.exit(0xC0000142)") }).code)
+  end)
+
+  it("that is MSYS is known to have been given an exit code that it cannot pass on", function()
+    local bash = piped_bash.start()
+    bash:run(("for code in 3 256 -1 0xC0000409; do '%s' '%s' $code; done"):format(LUA, script("os.exit(arg[1] + 0)")))
+    bash:run("(exit 1); bash -c 'exit 2'")
+    bash:run("node -e 'child_process.spawnSync(process.execPath, [`-e`, `process.exit(300)`])'")
+    local codes = {}
+    for index, exit in ipairs(bash.child:take_wide_exits()) do
+      assert.matches("pinsh%-lua%.exe$", exit.program)
+      codes[index] = exit.code
+    end
+    assert.same({ 256, 0xFFFFFFFF, 0xC0000409 }, codes)
+    assert.same({}, bash.child:take_wide_exits())
   end)
 
   -- The signal shows which way MSYS waits, without a clock.

@@ -29,6 +29,14 @@ describe("win_bash on Windows #windows", function()
     assert.equal("C:/", bash:run("cd /c").cwd)
   end)
 
+  it("knows its folder under a short name, and in another letter case", function()
+    for _, cwd in ipairs({ bash.temp_as_given, bash.work:upper() }) do
+      local call = { cwd = cwd, session = cwd }
+      assert.same({}, bash:run("true", { workdir = bash.home }, call).notices)
+      expect.fields({ stdout = "ran\n", notices = {} }, bash:run("echo ran; exit", nil, call))
+    end
+  end)
+
   it("works, restores and runs jobs in a folder of over 260 characters, and removes it", function()
     local deep = ("/" .. ("d"):rep(60)):rep(5)
     local cwd = bash:run(('mkdir -p "$TMPDIR%s"; cd "$_"; echo x >file; exit'):format(deep)).cwd
@@ -72,6 +80,31 @@ describe("win_bash on Windows #windows", function()
         expect.fields({ stdout = "out\n", exitCode = 3 }, result)
         assert.matches("^1\n.*\n3000\nlast\n$", result.stderr)
       end
+    end)
+
+    it("does not take its own cat for a process of the user's", function()
+      expect.fields({ stderr = "e\n", notices = {} }, bash:run("echo e >/dev/stderr; exit 1"))
+      bash:run("echo e >/dev/stderr")
+      expect.fields({ stderr = "f\n", notices = {} }, bash:run("echo f >/dev/stderr; exit 1"))
+      local stopped = bash:interrupt("echo g >/dev/stderr")
+      assert.equal("g\n", stopped.stderr)
+      assert.not_matches("[Bb]ackground processes", stopped.text)
+      expect.contains(bash:run("sleep 99 & echo e >/dev/stderr; exit").text, "background processes")
+    end)
+
+    it("waits for a cat that is slow", function()
+      local suspension = require("pinsh.core.suspension")
+      local finish = bash:start([=[
+        until [[ $cat ]]; do
+          for p in /proc/[0-9]*; do [[ $p/exe -ef /usr/bin/cat ]] && cat=$(<$p/winpid); done 2>&-
+        done
+        echo $cat >cat; until [[ -e go ]]; do :; done; echo late >/dev/stderr; exit 1]=])
+      local held = assert(suspension.start(assert(tonumber(bash:await("cat")))))
+      fs.write(bash.work .. "/go", "")
+      async.after(4000, function() -- longer than any wait for a process of the user's
+        held:close()
+      end)
+      expect.fields({ stderr = "late\n", notices = {} }, finish())
     end)
 
     it("keeps $?, and leaves nothing for wait to hang on", function()
