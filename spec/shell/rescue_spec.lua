@@ -2,6 +2,7 @@ local async = require("pinsh.async")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
 local program = require("spec.support.program")
+local rescue = require("pinsh.shell.safety.rescue")
 local scratch = require("spec.support.scratch")
 local shell = require("spec.support.shell")
 local uv = require("luv")
@@ -28,7 +29,17 @@ describe("the rescue #linux", function()
     store = bash.state .. "/rescued"
     bash:stdout(REPOSITORY)
   end
-  before_each(open)
+
+  -- A busy machine must not run out of time.
+  local listed_ms, copied_ms = rescue.LISTED_MS, rescue.COPIED_MS
+  local function use_real_time_limits()
+    rescue.LISTED_MS, rescue.COPIED_MS = listed_ms, copied_ms
+  end
+  before_each(function()
+    rescue.LISTED_MS, rescue.COPIED_MS = 60000, 60000
+    open()
+  end)
+  after_each(use_real_time_limits)
 
   local function files_in(folder)
     local files = {}
@@ -55,6 +66,7 @@ describe("the rescue #linux", function()
     ['name=new; (cd src; env rm "$name")'] = NEW,
     ["rm $(echo src/new)"] = NEW,
     ["rm src/$(echo new)"] = NEW,
+    ["t=$(mktemp); t=$(echo src/new); rm $t"] = NEW,
     ["ls src/new | xargs rm"] = NEW,
     ["find . -name new -delete"] = NEW,
     ["cd ..; find repo -name new -exec rm {} +"] = NEW,
@@ -101,6 +113,11 @@ describe("the rescue #linux", function()
       assert.same({}, bash:run(command).notices, command)
     end
     assert.same({}, fs.list(store))
+  end)
+
+  it("does not ask git about a command that can lose nothing", function()
+    bash:stdout("echo broken >.git/index")
+    assert.same({}, bash:run('t=$(mktemp -d); rm -rf "$t" absent; git checkout -q main; git status; :').notices)
   end)
 
   it("takes any file name, and a repository with no commit", function()
@@ -178,9 +195,9 @@ describe("the rescue #linux", function()
   it("copies at most 2,000 files, and the modified ones first", function()
     bash:stdout("mkdir many; touch many/{1..2100}")
     local result = bash:run("rm -r many src")
-    assert.is_true(#fs.list_files(store) <= 2000)
+    assert.equal(2000, #fs.list_files(store))
     expect.fields(TRACKED, rescued(result))
-    expect.contains(result.text, "the limit for one call is")
+    expect.contains(result.text, "No copy could be kept of 103 uncommitted files")
   end)
 
   it("lets the command run when git hangs or fails, and says so", function()
@@ -188,6 +205,7 @@ describe("the rescue #linux", function()
     assert(fs.write(folder .. "/git", "#!/bin/sh\nexec sleep 99", { mode = fs.SHARED_PROGRAM }))
     bash:stdout("echo broken >.git/index")
     expect.contains(bash:run("rm top").text, "Not every uncommitted file at risk could be copied first: git said: ")
+    use_real_time_limits()
     local repository = bash.work .. "/repo"
     bash = shell.open({ env = { PATH = folder .. ":" .. os.getenv("PATH") } })
     local result = bash:run("rm src/new", { workdir = repository })

@@ -34,7 +34,7 @@ local NO_DEFAULT_CONFIG = { serve = true, hook = true }
 ---@param name string
 ---@return pinsh.Command
 local function load_command(name)
-  return require("pinsh.front.cli.commands." .. name)
+  return (require("pinsh.front.cli.commands." .. name))
 end
 
 ---@param subparser table

@@ -1,5 +1,6 @@
 -- Finds the secrets among a shell's inherited variables, and each way in which a program may print one.
 local fs = require("pinsh.fs")
+local home = require("pinsh.home")
 local path = require("pinsh.path")
 local secret_names = require("pinsh.secret_names")
 local strings = require("pinsh.strings")
@@ -45,7 +46,8 @@ local function is_secret(name, value)
   if name == "PWD" or name:find("^GIT_CONFIG_KEY_") or not secret_names.is_variable("_" .. name) then
     return false
   end
-  local names_a_file = path.is_absolute(value) and not path.slashed(value):find("^//") and fs.type(value)
+  local file = path.slashed(home.expand(value))
+  local names_a_file = path.is_absolute(file) and not file:find("^//") and fs.type(file) -- a share could take long
   return not (ABOUT_A_SECRET[name:match("%w*$")] or names_a_file)
 end
 

@@ -18,7 +18,7 @@ local OWNER_RUNS = tonumber("100", 8)
 local NAMES_SHOWN, LONGEST_NAME = 3, 80
 
 local OVER_LIMIT = "the limit for one call is 2,000 files and 64 MiB"
-copies.OUT_OF_TIME = "the limit for one call is 2 s"
+local OUT_OF_TIME = "the limit for one call is 2 s"
 
 ---@class pinsh.FileAtRisk
 ---@field path string
@@ -119,9 +119,9 @@ function copies.make(at_risk, has_time)
       breathed = uv.hrtime()
     end
   end
-  self.problem = at_risk.problem or self.problem or not has_time() and copies.OUT_OF_TIME or nil
+  self.problem = at_risk.problem or self.problem or not has_time() and OUT_OF_TIME or nil
   for _, file in ipairs(large) do
-    file.problem = not has_time() and copies.OUT_OF_TIME or self:copy(file)
+    file.problem = not has_time() and OUT_OF_TIME or self:copy(file)
     async.sleep(1)
   end
   return self
@@ -144,14 +144,14 @@ end
 function Copies:sort_out()
   local rescued, lost = {}, {}
   for _, file in ipairs(self.files) do
-    local copy = not file.problem and self.folder .. "/" .. file.name
-    if copy and not fs.lstat(copy) then
+    local copy = ("%s/%s"):format(self.folder, file.name)
+    if not (file.problem or fs.lstat(copy)) then
       file.problem = "the copies were removed meanwhile"
     end
     if file.problem then
       lost[#lost + 1] = not looks_untouched(file) and file or nil
-    elseif fs.type(file.path) == "file" and fs.same(file.path, assert(copy)) then
-      fs.unlink(assert(copy))
+    elseif fs.type(file.path) == "file" and fs.same(file.path, copy) then
+      fs.unlink(copy)
     else
       table.insert(rescued, file)
     end
@@ -191,19 +191,16 @@ function Copies:finish()
     fs.touch(self.folder)
     store.prune()
   end
+  if lost[1] then
+    local sentence = "No copy could be kept of %s%s that this removed or changed: %s."
+    table.insert(sentences, sentence:format(self.problem and "at least " or "", listed(lost), lost[1].problem))
+  elseif self.problem then
+    table.insert(sentences, ("Not every uncommitted file at risk could be copied first: %s."):format(self.problem))
+  end
+  -- Last, so that no full stop follows the folder's name.
   if rescued[1] then
     local copy = rescued[2] and "Copies are" or "A copy is"
     table.insert(sentences, ("This removed or changed %s. %s in %s"):format(listed(rescued), copy, self.folder))
-  end
-  if lost[1] then
-    table.insert(
-      sentences,
-      1,
-      ("No copy could be kept of %s that this removed or changed: %s."):format(listed(lost), lost[1].problem)
-    )
-  end
-  if self.problem then
-    table.insert(sentences, 1, ("Not every uncommitted file at risk could be copied first: %s."):format(self.problem))
   end
   return sentences[1] and table.concat(sentences, " ")
 end

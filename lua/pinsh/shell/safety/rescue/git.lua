@@ -1,5 +1,5 @@
--- Asks git which files of a work tree are uncommitted. It writes nothing there, and runs none of the repository's own
--- programs: that is why this is not `git status`, and why each filter is turned off by its name.
+-- Asks git which files of a work tree are uncommitted. Git must write nothing there, not even a fresher index, and run
+-- none of the repository's own programs: no hook, no file system monitor, and no filter.
 local async = require("pinsh.async")
 local env = require("pinsh.env")
 local process = require("pinsh.process")
@@ -14,6 +14,9 @@ local MAX_LIST_BYTES = 8 << 20
 local PASSED_ON = strings.set("GIT_CONFIG_GLOBAL GIT_CONFIG_NOSYSTEM GIT_CONFIG_SYSTEM")
 
 local QUIET = { GIT_OPTIONAL_LOCKS = "0", GIT_LITERAL_PATHSPECS = "1", GIT_ALLOW_PROTOCOL = "none", LC_ALL = "C" }
+local SETTINGS = strings.words("-c core.fsmonitor= -c core.fscache=true -c core.longpaths=true")
+local STATUS = strings.words("status --porcelain -z --untracked-files=no --no-renames --ignore-submodules --")
+local OTHERS = strings.words("ls-files -z --others --exclude-standard --")
 
 ---@class pinsh.Git
 ---@field private program? string
@@ -24,10 +27,10 @@ local Git = {}
 Git.__index = Git
 
 ---@param inherited table<string, string> the environment of a clean shell, whose PATH no command has changed
----@param ms_left fun(): integer
 ---@param cancel pinsh.Event
+---@param ms_left fun(): integer
 ---@return pinsh.Git
-function git.new(inherited, ms_left, cancel)
+function git.new(inherited, cancel, ms_left)
   local variables = {}
   for name, value in pairs(inherited) do
     variables[name] = (PASSED_ON[env.key(name)] or not env.key(name):find("^GIT_")) and value or nil
@@ -46,9 +49,12 @@ end
 ---@return string[] items those that it printed whole
 ---@return string? problem why they may not be all
 function Git:list(root, arguments, paths)
-  local argv = { self.program, "-c", "core.fsmonitor=", "-c", "core.longpaths=true", table.unpack(arguments) }
+  local argv = { self.program }
+  for _, words in ipairs({ SETTINGS, arguments, paths }) do
+    table.move(words, 1, #words, #argv + 1, argv)
+  end
   local result, problem = process.run({
-    argv = table.move(paths, 1, #paths, #argv + 1, argv),
+    argv = argv,
     cwd = root,
     env = self.variables,
     timeout_ms = math.max(self.ms_left(), 0),
@@ -90,16 +96,19 @@ end
 ---@async
 ---@param root string
 ---@param paths string[]
----@param tracked_only? boolean
----@return string[] items each a letter, a space and a name; the letter of an untracked one is `?`
+---@return string[] names of the modified and the staged
 ---@return string? problem
-function Git:unstaged(root, paths, tracked_only)
+function Git:modified(root, paths)
   local arguments, problem = self:without_filters(root)
   if problem then
     return {}, problem
   end
-  local listing = strings.words(tracked_only and "ls-files -z -t -m --" or "ls-files -z -t -m -o --exclude-standard --")
-  return self:list(root, table.move(listing, 1, #listing, #arguments + 1, arguments), paths)
+  local names
+  names, problem = self:list(root, table.move(STATUS, 1, #STATUS, #arguments + 1, arguments), paths)
+  for index, item in ipairs(names) do
+    names[index] = item:sub(#"XY " + 1)
+  end
+  return names, problem
 end
 
 ---@private
@@ -108,12 +117,8 @@ end
 ---@param paths string[]
 ---@return string[] names
 ---@return string? problem
-function Git:staged(root, paths)
-  local names, problem = self:list(root, strings.words("diff-index --cached --name-only -z HEAD --"), paths)
-  if problem and problem:find("bad revision") then -- nothing is committed yet
-    return self:list(root, strings.words("ls-files -z --"), paths)
-  end
-  return names, problem
+function Git:untracked(root, paths)
+  return self:list(root, OTHERS, paths)
 end
 
 ---@class pinsh.Uncommitted
@@ -130,15 +135,12 @@ function Git:uncommitted(root, paths, tracked_only)
   if not self.program then
     return { modified = {}, untracked = {}, problem = "git is not on PATH" }
   end
-  -- Each reads the whole index, which is most of the time that this takes.
-  local unstaged, staged = table.unpack(async.map({ self.unstaged, self.staged }, function(ask)
-    return { ask(self, root, paths, tracked_only) }
-  end))
-  local found = { modified = staged[1], untracked = {}, problem = unstaged[2] or staged[2] }
-  for _, item in ipairs(unstaged[1]) do
-    table.insert(item:find("^%?") and found.untracked or found.modified, item:sub(3))
-  end
-  return found
+  -- Side by side, which is quicker than one `git status`, and one answer stands if the other takes too long.
+  local answers = async.map({ self.modified, not tracked_only and self.untracked or nil }, function(ask)
+    return { ask(self, root, paths) }
+  end)
+  local modified, untracked = answers[1], answers[2] or { {} }
+  return { modified = modified[1], untracked = untracked[1], problem = modified[2] or untracked[2] }
 end
 
 return git

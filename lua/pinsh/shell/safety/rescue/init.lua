@@ -4,28 +4,28 @@ local messages = require("pinsh.shell.notices")
 local targets = require("pinsh.shell.safety.rescue.targets")
 local uv = require("luv")
 
-local rescue = {}
-
--- The rest of a call's 2 s is for comparing afterwards.
-local COPYING_MS = 1600
+-- When git must have answered, and when the copies must be made. The rest of a call's 2 s is for comparing afterwards.
+local rescue = { LISTED_MS = 1300, COPIED_MS = 1700 }
 
 ---@async
 ---@param case pinsh.Case
 ---@param cancel pinsh.Event
 ---@return pinsh.Copies? copies nil if no command of it destroys anything
 local function copy_at_risk(case, cancel)
-  local deadline = uv.hrtime() // 1000000 + COPYING_MS
-  local function ms_left()
-    return math.floor(deadline - uv.hrtime() // 1000000)
+  local started = uv.hrtime()
+  local function ms_spent()
+    return math.floor((uv.hrtime() - started) / 1e6)
   end
   local function has_time()
-    return ms_left() > 0 and not cancel.fired
+    return ms_spent() < rescue.COPIED_MS and not cancel.fired
   end
-  local threatened = targets.of(case:commands(), case.cwd, has_time)
+  local threatened = targets.of(case, has_time)
   if not threatened[1] then
     return nil
   end
-  local git = require("pinsh.shell.safety.rescue.git").new(case.state.inherited(), ms_left, cancel)
+  local git = require("pinsh.shell.safety.rescue.git").new(case.state.inherited(), cancel, function()
+    return rescue.LISTED_MS - ms_spent()
+  end)
   local at_risk = require("pinsh.shell.safety.rescue.scan").at_risk(threatened, git, has_time)
   return require("pinsh.shell.safety.rescue.copies").make(at_risk, has_time)
 end

@@ -23,7 +23,7 @@ local SEARCH_DEPTH, SEARCH_FOLDERS = 4, 500
 
 ---@class pinsh.Scan
 ---@field private git pinsh.Git
----@field private pending pinsh.WorkTree[]
+---@field package pending pinsh.WorkTree[]
 ---@field private by_root table<string, pinsh.WorkTree> those that git has not been asked about yet
 ---@field private roots table<string, string|false> of the folders that were looked at
 ---@field private found pinsh.AtRisk

@@ -22,6 +22,7 @@ local DELETERS = strings.set("rm unlink shred rimraf del erase rd ri remove-item
 ---@class pinsh.TargetList
 ---@field [integer] pinsh.Target
 ---@field start string the directory in which the call starts
+---@field text string of the call
 ---@field has_time fun(): boolean
 
 ---@param list pinsh.TargetList
@@ -101,15 +102,28 @@ local function words_of(command)
   return words
 end
 
+---Whether an argument starts with a variable that the call sets to a new temp file, and sets in no other way.
+---@param list pinsh.TargetList
+---@param argument? pinsh.Argument
+---@return boolean
+local function is_temp_file(list, argument)
+  local name = argument and argument.text:find("^\0") and argument.raw:match('^"?%${?([%a_][%w_]*)')
+  local assignment = name and "%f[%w_]" .. name .. "%+?="
+  if not (argument and assignment) or argument.text:find("..", 1, true) then
+    return false
+  end
+  return select(2, list.text:gsub(assignment, "")) == 1 and list.text:find(assignment .. '"?%$%(mktemp[ )]') ~= nil
+end
+
 ---An option is taken for a file's name too, as there is rarely such a file.
 ---@param list pinsh.TargetList
 ---@param command pinsh.RuleCommand
 local function add_deleted(list, command)
-  for _, word in ipairs(words_of(command)) do
+  for index, word in ipairs(words_of(command)) do
     if command.dialect == "cmd" and word:find("^/%a$") then
       word = word:lower() == "/s" and command.program ~= "rd" and command.program ~= "rmdir" and "." or ""
     end
-    if list.has_time() then
+    if list.has_time() and not is_temp_file(list, command.arguments[index]) then
       add_word(list, word, command.cwd)
     end
   end
@@ -170,12 +184,12 @@ local function deletes(command)
   return DELETERS[command.program] or command.dialect ~= nil and command.program == "rmdir"
 end
 
----@param commands pinsh.RuleCommand[]
----@param start string the directory in which the call starts
+---@param case pinsh.Case
 ---@param has_time fun(): boolean
 ---@return pinsh.Target[]
-function targets.of(commands, start, has_time)
-  local list, deletes_unknown = { start = start, has_time = has_time }, false
+function targets.of(case, has_time)
+  local list = { start = case.cwd, text = case.request.command, has_time = has_time }
+  local commands, deletes_unknown = case:commands(), false
   for _, command in ipairs(commands) do
     if deletes(command) then
       add_deleted(list, command)
