@@ -64,7 +64,17 @@ describe("hints", function()
     { ">&2", "./build.sh", stderr = "./build.sh: line 3: /dev/stderr: No such file or directory" },
     { "powershell -NoProfile", "Get-Item | cat", stderr = "bash: line 1: Get-Item: command not found", exit_code = 0 },
     { "cmd //c del", "del x", stderr = "bash: line 1: del: command not found" },
-    { "E.2", "jq . a.json 2>&1 | head", stdout = "bash: line 1: jq: command not found" },
+    { "E.2", "yq . a.json 2>&1 | head", stdout = "bash: line 1: yq: command not found" },
+    { "winget install jqlang.jq", "jq . a.json", stderr = "bash: line 1: jq: command not found" },
+    { "took the ^", "./gradlew.bat add 'pkg@^1.2.0'" },
+    { "took the >", "TOOL.CMD 'pkg>=2'" },
+    { '"$HOME"', "ls %HOME%/x" },
+    { "Write $Path", 'echo "$Env:Path"' },
+    { "export NODE_ENV=", "set NODE_ENV=test && npm test" },
+    { "`id -g`", "podman run --user 1000:`id -g` image" },
+    { "`$UID`", "docker run -u $UID image" },
+    { "export A", "pnpm test", stdout = "\n> x@1 test C:\\x\n> export A=1 && node x\n" },
+    { "/dev/null", "yarn test", stdout = "yarn run v1.22.22\n$ node x 2>/dev/null\n" },
     { "E.5", "python3 x.py", exit_code = 49 },
     { "B.1", "ls", stderr = "bash: fork: retry: Resource temporarily unavailable" },
   }) do
@@ -94,6 +104,12 @@ describe("hints", function()
     { "cygpath -w /opt", stdout = [[C:\payload\opt]] },
     { "python x.py", stderr = "Traceback (most recent call last):" },
     { "exit 49", exit_code = 49 },
+    { "date +%Y%m%d%HOURS%; git log --format=%an%x09%s; grep '%HOME%' a.bat" },
+    { "./build.cmd --name=a 'b & c' >log" },
+    { "docker run image sh -c 'echo $(id -u) $UID'" },
+    { "npm test", stdout = "\n> x@1 test\n> cross-env A=1 node x\n" },
+    { "npm test", stdout = '\n> x@1 test\n> node --a=1 -e "x = $y"\n' },
+    { "npm test --script-shell=bash", stdout = "\n> x@1 test\n> A=1 node x\n" },
   }) do
     it(("are silent after %q"):format(row[1]), function()
       assert.same({}, find(row[1], row))

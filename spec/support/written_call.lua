@@ -38,6 +38,7 @@ local function case_of(command, row)
         return not (row.stderr or row.stdout or ""):find("not found") and { path = name, native = not PINNED[name] }
           or nil
       end,
+      codePage = function() end,
       installs = function()
         return {}
       end,
