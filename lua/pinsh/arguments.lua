@@ -81,7 +81,12 @@ local function normalize_object(given, rules)
       if result[name] == nil or result[name] == json.null then
         result[name], spellings[name] = value, spelling
       elseif value ~= json.null and value ~= result[name] then
-        errors.raise("INVALID_ARGS", "%s and %s are one argument, and differ. Give only one.", spellings[name], spelling)
+        errors.raise(
+          "INVALID_ARGS",
+          "%s and %s are one argument, and differ. Give only one.",
+          spellings[name],
+          spelling
+        )
       end
     end
   end

@@ -107,7 +107,12 @@ daemon_updates = false
   gemini: {
     program: "@google/gemini-cli/bundle/gemini.js",
     file: ".gemini/settings.json",
-    settings: () => commented({ ...QUIET, security: { auth: { selectedType: "gemini-api-key" } }, model: { name: "gemini-3-pro-preview" } }),
+    settings: () =>
+      commented({
+        ...QUIET,
+        security: { auth: { selectedType: "gemini-api-key" } },
+        model: { name: "gemini-3-pro-preview" },
+      }),
     env: (url) => ({ GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url }),
     args: (message) => ["--skip-trust", "--approval-mode", "yolo", "-p", message],
     // A message on its command line would be sent before the folder is trusted, and so without any MCP tool.

@@ -9,7 +9,8 @@ import { newUser } from "./user.mjs";
 
 // Codex and Gemini put a few words of their own around each result.
 const WRAPPING_BYTES = 50;
-const CUT_BY_CLIENT = /tokens truncated|too large to read|chars truncated|Output too large|lines truncated|bytes truncated|<persisted/;
+const CUT_BY_CLIENT =
+  /tokens truncated|too large to read|chars truncated|Output too large|lines truncated|bytes truncated|<persisted/;
 const BROKEN_GIT_CONFIG = "[credential]\n\thelper = gone-away\n";
 
 const lastJob = (results) => results.join().match(/.*\b((?:win-bash|job)-\d+)/s)[1];

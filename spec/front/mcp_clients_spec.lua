@@ -68,6 +68,22 @@ describe("pinsh mcp", function()
     assert.same({ 140000, false }, { #value.stdout, value.stdoutTruncated })
   end)
 
+  it("has no secret anywhere in an answer, be the output short, long or a job's", function()
+    local secret = "abcdefghij0123456789"
+    scratch.env({ MY_TOKEN = secret })
+    local server = connect("any")
+    local echo = "echo $MY_TOKEN; echo $MY_TOKEN >&2"
+    for _, arguments in ipairs({
+      { command = echo },
+      { command = "seq 100001 120000; " .. echo },
+      { command = echo .. "; echo done; sleep 99", ["until"] = "done" },
+    }) do
+      local _, result = call(server, arguments)
+      expect.contains(result.structuredContent.stdout, "MY_TOKEN")
+      expect.lacks(json.encode(result), secret)
+    end
+  end)
+
   it("takes arguments that have only one reading", function()
     local server = connect("claude-code")
     local text = call(server, { Command = "echo up; sleep 99", run_in_background = "true", yield_ms = "0" })

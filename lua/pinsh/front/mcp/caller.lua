@@ -1,5 +1,4 @@
 -- What a request tells of who makes the call: which thread of the client, in which sandbox mode, and where.
-local json = require("pinsh.json")
 local path = require("pinsh.path")
 local sandbox_modes = require("pinsh.sandbox_modes")
 
@@ -34,7 +33,7 @@ function caller.of(context)
   local found = { thread = text(meta.threadId) or text(meta["vscode.conversationId"]) or "" }
   found.sandbox_mode = sandbox_mode(meta)
   local hooked = context.client.has_hook and type(arguments) == "table" and arguments[caller.HOOK_ARGUMENT]
-  if json.type(hooked) == "object" then
+  if type(hooked) == "table" then
     arguments[caller.HOOK_ARGUMENT] = nil
     found.thread = text(hooked.agent) or found.thread
     found.worktree = text(hooked.worktree) and path.resolve(hooked.worktree)

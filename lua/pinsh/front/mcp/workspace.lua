@@ -57,7 +57,7 @@ end
 ---@param answer any the client's, to `roots/list`
 function Workspace:take_roots(answer)
   local roots = type(answer) == "table" and answer.roots
-  if json.type(roots) ~= "array" then
+  if type(roots) ~= "table" then
     return
   end
   for _, root in ipairs(roots) do
