@@ -9,6 +9,7 @@ enum {
   WORK_FOR_FAILURES = 8 << 20,
   WORK_FOR_MENTIONS = 1 << 20,
   BYTES_PER_MORE_WORK = 256,
+  REPEATS_PER_WORK = 4, /* bytes that are only compared */
   MOST_PLACES = 16 * 1024,
 };
 
@@ -24,8 +25,12 @@ static bool may_work(const failure_index *index, uint64_t allowed) {
   return index->work < allowed + index->size / BYTES_PER_MORE_WORK && failure_index_count(index) < MOST_PLACES;
 }
 
+static bool is_noted(line_class class) {
+  return class == LINE_FAILURE || class == LINE_MENTION;
+}
+
 static void note(failure_index *index, failure_place place) {
-  shape_count *alike = shape_table_find(&index->seen, place.shape);
+  shape_count *alike = is_noted(place.class) ? shape_table_find(&index->seen, place.shape) : NULL;
   if (!alike) {
     return;
   }
@@ -46,30 +51,45 @@ static size_t last_frame(const char *line, size_t size) {
   return past_last(line, size, '\r');
 }
 
-/* Classifies a raw line that has its line feed at `offset`, and returns how many bytes it looked at. */
-static size_t take_line(failure_index *index, const char *line, size_t size, uint64_t offset) {
+/* Classifies a raw line that has its line feed at `offset`. */
+static failure_place place_of(const failure_index *index, const char *line, size_t size, uint64_t offset) {
   char text[LINE_START];
   size_t frame = last_frame(line, size);
-  size_t used = least(size - frame, sizeof text);
-  size_t length = escape_strip(line + frame, used, text);
+  size_t length = escape_strip(line + frame, least(size - frame, sizeof text), text);
   line_class class = words_classify(&index->words->list, text, length);
-  if (class == LINE_FAILURE || class == LINE_MENTION) {
-    note(index, (failure_place){offset - (size - frame), shape_of(text, length), class});
+  return (failure_place){offset - (size - frame), is_noted(class) ? shape_of(text, length) : 0, class};
+}
+
+/* The size of `line` if it differs from `known` only in its digits, and else 0. Both end with a line feed. */
+static size_t size_if_repeat(const char *known, const char *line) {
+  size_t size = 0;
+  while (known[size] != '\n' && (known[size] == line[size] || (is_digit(known[size]) && is_digit(line[size])))) {
+    size++;
   }
-  return used;
+  return known[size] == line[size] ? size : 0;
 }
 
 /* `data` goes from a line feed to a line feed. */
 static void take_whole_lines(failure_index *index, const char *data, size_t size, uint64_t offset) {
+  const char *known = NULL; /* the last line that was classified, unless other digits might make it a failure */
+  failure_place place = {0};
   for (size_t at = 0; at + 1 < size && may_work(index, WORK_FOR_FAILURES);) {
-    line_class lowest = may_work(index, WORK_FOR_MENTIONS) ? LINE_MENTION : LINE_FAILURE;
-    size_t found = at + word_filter_find(&index->words->filter, data + at, size - at, lowest);
-    bool is_hit = found < size;
-    found = is_hit ? found : size - 1; /* the filter leaves the last line to us */
-    size_t start = at + past_last(data + at, found - at, '\n');
-    at = (size_t)((const char *)memchr(data + found, '\n', size - found) - data);
-    size_t used = take_line(index, data + start, at - start, offset + at);
-    index->work += is_hit ? used : 0;
+    size_t repeat = known ? size_if_repeat(known, data + at + 1) : 0;
+    if (repeat > 0) {
+      place.offset = offset + at + 1;
+      index->work += repeat / REPEATS_PER_WORK;
+      at += 1 + repeat;
+    } else {
+      line_class lowest = may_work(index, WORK_FOR_MENTIONS) ? LINE_MENTION : LINE_FAILURE;
+      size_t found = at + word_filter_find(&index->words->filter, data + at, size - at, lowest);
+      size_t inside = least(found, size - 1); /* the filter leaves the last line to us */
+      size_t start = at + past_last(data + at, inside - at, '\n');
+      at = (size_t)((const char *)memchr(data + inside, '\n', size - inside) - data);
+      place = place_of(index, data + start, at - start, offset + at);
+      known = place.class >= LINE_FAILURE ? data + start : NULL;
+      index->work += found < size ? least(at - start, LINE_START) : 0;
+    }
+    note(index, place);
   }
 }
 
@@ -88,7 +108,7 @@ void failure_index_add(failure_index *index, const char *data, size_t size) {
   if (whole > 0) {
     size_t first = (size_t)((const char *)memchr(data, '\n', whole) - data);
     extend_unfinished(index, data, first);
-    take_line(index, index->unfinished.bytes, index->unfinished.size, index->size + first);
+    note(index, place_of(index, index->unfinished.bytes, index->unfinished.size, index->size + first));
     index->unfinished.size = 0;
     take_whole_lines(index, data + first, whole - first, index->size + first);
   }

@@ -12,7 +12,7 @@ enum { WORD_FILTER_SLOTS = 1 << 16, WORD_FILTER_CHAINS = 1 << 12 };
 
 /* All zeros is a filter that finds nothing. */
 typedef struct {
-  buffer keys, grams;
+  buffer keys, words, grams;
   uint8_t taken[WORD_FILTER_SLOTS];    /* by the hash of four bytes: whether a key may have them */
   uint32_t chains[WORD_FILTER_CHAINS]; /* by the same hash: the number, from 1, of the first gram to compare */
 } word_filter;
@@ -21,7 +21,7 @@ typedef struct {
 bool word_filter_build(word_filter *filter, const word_list *list);
 
 /* An offset in the first line that may have a word of class `lowest` or higher, or `size` if there is none. The bytes
- * start with a line feed. Their first and last lines are not searched to their ends. */
+ * start and end with a line feed. Their last line is not searched to its end. */
 size_t word_filter_find(const word_filter *filter, const char *bytes, size_t size, line_class lowest);
 
 void word_filter_free(word_filter *filter);

@@ -10,8 +10,13 @@ const word *words_at(const word_list *list, size_t index) {
   return (const word *)list->words.bytes + index;
 }
 
-static unsigned char first_key(char byte) {
-  return is_digit(byte) ? WORD_NUMBER : (unsigned char)to_lower(byte);
+/* The chain of the words that may start with these two bytes. All that start with a number share one. */
+static size_t chain_of(char first, char second) {
+  if (is_digit(first) || first == WORD_NUMBER) {
+    return 0;
+  }
+  unsigned char next = is_digit(second) ? WORD_NUMBER : (unsigned char)to_lower(second);
+  return ((unsigned char)to_lower(first) * 37U + next) % WORD_CHAINS;
 }
 
 bool words_add(word_list *list, const char *text, size_t size, line_class class) {
@@ -34,7 +39,7 @@ bool words_add(word_list *list, const char *text, size_t size, line_class class)
   if (!has_plain_run) {
     return false;
   }
-  uint32_t *first = &list->first[first_key(added.text[0])];
+  uint32_t *first = &list->first[chain_of(added.text[0], added.text[1])];
   added.next = *first;
   buffer_add(&list->words, (const char *)&added, sizeof added);
   *first = list->words.failed ? *first : (uint32_t)words_count(list);
@@ -146,7 +151,8 @@ line_class words_classify(const word_list *list, const char *text, size_t size) 
     }
     line_class class = LINE_PLAIN;
     size_t longest = 0;
-    for (uint32_t number = list->first[first_key(text[at])]; number > 0; number = words_at(list, number - 1)->next) {
+    for (uint32_t number = list->first[chain_of(text[at], byte_at(&line, at + 1))]; number > 0;
+         number = words_at(list, number - 1)->next) {
       const word *wanted = words_at(list, number - 1);
       size_t end = match(wanted, &line, at);
       if (end > 0 && wanted->class == LINE_PASS) {

@@ -17,20 +17,20 @@ typedef enum {
 } line_class;
 
 /* A word's text has WORD_NUMBER for each "%d". Only so many bytes of a line are looked at. */
-enum { WORD_NUMBER = 1, WORD_SHORTEST = 2, WORD_LONGEST = 100, WORDS_REACH = 2000 };
+enum { WORD_NUMBER = 1, WORD_SHORTEST = 2, WORD_LONGEST = 100, WORDS_REACH = 2000, WORD_CHAINS = 1024 };
 
 typedef struct {
   char text[WORD_LONGEST];
   size_t size;
   line_class class;
   bool starts_line, ends_line, any_case;
-  uint32_t next; /* the number, from 1, of another word with the same first byte */
+  uint32_t next; /* the number, from 1, of the next word in its chain */
 } word;
 
 /* All zeros is an empty list. */
 typedef struct {
   buffer words;
-  uint32_t first[UINT8_MAX + 1]; /* the number of a word that starts with that byte, in lower case */
+  uint32_t first[WORD_CHAINS]; /* by a hash of two bytes: the number of a word that starts with them */
 } word_list;
 
 /* False if the word is too long, has a control character, or lacks WORD_SHORTEST plain bytes in a row. */

@@ -3,7 +3,7 @@
 return {
   id = "output-java",
   titles = { "<<< FAILURE!", "<<< ERROR!", "^* What went wrong:" },
-  failures = { "^Caused by:", "ComparisonFailure:", "^Tests in error:", "^e: file:" },
+  failures = { "^Caused by:", "Failure:", "^Tests in error:", "^e: file:" },
   libraries = {
     "at java.", "at javax.", "at jdk.", "at sun.", "at junit.", "at org.junit.", "at org.hamcrest.", "at org.gradle.",
     "at org.apache.maven.", "at org.springframework.", "at kotlin.", "at scala.",
