@@ -10,6 +10,7 @@ declare -A sources=(
   [ansi]=$renderer
   [terminal]=$renderer
   [frame]="core/capture/frame.c core/capture/tail.c core/text/boundary.c core/text/escape.c"
+  [words]="$(echo core/{text,terminal,capture,excerpt}/*.c) core/posix/text.c -luv"
   [sddl]="core/sddl.c core/sddl_words.c"
   [lua]=""
 )
@@ -26,7 +27,7 @@ done
 fuzz_c() {
   local files
   read -ra files <<<"${sources[$1]}"
-  clang-14 -std=gnu11 -g -O1 -Wall -Wextra -Werror -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+  clang-14 -std=gnu11 -D_GNU_SOURCE -g -O1 -Wall -Wextra -Werror -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     -iquote core "spec/fuzz/$1.c" "${files[@]}" -o "$work/fuzzer" &&
     "$work/fuzzer" -seed=1 -max_total_time="$seconds" -timeout=60 -dict="spec/fuzz/$1.dict" \
       -artifact_prefix="$work/" "$work/corpus"
@@ -36,7 +37,7 @@ fuzz_lua() {
   build && PINSH_FUZZ_ROUNDS=$((seconds * 200)) run_specs "$top/build" --run fuzz spec/fuzz
 }
 
-need_packages clang-14 libclang-rt-14-dev libstdc++-12-dev
+need_packages libuv1-dev clang-14 libclang-rt-14-dev libstdc++-12-dev
 failed=0
 for target in "${targets[@]}"; do
   work=build/fuzz/$target

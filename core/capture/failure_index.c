@@ -57,7 +57,7 @@ static failure_place place_of(const failure_index *index, const char *line, size
   size_t frame = last_frame(line, size);
   size_t length = escape_strip(line + frame, least(size - frame, sizeof text), text);
   line_class class = words_classify(&index->words->list, text, length);
-  return (failure_place){offset - (size - frame), is_noted(class) ? shape_of(text, length) : 0, class};
+  return (failure_place){offset - (size - frame), is_noted(class) ? shape_of(text, length, class) : 0, class};
 }
 
 /* The size of `line` if it differs from `known` only in its digits, and else 0. Both end with a line feed. */

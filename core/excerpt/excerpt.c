@@ -69,7 +69,7 @@ static void append(excerpt *lines, excerpt_entry entry, const buffer *text) {
 
 static void classify(excerpt *lines, excerpt_entry *entry, const buffer *text) {
   entry->class = (uint8_t)words_classify(lines->words, text->bytes, text->size);
-  entry->shape = shape_of(text->bytes, text->size);
+  entry->shape = shape_of(text->bytes, text->size, entry->class);
   shape_count *alike = shape_table_find(&lines->shapes, entry->shape);
   if (alike) {
     alike->count += entry->times;

@@ -43,8 +43,9 @@ static bool is_name(const char *text, size_t size, size_t start, size_t end) {
   return is_quoted;
 }
 
-uint32_t shape_of(const char *text, size_t size) {
+uint32_t shape_of(const char *text, size_t size, line_class class) {
   hasher state = {0x811C9DC5U, 0};
+  mix(&state, NAME + 1 + class);
   size = least(size, REACH);
   for (size_t at = 0; at < size;) {
     size_t end = at;

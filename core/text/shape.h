@@ -2,12 +2,11 @@
 #ifndef PINSH_SHAPE_H
 #define PINSH_SHAPE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "text/words.h"
 
-/* A hash, never 0, that is the same for "a.c:3: 'x' is unused" and "lib/b.c:71: 'count' is unused". */
-uint32_t shape_of(const char *text, size_t size);
+/* A hash, never 0, that is the same for "a.c:3: 'x' is unused" and "lib/b.c:71: 'count' is unused". Lines of
+ * different classes are never alike. */
+uint32_t shape_of(const char *text, size_t size, line_class class);
 
 typedef struct {
   uint32_t shape, count;

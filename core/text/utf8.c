@@ -15,7 +15,8 @@ static bool has_bad_byte(const unsigned char *text, size_t size) {
   unsigned char bad = 0;
   for (size_t at = LONGEST - 1; at < size; at++) {
     bool due = (text[at - 1] >= 0xC0) | (text[at - 2] >= 0xE0) | (text[at - 3] >= 0xF0);
-    bad |= (due != utf8_is_continuation(text[at])) | is_bad_start(text[at - 1], text[at]);
+    bad |= due != utf8_is_continuation(text[at]);
+    bad |= is_bad_start(text[at - 1], text[at]);
   }
   return bad;
 }

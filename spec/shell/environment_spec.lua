@@ -11,6 +11,21 @@ local shell = require("spec.support.shell")
 
 local NULL = json.null
 
+describe("the environment", function()
+  it("tells tools that an agent runs them, unless the host has", function()
+    scratch.env({ AI_AGENT = false })
+    assert.equal("pinsh\n", shell.open():stdout("echo $AI_AGENT"))
+    scratch.env({ AI_AGENT = "other" })
+    assert.equal("other", environment.build("", {}).AI_AGENT)
+    assert.is_nil(environment.build("", {}, { changes = { AI_AGENT = NULL } }).AI_AGENT)
+  end)
+
+  it("lacks the variable that would start an Electron app as Node", function()
+    scratch.env({ ELECTRON_RUN_AS_NODE = "1" })
+    assert.is_nil(environment.build("", {}).ELECTRON_RUN_AS_NODE)
+  end)
+end)
+
 describe("shell.env", function()
   it("sets and removes variables, in calls and in jobs", function()
     local bash = shell.open({

@@ -79,16 +79,6 @@ local function compile(rules)
   }
 end
 
----@param root string the install root
----@return table[] rules that are shipped
-function vocabulary.shipped(root)
-  local folder, rules = root .. "/share/pinsh/checks/shell/output/", {}
-  for _, name in ipairs(require("pinsh.fs").list(folder)) do
-    table.insert(rules, assert(load(assert(require("pinsh.fs").read(folder .. name)), "=" .. name, "t", {}))())
-  end
-  return rules
-end
-
 ---Says where the rules of a config come from. Most sessions never have output long enough to need them.
 ---@param config pinsh.ShellConfig
 ---@param load fun(): table[] called at most once. It may not yield, and gives only rules without a `problem`.

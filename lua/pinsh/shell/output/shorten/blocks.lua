@@ -130,14 +130,17 @@ local function find_heading(excerpt, block, previous)
 end
 
 ---@param shapes integer[] of the failure lines
+---@param is_title fun(position: integer): boolean
 ---@return integer[] positions in the list, of as many as can be looked at
-local function candidates(shapes)
+local function candidates(shapes, is_title)
   local positions, ranks, counts = {}, {}, {}
   for position, shape in ipairs(shapes) do
     counts[shape] = (counts[shape] or 0) + 1
     if counts[shape] <= MOST_ALIKE then
       -- The first of each shape comes before the second of any, and the two ends of the output before its middle.
-      ranks[position] = counts[shape] * 2 * #shapes + math.min(2 * position, 2 * (#shapes - position) + 1)
+      -- A title is only a name, so one that is new says less.
+      local nth = counts[shape] == 1 and #shapes > MOST_BLOCKS and is_title(position) and 2 or counts[shape]
+      ranks[position] = nth * 2 * #shapes + math.min(2 * position, 2 * (#shapes - position) + 1)
       table.insert(positions, position)
     end
   end
@@ -198,11 +201,14 @@ function blocks.find(excerpt, known, class, skip_code)
     end
     table.insert(by_signature[key], block)
   end
+  local function is_title(position)
+    return known.is_title(excerpt:exact_entry(indexes[position]).text)
+  end
   local looked_at = 0
-  for _, position in ipairs(candidates(shapes)) do
+  for _, position in ipairs(candidates(shapes, is_title)) do
     -- Its title may have been passed over, as one of too many that are alike.
     for earlier = position, math.max(position - SIGNATURE_LINES, looked_at + 1), -1 do
-      if is_free(indexes[earlier]) and known.is_title(excerpt:at(indexes[earlier]).text) then
+      if is_free(indexes[earlier]) and is_title(earlier) then
         add_block(indexes[earlier])
         break
       end
