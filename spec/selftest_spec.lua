@@ -17,6 +17,7 @@ describe("pinsh selftest", function()
     local expected = {
       ["Wine keeps no labels"] = true,
       ["Wine drops the event"] = true,
+      ["Wine makes no junctions"] = true,
       ["no git on PATH"] = true,
       ["no Git for Windows"] = true,
     }

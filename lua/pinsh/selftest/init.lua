@@ -26,7 +26,7 @@ local selftest = {}
 ---@return pinsh.Trial[]
 local function trials()
   local chosen = {}
-  for _, group in ipairs({ "payload", "shell", "stopping", "jobs", "windows" }) do
+  for _, group in ipairs({ "payload", "shell", "results", "safety", "stopping", "jobs", "windows" }) do
     for _, trial in ipairs(require("pinsh.selftest." .. group)) do
       if system.platform == "win32" or not (trial.windows_only or group == "windows") then
         table.insert(chosen, trial)

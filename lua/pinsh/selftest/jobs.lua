@@ -72,6 +72,18 @@ return {
     end,
   },
   {
+    title = "A job's & lives until job_kill",
+    ---@async
+    run = function(on)
+      local command = ("{ %s; echo >alive; sleep 99; } &"):format(UNTIL_GO)
+      local id = on:run(command, { run_in_background = true }).jobId
+      on:finish(id)
+      fs.write(on.work .. "/go", "")
+      on:await_file("alive")
+      on:call("job_kill", { job_id = id })
+    end,
+  },
+  {
     -- These do not look like prompts, so only the system can tell that they are.
     title = "A terminal takes a line and a secret",
     ---@async

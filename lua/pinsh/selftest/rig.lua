@@ -1,9 +1,11 @@
 -- What a trial works with: the engine, a folder, and ways to say what it expected.
 local async = require("pinsh.async")
+local config = require("pinsh.config")
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local sandbox_modes = require("pinsh.sandbox_modes")
+local tools = require("pinsh.tools")
 local uv = require("luv")
 
 local rig = { FAILED = "FAILED", NOT_RUN = "NOT_RUN", TOO_SLOW = "too slow", PATIENCE_MS = 20000 }
@@ -14,6 +16,7 @@ local QUOTED_BYTES = 200
 
 ---@class pinsh.Rig
 ---@field engine pinsh.Engine
+---@field private default_engine pinsh.Engine with the default config, which each trial starts with
 ---@field work string
 ---@field stop pinsh.Event
 ---@field sessions table<string, true> those that the current trial has used
@@ -25,7 +28,15 @@ Rig.__index = Rig
 ---@param stop pinsh.Event
 ---@return pinsh.Rig
 function rig.new(engine, work, stop)
-  return setmetatable({ engine = engine, work = work, stop = stop, sessions = {} }, Rig)
+  return setmetatable({ engine = engine, default_engine = engine, work = work, stop = stop, sessions = {} }, Rig)
+end
+
+---Gives the rest of this trial a new engine.
+---@param settings table the config's `shell` section
+function Rig:configure(settings)
+  local root, payload = self.engine.root, self.engine.payload
+  self.engine =
+    tools.new({ config = config.check({ shell = settings }), root = root, payload = payload, has_jobs = true })
 end
 
 ---Ends a trial as not run if this is Wine, which lacks what it has just looked for.
@@ -94,6 +105,18 @@ function Rig:need_program(name)
   end
 end
 
+---Moves the shell into a new repository of the user's own git, which has one commit of the file `tracked`.
+---@async
+---@param name string of its folder
+function Rig:make_repository(name)
+  self:need_program("git")
+  -- The user's own config could sign the commit, or run a hook.
+  local command = [[
+export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=selftest
+git init -q %s && cd "$_" && echo 1 >tracked && git add tracked && git commit -qm first && echo made]]
+  self:prints(command:format(name), "made\n")
+end
+
 ---Waits for a job's end.
 ---@async
 ---@param id string
@@ -109,17 +132,20 @@ end
 
 ---Starts a call that will not end by itself.
 ---@param command string
----@return async fun() cancel stops it as a timeout would, and waits for its result
+---@return async fun(): string cancel stops it as a timeout would, and gives the text of its result
 function Rig:start(command)
-  local cancel, done = async.event(), async.event()
+  local cancel, done, text = async.event(), async.event(), ""
   async.spawn(function()
-    errors.try(self.call, self, "win_bash", { command = command }, nil, cancel)
+    errors.try(function() ---@async
+      text = select(2, self:call("win_bash", { command = command }, nil, cancel))
+    end)
     done:fire()
   end)
   ---@async
   return function()
     cancel:fire()
     done:wait()
+    return text
   end
 end
 
@@ -182,6 +208,10 @@ function Rig:clear()
     self.engine:dispose(session)
   end
   self.sessions = {}
+  if self.engine ~= self.default_engine then
+    self.engine:close()
+    self.engine = self.default_engine
+  end
 end
 
 return rig

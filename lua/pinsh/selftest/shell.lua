@@ -91,7 +91,7 @@ return {
     ---@async
     run = function(on)
       local value, text = on:run("echo e >/dev/stderr; exit 1")
-      on.expect(value.stderr == "e\n", "e on stderr", text)
+      on.expect(value.stderr == "e\n" and not value.notices[1], "e on stderr, and no notice", text)
     end,
   },
   {

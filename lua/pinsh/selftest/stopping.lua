@@ -22,6 +22,18 @@ local NODE_SERVER = [[
 process.on("SIGHUP", () => { fs.writeFileSync("closed", ""); process.exit() });
 fs.writeFileSync("started", "\n"); setInterval(() => {}, 1000)]]
 
+-- Its first child makes it put itself into a job of its own, which ends with it.
+local NODE_LAUNCHER = [[
+child_process.spawnSync(process.execPath, ["-v"]);
+fs.writeFileSync("started", "\n");
+setInterval(() => {
+  if (!fs.existsSync("launch")) return;
+  const options = { detached: true, stdio: "ignore" };
+  const daemon = child_process.spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"], options);
+  fs.writeFileSync("daemon", daemon.pid + "\n");
+  process.exit();
+}, 20)]]
+
 ---@param pids string
 ---@return integer count
 local function count_running(pids)
@@ -109,6 +121,46 @@ return {
         rig.skip_under_wine("Wine drops the event")
       end
       on.expect(handled, "the handler of SIGHUP to run", "the program was killed")
+    end,
+  },
+  {
+    title = "A stop works without injection",
+    windows_only = true,
+    ---@async
+    run = function(on)
+      on:configure({ stopByInjection = false })
+      ends_tree(on, on:start(TREE .. "; sleep 99"))
+    end,
+  },
+  {
+    -- Git holds its lock while the editor is open.
+    title = "A stopped git's lock goes or is named",
+    ---@async
+    run = function(on)
+      on:make_repository("locked")
+      local stop = on:start("echo 2 >tracked; GIT_EDITOR='echo >../started; sleep 99; :' git commit -a")
+      local lock = on.work .. "/locked/.git/index.lock"
+      on:await_file("started")
+      on.expect(fs.type(lock), "git to hold its lock", "no such file")
+      local text = stop()
+      on.expect(not fs.type(lock) or text:find("index.lock", 1, true), "no lock, or a hint", text)
+      return fs.type(lock) and "it stays, and is named" or "git removes it"
+    end,
+  },
+  {
+    title = "A spared launcher's daemon lives on",
+    windows_only = true,
+    ---@async
+    run = function(on)
+      on:need_program("node")
+      on:prints(("node -e '%s' &"):format(NODE_LAUNCHER), "")
+      on:await_file("started")
+      on:prints("echo >launch; wait", "")
+      local pid = on:await_file("daemon")
+      local stop = on:start("echo >started; sleep 99")
+      on:await_file("started")
+      stop()
+      on.expect(all_running(pid), "the daemon to be running still", pid)
     end,
   },
   {

@@ -125,6 +125,28 @@ return {
     end,
   },
   {
+    title = "An exit code of 256 gets a hint",
+    ---@async
+    run = function(on)
+      advice_for(on, '"$COMSPEC" //d //c exit 256', "code 256")
+    end,
+  },
+  {
+    title = "ln -s makes a link, or gets a hint",
+    ---@async
+    run = function(on)
+      local value, text = on:run("mkdir original; ln -s original link; [[ -L link ]]")
+      if value.exitCode ~= 0 then
+        local advice = (value.notices[1] or ""):match("cmd //c mklink.*")
+        on.expect(advice, "a hint", text)
+        if on:run(("rmdir link; %s; [[ -L link ]]"):format(advice)).exitCode ~= 0 then
+          rig.skip_under_wine("Wine makes no junctions")
+          errors.raise(rig.FAILED, "this made no junction: %s", advice)
+        end
+      end
+    end,
+  },
+  {
     title = "A read of the console gets a hint",
     ---@async
     run = function(on)
