@@ -1,5 +1,6 @@
 /* For lua/pinsh/json.lua: writes JSON, and prepares a text for cjson to read. cjson can neither sort keys nor tell an
  * empty array from an empty object. */
+#include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 
 /* The stack's slots: the arguments, and then the userdata that holds the text once it has outgrown `first_room`. */
 enum { VALUE = 1, PRETTY, ARRAY_METATABLE, FLOAT_TEXT, TEXT };
-enum { MAX_DEPTH = 1000 };
+enum { MAX_DEPTH = 1000, LONGEST_ESCAPE = 6, ESCAPED_AT_ONCE = 1024 };
 
 typedef struct {
   lua_State *L;
@@ -25,13 +26,18 @@ typedef struct {
   int slot; /* of its name; its value is in the one below */
 } field;
 
-static void add(writer *out, const char *bytes, size_t size) {
+/* Gives the end of the text, with room for `size` more bytes. */
+static char *reserve(writer *out, size_t size) {
   if (size > out->room - out->size) {
     out->room = 2 * out->room + size;
     out->text = memcpy(lua_newuserdatauv(out->L, out->room, 0), out->text, out->size);
     lua_replace(out->L, TEXT);
   }
-  memcpy(out->text + out->size, bytes, size);
+  return out->text + out->size;
+}
+
+static void add(writer *out, const char *bytes, size_t size) {
+  memcpy(reserve(out, size), bytes, size);
   out->size += size;
 }
 
@@ -39,15 +45,25 @@ static void add_text(writer *out, const char *text) {
   add(out, text, strlen(text));
 }
 
-static void add_escape(writer *out, unsigned char byte) {
-  static const char SHORT[] = {
-      ['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+/* For each byte, what follows the backslash of its escape, or 0 if it has none. */
+static const char ESCAPES[UCHAR_MAX + 1] = {
+    'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'b', 't', 'n', 'u', 'f', 'r', 'u',         'u',           'u',         'u',
+    'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', 'u', ['"'] = '"', ['\\'] = '\\', [0x7f] = 'u'};
+
+static void add_escaped(writer *out, const unsigned char *bytes, size_t size) {
   static const char HEX[] = "0123456789abcdef";
-  if (byte < sizeof SHORT && SHORT[byte]) {
-    add(out, (char[]){'\\', SHORT[byte]}, 2);
-  } else {
-    add(out, (char[]){'\\', 'u', '0', '0', HEX[byte >> 4], HEX[byte & 15]}, 6);
+  char *to = reserve(out, LONGEST_ESCAPE * size);
+  for (const unsigned char *end = bytes + size; bytes < end; bytes++) {
+    unsigned char byte = *bytes;
+    char escape = ESCAPES[byte];
+    if (!escape) {
+      *to++ = (char)byte;
+    } else {
+      memcpy(to, (char[]){'\\', escape, '0', '0', HEX[byte >> 4], HEX[byte & 15]}, LONGEST_ESCAPE);
+      to += escape == 'u' ? LONGEST_ESCAPE : 2;
+    }
   }
+  out->size = (size_t)(to - out->text);
 }
 
 static void write_string(writer *out) {
@@ -58,17 +74,11 @@ static void write_string(writer *out) {
     size = utf8_repair(bytes, size, repaired, &(bool){false});
     bytes = repaired;
   }
+  reserve(out, size + size / 2); /* so that a long text seldom moves */
   add_text(out, "\"");
-  size_t copied = 0;
-  for (size_t i = 0; i < size; i++) {
-    unsigned char byte = (unsigned char)bytes[i];
-    if (byte < ' ' || byte == '"' || byte == '\\' || byte == 0x7f) {
-      add(out, bytes + copied, i - copied);
-      add_escape(out, byte);
-      copied = i + 1;
-    }
+  for (size_t at = 0; at < size; at += ESCAPED_AT_ONCE) {
+    add_escaped(out, (const unsigned char *)bytes + at, size - at < ESCAPED_AT_ONCE ? size - at : ESCAPED_AT_ONCE);
   }
-  add(out, bytes + copied, size - copied);
   add_text(out, "\"");
 }
 

@@ -8,6 +8,7 @@ local protocol = { MARKER = "\30" }
 
 -- Bash takes a block of a known size with one read, and anything else from a pipe a byte at a time.
 local BLOCK_SIZE, STAMP_SIZE = 1024, 14
+local PADDING = (" "):rep(BLOCK_SIZE)
 local MAX_INLINE_BYTES = 600
 
 -- The command waits in OPTERR, behind that variable's own digit, because expanding it can also put it back: no variable
@@ -235,7 +236,7 @@ function protocol.call(folder, dispatch, stamp)
   if #block > BLOCK_SIZE then
     block = protocol.source(folder:write("call.bash", block))
   end
-  return block .. (" "):rep(BLOCK_SIZE - #block) .. stamp
+  return block .. PADDING:sub(#block + 1) .. stamp
 end
 
 ---The lines with which a job's shell runs its one command, and exits.
