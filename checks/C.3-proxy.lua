@@ -153,9 +153,15 @@ end
 ---A gateway's error where no gateway should be. It is not tied to an output that names no server, as curl's.
 ---@param probe pinsh.Probe
 ---@param failure helpers.Failure
----@param is_proxied boolean plain HTTP goes through a proxy
+---@param general helpers.Route[]
+---@param variables table<string, helpers.Route>
 ---@return helpers.Fault?
-local function judge_loopback(probe, failure, is_proxied)
+local function judge_loopback(probe, failure, general, variables)
+  local taken = variables.http_proxy or variables.all_proxy
+  for _, route in ipairs(general) do
+    taken = route.tool and failure:is_from(route.tool) and route or taken
+  end
+  local is_proxied = taken and taken.address and not routes.is_socks(taken) -- SOCKS has no status codes
   local host = failure:match("//(localhost)[:/]", "//(127%.0%.0%.1)[:/]")
   local is_likely = failure:has(table.unpack(BAD_GATEWAY)) and (host or not failure:has("://"))
   if is_likely and is_proxied and not is_exempt(probe, host or "localhost") then
@@ -282,12 +288,9 @@ return {
     local states = probe.map(all, function(route)
       return state_of(probe, route)
     end)
-    local found, is_proxied = broken_routes(failure, all, states), variables.http_proxy or variables.all_proxy
-    for _, route in ipairs(general) do
-      is_proxied = is_proxied or route.tool and route.address and failure:is_from(route.tool)
-    end
+    local found = broken_routes(failure, all, states)
     found[#found + 1] = judge_socks(probe, failure, variables)
-    found[#found + 1] = judge_loopback(probe, failure, is_proxied and true or false)
+    found[#found + 1] = judge_loopback(probe, failure, general, variables)
     if found[1] then
       return faults.finding(found) --[[@as pinsh.Finding]]
     end

@@ -140,16 +140,22 @@ end
 
 ---The part of a failure that complains of this tool's version. npm only warns of `engines` unless it is told to be
 ---strict, so its warning explains nothing beside another error.
+---@param probe pinsh.Probe
 ---@param failure helpers.Failure
 ---@param tool string
+---@param range string the one that is not met
 ---@return string?
-local function tie(failure, tool)
+local function tie(probe, failure, tool, range)
   local without_warnings = Failure.new(("\n" .. failure.text):gsub("\nnpm [Ww][Aa][Rr][Nn] [^\n]*", ""))
   if without_warnings:has("err", "fail") then
     failure = without_warnings
   end
   if tool == "node" then
-    return failure:has(table.unpack(SIGNS.node))
+    -- If the output says which Node it needs, the project's own must be one of those.
+    local needed = failure:match("[Rr]equired: {[^}]*node[\"']?: ?[\"']([^\"']+)", 'Expected version "([^"]+)"')
+    local offered = (node_for(probe, range) .. ".999.0"):match("^%d+%.%d+%.%d+")
+    local would_cure = not needed or needed == range or offered and probe.satisfies(offered, needed)
+    return would_cure and failure:has(table.unpack(SIGNS.node)) or nil
   end
   return failure:match("[Rr]equired: {[^}]*%f[%w]" .. tool .. "%f[%W]", "Your " .. tool .. " version is incompatible")
     or failure:has(tool) and failure:has(table.unpack(SIGNS.manager))
@@ -237,19 +243,21 @@ return {
     local said, commands = { fail = {}, warn = {}, undiagnosed = {}, ok = {} }, {}
     local explains
     for index, tool in ipairs(TOOLS) do
-      local unmet
+      local command
       for _, each in ipairs(wishes[tool]) do
         local verdict, sentence = judge(probe, tool, versions[index], each)
         if sentence.en then
           table.insert(said[verdict], sentence)
         end
-        unmet = unmet or (verdict == "warn" or verdict == "fail") and each
+        if (verdict == "warn" or verdict == "fail") and not explains then
+          explains = tie(probe, failure, tool, each.range)
+          if explains or not command then
+            command = install_command(probe, tool, each.range, tool == manager and pinned or nil)
+          end
+          commands = explains and {} or commands
+        end
       end
-      if unmet and not explains then
-        explains = tie(failure, tool)
-        commands = explains and {} or commands
-        table.insert(commands, install_command(probe, tool, unmet.range, tool == manager and pinned or nil))
-      end
+      commands[#commands + 1] = command
     end
     for _, verdict in ipairs({ "fail", "warn", "undiagnosed", "ok" }) do
       if said[verdict][1] then

@@ -93,6 +93,35 @@ describe("E.2", function()
   end)
 end)
 
+describe("E.11", function()
+  local function judge(failure, version)
+    local answers = {
+      { "env", "JAVA_HOME" },
+      { "which", "java", gives = "java.exe" },
+      { "which", "javac", gives = "javac.exe" },
+      {
+        "read",
+        { "java", "-XX:-UsePerfData", "-version" },
+        gives = { stderr = ('openjdk version "%s"'):format(version) },
+      },
+    }
+    return doctor.judge("E.11", doctor.together(answers, doctor.project("pom.xml")), { failure = failure })
+  end
+
+  it("confirms a Java that is older than the one which the output names", function()
+    for _, failure in ipairs({
+      "error: release version 21 not supported",
+      "Fatal error compiling: error: invalid target release: 21 -> [Help 1]",
+      "UnsupportedClassVersionError: A has been compiled by a more recent version (class file version 65.0)",
+    }) do
+      local old = judge(failure, "1.8.0_402")
+      assert.same({ true, "Java is 8, and this needs 21." }, { old.confirmed, old.detail })
+      assert.matches("Temurin.21.JDK$", old.fix.command)
+      assert.is_false(judge(failure, "21.0.2").confirmed)
+    end
+  end)
+end)
+
 describe("E.4", function()
   local function judge(pnpm)
     return doctor.judge(

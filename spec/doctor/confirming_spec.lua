@@ -32,7 +32,7 @@ describe("a fault", function()
     return patient:call({ mode = "explain", input = output }, options)
   end
 
-  local function notice(output, limits, variables)
+  local function notice(output, limits, variables, command)
     local tool = doctor.engine(config):mount("dsh_env_doctor")
     local context = tool.context
     function tool.context(...)
@@ -40,7 +40,7 @@ describe("a fault", function()
       run.limits = doctor.context({ limits = limits }).limits
       return run
     end
-    local failure = { output = output, cwd = patient.work }
+    local failure = { output = output, cwd = patient.work, command = command or "" }
     failure.variable = variables and function(name)
       return variables[name]
     end
@@ -129,6 +129,7 @@ describe("a fault", function()
       local output = "node: --bad is not allowed in NODE_OPTIONS"
       expect.contains(notice(output, nil, { NODE_OPTIONS = "--bad" }), "unset NODE_OPTIONS")
       assert.is_nil(notice(output, nil, {}))
+      expect.contains(notice(output, nil, {}, "NODE_OPTIONS=--bad node"), '{"checks":"E.1"}')
     end)
   end)
 

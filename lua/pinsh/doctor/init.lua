@@ -165,6 +165,18 @@ function Doctor:command(call, command)
   return require("pinsh.doctor.command")[command.verb](self:context(call), command)
 end
 
+---The shell's variables are those from before the command, so one that the command sets has no known value.
+---@param failure pinsh.Failure
+---@return fun(name: string): string?
+local function variables_of(failure)
+  return function(name)
+    if failure.command:find("%f[%w_]" .. name:gsub("%p", "%%%0") .. "=") then
+      errors.raise("E_PROBE_FAILED", "the command itself sets %s", name)
+    end
+    return failure.variable(name)
+  end
+end
+
 ---What the doctor knows of another tool's failed call. Without the call's folder, no check is run.
 ---@async
 ---@param failure pinsh.Failure|{ output: string, cwd: string? }
@@ -176,7 +188,7 @@ function Doctor:diagnose(failure)
     if failure.cwd and fs.type(failure.cwd) == "directory" then
       -- The command has just run there unconfined, as the engine itself does.
       local run = self:context({ cwd = failure.cwd, sandbox_mode = "danger-full-access", cancel = self.notices.cancel })
-      run.variable = failure.variable
+      run.variable = failure.variable and variables_of(failure --[[@as pinsh.Failure]])
       return run
     end
   end)
