@@ -35,6 +35,7 @@
 ---@field cwd string where the call starts
 ---@field workspace string without links
 ---@field home? string the user's, without links
+---@field profile? string the user's profile on Windows, which need not be the home
 ---@field platform "windows"|"linux"
 
 ---@class pinsh.Argument

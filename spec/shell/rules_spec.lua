@@ -55,9 +55,10 @@ describe("a guard", function()
     local library = scratch.folder({ lib = "sourced() { touch x; }" }) .. "/lib"
     local startup = ("alias t='touch x'; . '%s'"):format(library)
     for _, arguments in ipairs({ {}, { run_in_background = true }, { reset = true } }) do
-      assert_denied(rules.open({ ["a.lua"] = NO_TOUCH }, { startup = startup }):run("t", arguments), "Leave x")
+      local bash = rules.open({ ["a.lua"] = NO_TOUCH }, { startup = startup })
+      assert_denied(bash:run("sourced", arguments), "Leave x")
+      assert_denied(bash:run("t", arguments), "Leave x")
     end
-    assert_denied(rules.open({ ["a.lua"] = NO_TOUCH }, { startup = startup }):run("sourced"), "Leave x")
   end)
 
   it("sees what a shell gets as stdin, and refuses a text that is too deep to read", function()

@@ -7,6 +7,12 @@ local deletes = {}
 -- A drive or a share, as Windows, MSYS, Cygwin and WSL write it.
 local DRIVES = { "^%a:$", "^/%a$", "^/mnt/%a$", "^/cygdrive/%a$", "^//[^/]+/[^/]+$" }
 
+local PLACES = {
+  { field = "home", name = "the home folder" },
+  { field = "profile", name = "the user's profile" },
+  { field = "workspace", name = "the workspace" },
+}
+
 -- Patterns for all that is in a folder, or all that is hidden in it.
 local EVERYTHING = lists.set("* ** *.* .*")
 
@@ -134,13 +140,13 @@ local function loss(argument, call, shell)
     return "the root folder"
   end
   local fold = call.platform == "windows" and string.lower or tostring
-  local to_workspace = relation(fold(file.real), fold(call.workspace), argument.globs)
-  local to_home = call.home and relation(fold(file.real), fold(call.home), argument.globs)
-  if to_home then
-    return (to_home == "is" and "the home folder, " or "a folder above the home, ") .. call.home
+  for _, place in ipairs(PLACES) do
+    local path = call[place.field]
+    local found = path and relation(fold(file.real), fold(path), argument.globs)
+    if found then
+      return (found == "is" and "%s, %s" or "a folder above %s, %s"):format(place.name, path)
+    end
   end
-  return to_workspace
-    and (to_workspace == "is" and "the workspace, " or "a folder above the workspace, ") .. call.workspace
 end
 
 ---@type pinsh.RuleFunction

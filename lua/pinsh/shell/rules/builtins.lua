@@ -57,7 +57,10 @@ local function cd(trace, arguments)
 end
 
 ---@type pinsh.Builtin
-local function source(trace)
+local function source(trace, arguments)
+  if trace.is_earlier and arguments[1] then
+    trace:read_file(arguments[1].text)
+  end
   trace.scope.opaque = true
 end
 

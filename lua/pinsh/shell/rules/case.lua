@@ -19,7 +19,7 @@ local case = {}
 
 ---@class pinsh.Case: pinsh.RuleContext
 ---@field catalog pinsh.Catalog
----@field places? { workspace: string, home: string? } without links, once a function has needed them
+---@field places? table<string, string?> the workspace, home and profile, once a function has needed them
 ---@field typing? pinsh.TypedLines what has been typed to it, if it runs on a terminal
 ---@field private traced? pinsh.Trace
 local Case = {}

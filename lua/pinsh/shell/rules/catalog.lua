@@ -22,7 +22,7 @@ local RULE = {
   end,
 }
 
----@class pinsh.RuleEntry: pinsh.Script
+---@class pinsh.RuleEntry: pinsh.ScriptFile
 ---@field rule? pinsh.Rule nil if it has a `problem`
 ---@field when pinsh.When of a guard or a hint
 ---@field programs? table<string, true> those of its `when`

@@ -21,7 +21,7 @@ local MAX_ADDED_WORK = 2 << 20
 -- is followed only a few times more; so is one that calls itself.
 local MANY_COMMANDS, FEW_CALLS = 5000, 3
 
-local MAX_TURNS = 256
+local MAX_TURNS, MAX_SOURCED_BYTES = 256, 1 << 20
 
 local MAKES_NO_FOLDER = strings.set("[ cd echo export ls pwd set test")
 local CHANGES_FOLDER = strings.set("cd chdir push-location pushd set-location sl")
@@ -46,6 +46,7 @@ local WITHOUT_SURROUNDINGS = { assignments = {}, input = function() end }
 ---@class pinsh.Trace
 ---@field commands pinsh.RuleCommand[]
 ---@field too_deep? boolean a part was not followed
+---@field is_earlier? boolean the text has run before the call, so only what it defines counts
 ---@field prompt? "bash"|"cmd"|"powershell" a shell that it starts waits for commands on its standard input
 ---@field scope pinsh.Scope
 ---@field cwd? string nil once it is unknown
@@ -472,6 +473,25 @@ function Trace:read(text)
   self.depth = self.depth - 1
 end
 
+---@param name string as `source` gets it
+function Trace:read_file(name)
+  local file = not name:find(UNKNOWN, 1, true) and path.resolve(platform.folder(name), self.cwd)
+  self:read(file and fs.type(file) == "file" and fs.read(file, MAX_SOURCED_BYTES) or "")
+end
+
+---Takes on the variables, the definitions and the directory that earlier texts have left, and none of their commands.
+---@package
+---@param texts string[]
+function Trace:catch_up(texts)
+  local work = self.work
+  self.is_earlier = true
+  for _, text in ipairs(texts) do
+    self:read(text)
+  end
+  self.commands, self.traps, self.work = {}, {}, work
+  self.is_earlier, self.too_deep, self.prompt = nil, nil, nil
+end
+
 ---@param name string in the system's form
 ---@return string name with /c/ for C:\, which is the only form that bash's PATH can hold
 function commands.bash_path(name)
@@ -510,10 +530,7 @@ function commands.trace(script, cwd, state, options)
     work = MAX_ADDED_WORK + 8 * #script.commands,
   }, Trace)
   if options.earlier then
-    for _, text in ipairs(options.earlier) do
-      self:read(text)
-    end
-    self.commands, self.traps, self.prompt = {}, {}, nil
+    self:catch_up(options.earlier)
   end
   if options.dialect then
     self:read_dialect(assert(options.text), options.dialect)

@@ -45,7 +45,7 @@ function inline.call(action, ...)
 end
 
 ---Raises SCRIPT_FAILED.
----@param script pinsh.Script a shipped one
+---@param script pinsh.ScriptFile a shipped one
 ---@return any returned
 function inline.load(script)
   local globals, helpers = setmetatable({}, WITH_PURE), {}
@@ -61,7 +61,7 @@ function inline.load(script)
 end
 
 ---Reads a deployer's file, as long as it calls nothing and stays small. Raises SCRIPT_FAILED for a syntax error.
----@param script pinsh.Script
+---@param script pinsh.ScriptFile
 ---@return table? rule nil if only the sandbox may load it. Its functions must never be called here.
 function inline.read_data(script)
   local chunk, problem = load(script.source, "=" .. script.file, "t", {})

@@ -82,10 +82,10 @@ local function shell_of(case)
   return shell
 end
 
----@param folder string
----@return string
+---@param folder? string
+---@return string? folder without links
 local function real(folder)
-  return fs.real_path(folder) or folder
+  return folder and (fs.real_path(platform.folder(folder)) or path.resolve(folder))
 end
 
 ---@param case pinsh.Case
@@ -95,17 +95,22 @@ end
 ---@return pinsh.RuleShell
 function questions.arguments(case, command, result)
   if not case.places then
-    local user = env.find(case.state.inherited(), "HOME") or home.user()
-    case.places = { workspace = real(case.workspace), home = user and real(path.resolve(platform.folder(user))) }
+    local inherited = case.state.inherited()
+    case.places = {
+      workspace = real(case.workspace),
+      home = real(env.find(inherited, "HOME") or home.user()),
+      profile = real(env.find(inherited, "USERPROFILE")),
+    }
     case.shell = case.shell or {}
     for name, answer in pairs(shell_of(case)) do
       case.shell[name] = case.shell[name] or answer
     end
   end
-  local call = { command = command, cwd = case.cwd, workspace = case.places.workspace, home = case.places.home }
-  call.platform = case.catalog.platform
-  for key, value in pairs(result or {}) do
-    call[key] = value
+  local call = { command = command, cwd = case.cwd, platform = case.catalog.platform }
+  for _, fields in ipairs({ case.places, result }) do
+    for key, value in pairs(fields) do
+      call[key] = value
+    end
   end
   return call, case.shell
 end

@@ -47,9 +47,8 @@ function Scope:bindings(name)
       value = variables.UNKNOWN -- such as $1 and $RANDOM
     end
     local array = type(value) == "table"
-    local values = array and value or { value } --[[@as string[] ]]
-    self.history[name] =
-      { { values = values, array = array, exported = value and exported, level = 0, since = 0 } }
+    local values = array and value --[[@as string[] ]] or { value --[[@as string?]] }
+    self.history[name] = { { values = values, array = array, exported = value and exported, level = 0, since = 0 } }
   end
   return self.history[name]
 end
