@@ -47,7 +47,7 @@ function Scope:bindings(name)
       value = variables.UNKNOWN -- such as $1 and $RANDOM
     end
     local array = type(value) == "table"
-    local values = array and value --[[@as string[] ]] or { value --[[@as string?]] }
+    local values = array and value or { value } ---@type any
     self.history[name] = { { values = values, array = array, exported = value and exported, level = 0, since = 0 } }
   end
   return self.history[name]
