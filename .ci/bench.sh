@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # ./dev bench [NAME...]: prints a Markdown table of figures and targets. Each name is a script in spec/bench.
+# The name logs is followed by the folder of the labelled logs, which docs/performance.md says how to get.
 set -euo pipefail
 source .ci/lib.sh
 source .ci/agents.sh
+source .ci/toolchains.sh
 
 install_peers() {
   cp "$top/spec/bench/peers/package.json" .
@@ -19,6 +21,7 @@ measure() {
   case $1 in
     agent) with_agents spec/bench/agent.mjs ;;
     dsh) bash .ci/with-dsh.sh node spec/bench/dsh.mjs ;;
+    toolchains) with_toolchains spec/bench/toolchains.mjs ;;
     wine) ./dev wine pinsh-lua spec/bench/wine.lua ;;
     *) offline node "spec/bench/$1.mjs" "$top/build/bin/pinsh" ;;
   esac
@@ -30,8 +33,14 @@ need_packages iproute2
 export PINSH_BENCH_PEERS=$cache/bench-peers
 once "$PINSH_BENCH_PEERS" "$(sha256sum <spec/bench/peers/package.json)" install_peers
 
-(($#)) || set -- latency rules dsh jobs output sessions neighbours scaling doctor agent wine
+(($#)) || set -- latency rules dsh jobs output toolchains sessions neighbours scaling doctor agent wine
 printf '%s\n' '| Measure | Result | Target | |' '|---|---|---|---|'
-for name; do
-  measure "$name"
+while (($#)); do
+  if [[ $1 == logs ]]; then
+    offline node spec/bench/logs.mjs "$top/build/bin/pinsh" "${2:?logs needs the folder of the labelled logs}"
+    shift
+  else
+    measure "$1"
+  fi
+  shift
 done
