@@ -35,6 +35,20 @@ describe("a client's settings file", function()
     end)
   end
 
+  --- The client saves its file once, when setup first pauses.
+  local function client_saves_in_a_pause()
+    local saved = false
+    scratch.replace(async, "pause", function()
+      saved = saved or assert(fs.write(name, '{"saves": 1}'))
+    end)
+  end
+
+  it("makes the edit again if the client saves over it at once", function()
+    client_saves_in_a_pause()
+    add_ours()
+    assert.same({ saves = 1, ours = true }, json.decode(fs.read(name)))
+  end)
+
   it("keeps what the client saved meanwhile", function()
     client_saves(3)
     add_ours()
@@ -59,9 +73,7 @@ describe("a client's settings file", function()
   for _, half in ipairs({ "", '{"sav' }) do
     it("waits for the rest of a file that holds only " .. json.encode(half), function()
       assert(fs.write(name, half))
-      scratch.replace(async, "pause", function()
-        assert(fs.write(name, '{"saves": 1}'))
-      end)
+      client_saves_in_a_pause()
       add_ours()
       assert.same({ saves = 1, ours = true }, json.decode(fs.read(name)))
     end)

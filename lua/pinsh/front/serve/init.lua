@@ -14,7 +14,7 @@ local tools = require("pinsh.tools")
 local uv = require("luv")
 local visibility = require("pinsh.mount.visibility")
 
-local rpc = {}
+local serve = {}
 
 local PARAMS = require("pinsh.front.serve.params")
 local PROTOCOL = 1
@@ -126,7 +126,7 @@ end
 ---@param send fun(line: string)
 ---@param default_mode? string
 ---@return pinsh.RpcServer
-function rpc.new(options, send, default_mode)
+function serve.new(options, send, default_mode)
   local server = setmetatable({ starting = {}, default_mode = default_mode or sandbox_modes.FULL_ACCESS }, Server)
   local checked_methods = {}
   for name, method in pairs(methods) do
@@ -146,4 +146,4 @@ function rpc.new(options, send, default_mode)
   return server
 end
 
-return rpc
+return serve

@@ -10,6 +10,7 @@ local MOST_TRIES, PAUSE_MS = 100, 20
 local SETTLE_MS = 100
 local MOST_LINKS = 40
 local PERMISSIONS = tonumber("777", 8)
+local KEEPS_CHANGING = "another program keeps changing it"
 
 ---A file's text. An edit gives a new document, or raises SETUP_UNSURE if it might lose a setting or a comment.
 ---@class pinsh.SettingsDocument
@@ -61,7 +62,7 @@ function File:document()
     if not is_settled then
       local stamp = fs.stat(self.name)
       async.pause(SETTLE_MS)
-      is_settled = self:is_unchanged(text, stamp)
+      is_settled = self:read() == text and self:still_is(stamp)
     end
     if is_settled and ok then
       self.last = result
@@ -70,7 +71,7 @@ function File:document()
       error(result.code == "BAD_SYNTAX" and errors.new("SETUP_UNSURE", result.message) or result)
     end
   end
-  return errors.raise("SETUP_UNSURE", "another program keeps changing it")
+  return errors.raise("SETUP_UNSURE", KEEPS_CHANGING)
 end
 
 ---@param edit pinsh.SettingsEdit
@@ -85,13 +86,12 @@ local function version_of(stat)
   return stat and ("%d %d %d %d"):format(stat.ino, stat.size, stat.mtime.sec, stat.mtime.nsec) or "absent"
 end
 
----The stat comes last, since it takes far less time than reading a large file.
+---This is the last thing to check, since it takes far less time than reading a large file.
 ---@private
----@param text string
 ---@param stat? pinsh.Stat
 ---@return boolean
-function File:is_unchanged(text, stat)
-  return self:read() == text and version_of(fs.stat(self.name)) == version_of(stat)
+function File:still_is(stat)
+  return version_of(fs.stat(self.name)) == version_of(stat)
 end
 
 ---Follows symbolic links, also to a file that is not there yet.
@@ -153,8 +153,10 @@ function File:save(old, new)
   if stat then
     must(fs.chmod(draft, stat.mode & PERMISSIONS))
   end
-  if not self:is_unchanged(old, stat) then
-    return false, "another program keeps changing it"
+  -- Linux can take milliseconds over the client's own rename, and shows the old file meanwhile. Any change to the
+  -- folder waits for that rename to end, also one that does nothing.
+  if not (self:read() == old and fs.rename(draft, draft, 0) and self:still_is(stat)) then
+    return false, KEEPS_CHANGING
   end
   if not stat or has_owner and stat.nlink == 1 then
     local renamed, problem, code = fs.rename(draft, name, 0)
@@ -180,7 +182,8 @@ function File:would_change(edit)
   return edit(document).text ~= document.text
 end
 
----Makes an edit. If the client saves the file meanwhile, the edit is made again on what the client saved.
+---Makes an edit. If the client saves the file meanwhile, the edit is made again on what the client saved. A client that
+---had just read the file may also save over the edit, so the file is looked at once more a moment later.
 ---@param edit pinsh.SettingsEdit
 function File:change(edit)
   local saved, obstacle
@@ -191,13 +194,10 @@ function File:change(edit)
       return
     end
     saved, obstacle = self:save(document.text, edited.text)
-    if saved then
-      self.last = edited
-      return
-    end
-    async.pause(math.random(PAUSE_MS))
+    self.last = saved and edited or document
+    async.pause(saved and SETTLE_MS or math.random(PAUSE_MS))
   end
-  errors.raise("SETUP_UNSURE", "%s", obstacle)
+  errors.raise("SETUP_UNSURE", "%s", obstacle or KEEPS_CHANGING)
 end
 
 return File
