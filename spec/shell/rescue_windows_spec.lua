@@ -22,6 +22,7 @@ describe("the rescue on Windows #windows", function()
     "rm S*/*.md",
     [[cmd //c del //q 'Src\*.md']],
     "cmd //c rd //s //q Src",
+    [[pwsh -NoProfile -Command 'Remove-Item -Recurse .\Src']],
   }) do
     -- Wine has no git, so this stands in for its answer.
     it("keeps what is lost to " .. command, function()

@@ -41,11 +41,12 @@ end
 ---@param cwd string
 ---@return string absolute with its `..` and its last slash kept, as they mean something after a link
 local function absolute(name, cwd)
-  name = path.slashed(platform.folder(name))
+  local last_slash = name:match("/?$")
+  name = path.slashed(platform.folder(name)):gsub("/+$", "") .. last_slash
   if path.is_absolute(name) then
     return name
   elseif not fs.type(cwd) then -- the call will make it
-    return path.resolve(name, cwd) .. name:match("/?$")
+    return path.resolve(name, cwd) .. last_slash
   end
   return cwd:gsub("/$", "") .. "/" .. name
 end
@@ -74,6 +75,7 @@ end
 ---@param word string
 ---@param cwd? string
 local function add_word(list, word, cwd)
+  word = path.slashed(word)
   local known = word:match("^([^\0]*)\0")
   if #word > MAX_PATH_BYTES or word == "" then
     return
@@ -120,8 +122,8 @@ end
 ---@param command pinsh.RuleCommand
 local function add_deleted(list, command)
   for index, word in ipairs(words_of(command)) do
-    if command.dialect == "cmd" and word:find("^/%a$") then
-      word = word:lower() == "/s" and command.program ~= "rd" and command.program ~= "rmdir" and "." or ""
+    if command.dialect == "cmd" and word:find("^//?%a$") then
+      word = word:find("[Ss]") and command.program ~= "rd" and command.program ~= "rmdir" and "." or ""
     end
     if list.has_time() and not is_temp_file(list, command.arguments[index]) then
       add_word(list, word, command.cwd)
