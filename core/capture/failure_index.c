@@ -1,5 +1,6 @@
 #include "capture/failure_index.h"
 
+#include "text/binary.h"
 #include "text/bytes.h"
 #include "text/escape.h"
 
@@ -10,6 +11,7 @@ enum {
   WORK_FOR_MENTIONS = 1 << 20,
   BYTES_PER_MORE_WORK = 256,
   REPEATS_PER_WORK = 4, /* bytes that are only compared */
+  SAMPLE = 256,
   MOST_PLACES = 16 * 1024,
 };
 
@@ -93,6 +95,12 @@ static void take_whole_lines(failure_index *index, const char *data, size_t size
   }
 }
 
+/* Binary data is never shown, so it is not worth a search. A read is taken for that if both of its ends are. */
+static bool is_binary(const char *data, size_t size) {
+  return size >= SAMPLE && binary_find(data, SAMPLE).start < SAMPLE &&
+         binary_find(data + size - SAMPLE, SAMPLE).start < SAMPLE;
+}
+
 static void extend_unfinished(failure_index *index, const char *data, size_t size) {
   buffer *line = &index->unfinished;
   size_t frame = last_frame(data, size);
@@ -110,7 +118,9 @@ void failure_index_add(failure_index *index, const char *data, size_t size) {
     extend_unfinished(index, data, first);
     note(index, place_of(index, index->unfinished.bytes, index->unfinished.size, index->size + first));
     index->unfinished.size = 0;
-    take_whole_lines(index, data + first, whole - first, index->size + first);
+    if (!is_binary(data, size)) {
+      take_whole_lines(index, data + first, whole - first, index->size + first);
+    }
   }
   extend_unfinished(index, data + whole, size - whole);
   index->size += size;

@@ -167,8 +167,10 @@ local function signature(excerpt, block)
       table.insert(shapes, excerpt:at(index + 1).shape)
     end
   end
-  for index = block.line + 1, shapes[1] and 0 or math.min(block.line + 2, block.last) do
-    table.insert(shapes, excerpt:at(index).shape)
+  if not shapes[1] then
+    for index = block.line + 1, math.min(block.line + 2, block.last) do
+      table.insert(shapes, excerpt:at(index).shape)
+    end
   end
   return table.concat(shapes, " ")
 end
