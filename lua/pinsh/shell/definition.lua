@@ -20,7 +20,7 @@ local JOBS = [[
 
 local IN_DSH = [[
 
-- The `pwsh` tool is hidden, not forbidden: call it by name for cmdlets, the registry and services.]]
+- For cmdlets, the registry and services, run `powershell -Command` here.]]
 
 local ON_WINDOWS = [[
 
