@@ -28,15 +28,20 @@ end
 ---@param output pinsh.JobOutput
 ---@param exit_code integer
 ---@param report? pinsh.Report if its shell made one
+---@param wide_exits? pinsh.WideExit[]
 ---@return pinsh.JobEnding
-function ending.completed(run, output, exit_code, report)
+function ending.completed(run, output, exit_code, report, wide_exits)
   local piped = run.pipes and run.pipes:report(output:whole_streams(), report and report.pipe_status)
     or { notices = {}, hidden = {} }
   local failed = exit_code ~= 0 or piped.codes ~= nil
-  run.review(
-    piped.notices,
-    { streams = output.streams, exit_code = exit_code, failed = failed, hidden = piped.hidden, cwd = run.cwd }
-  )
+  run.review(piped.notices, {
+    streams = output.streams,
+    exit_code = exit_code,
+    failed = failed,
+    hidden = piped.hidden,
+    cwd = run.cwd,
+    wide_exits = wide_exits,
+  })
   return {
     status = "completed",
     exit_code = exit_code,

@@ -83,7 +83,7 @@ function Job:run_to_end()
   local code = shell:stop(reported or bash.KILLED).code
   self.output:finish()
   local ended = self.killed and ending.killed(self.killed)
-    or ending.completed(run, self.output, reported or code, exchange.report)
+    or ending.completed(run, self.output, reported or code, exchange.report, shell:take_wide_exits())
   if self.output.type and not self.killed and not self:pids()[1] then
     table.insert(ended.notices, ending.hangup(run.request.script))
   end
