@@ -10,7 +10,7 @@ local uv = require("luv")
 
 -- Only the command that runs is loaded, which keeps the start short.
 local COMMANDS = {
-  { "setup", "Register pinsh with Codex, Claude Code, Gemini CLI, Qwen Code or opencode." },
+  { "setup", "Register pinsh with an agent client, such as Codex or Claude Code." },
   { "doctor", "Find out what is broken on this machine, why, and what to type." },
   { "exec", "Run commands in one persistent, pinned bash." },
   { "mcp", "Serve the tools to an MCP client on stdio." },
