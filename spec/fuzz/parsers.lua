@@ -167,16 +167,23 @@ parsers["a checkpoint"] = {
   words = { "declare -x ", " () \n{ \n", "trap -- ", "$'", "=(", ")", "99999999999999999999" },
   cost = 2,
   start = function()
+    local function exported(saved, name)
+      return require("pinsh.shell.state.view")
+        .new(function()
+          return saved
+        end)
+        :exported(name)
+    end
     local folder = { path = scratch.folder() }
     assert(fs.write(folder.path .. "/state.1", saved_state("5.2.15")))
-    same('a"b', checkpoint.exported(checkpoint.read(folder, "s1"), "A"))
+    same('a"b', exported(checkpoint.read(folder, "s1"), "A"))
     return function(input)
       assert(fs.write(folder.path .. "/state.1", input))
       local saved = checkpoint.read(folder, "s1")
       if saved then
         same(saved.cwd, checkpoint.read_cwd(folder, "s1"))
         assert(not restore.script(saved, { HOME = "/h" }, { status = 0 }):find("\0"))
-        checkpoint.exported(saved, "A")
+        exported(saved, "A")
       end
     end
   end,

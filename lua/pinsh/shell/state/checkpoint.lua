@@ -159,12 +159,4 @@ function checkpoint.functions(saved)
   return items
 end
 
----@param saved pinsh.Checkpoint
----@param name string
----@return string? value if the variable is exported, and is plain text
-function checkpoint.exported(saved, name)
-  local quoted = saved.variables:match("%f[^\n\0]declare %-%a*x%a* " .. name .. '="([^\n]*)"\n')
-  return quoted and (quoted:gsub("\\(.)", "%1"))
-end
-
 return checkpoint
