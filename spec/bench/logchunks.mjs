@@ -38,7 +38,9 @@ export function* failedSteps(folder, half) {
   const projects = [...names].filter((name) => name.startsWith(LABELS) && name.endsWith(".xml"));
   if (projects.length === 0) throw new Error(`${folder} has no ${LABELS}`);
   for (const project of projects.filter((name) => crc32(name) % 2 === half)) {
-    const examples = git("show", `HEAD:${project}`).matchAll(/<InputPath>(.*?)<\/InputPath>.*?<Output>(.*?)<\/Output>/gs);
+    const examples = git("show", `HEAD:${project}`).matchAll(
+      /<InputPath>(.*?)<\/InputPath>.*?<Output>(.*?)<\/Output>/gs,
+    );
     for (const [, path, label] of examples) {
       const lines = names.has(`tool/samples/${path}`) ? git("show", `HEAD:tool/samples/${path}`).split("\n") : [];
       const inside = locate(lines, bare(unescape(label)));

@@ -24,7 +24,11 @@ for (const { lines, labelled } of failedSteps(folder, half)) {
     writeFileSync(join(scratch, "log"), lines.join("\n"));
     const { text } = await engine.request("call", { tool: "win_bash", arguments: { command: "sh build" } });
     const bytes = Buffer.byteLength(text);
-    scores.push({ bytes, ours: shareIn(bare(text), keys), tail: shareIn(bare(plain.subarray(-bytes).toString()), keys) });
+    scores.push({
+      bytes,
+      ours: shareIn(bare(text), keys),
+      tail: shareIn(bare(plain.subarray(-bytes).toString()), keys),
+    });
   }
 }
 await engine.close();

@@ -3,7 +3,7 @@ import { run } from "../toolchains/run.mjs";
 import { RUNS } from "../toolchains/runs.mjs";
 import { row } from "./table.mjs";
 
-const RELEASE_BYTES = 0; // what version 0.1.0 shows of the same runs
+const RELEASE_BYTES = 299771; // what version 0.1.0 shows of the same runs
 
 const totals = { needed: 0, missing: 0, shown: 0, written: 0 };
 for (const each of RUNS) {
@@ -14,6 +14,11 @@ for (const each of RUNS) {
   totals.written += Buffer.byteLength(output);
 }
 const { needed, missing, shown, written } = totals;
-row(`Needed facts shown, in ${RUNS.length} runs of real tools`, `${needed - missing} of ${needed}`, "all", missing === 0);
+row(
+  `Needed facts shown, in ${RUNS.length} runs of real tools`,
+  `${needed - missing} of ${needed}`,
+  "all",
+  missing === 0,
+);
 const result = `${shown} of ${written}, ${(shown / RELEASE_BYTES).toFixed(2)} of what 0.1.0 shows`;
 row("Bytes shown of those runs", result, "at most 0.75", shown <= 0.75 * RELEASE_BYTES);

@@ -14,16 +14,19 @@ end
 
 --- Words without digits, which make lines that are not alike.
 local function word(number)
-  return (tostring(number):gsub("%d", function(digit)
-    return ({ "ba", "ce", "di", "fo", "gu", "ha", "je", "ki", "lo", "mu" })[digit + 1]
-  end))
+  return (
+    tostring(number):gsub("%d", function(digit)
+      return ({ "ba", "ce", "di", "fo", "gu", "ha", "je", "ki", "lo", "mu" })[digit + 1]
+    end)
+  )
 end
 
 describe("a failure in a long output", function()
   for name, block in pairs({
     rustc = "error[E0308]: mismatched types\n --> src/a.rs:2:5\n  |\n1 | fn f() -> u8 {\n  |           -- expected\n"
       .. '2 |     "x"\n  |     ^^^ expected `u8`, found `&str`\n',
-    TAP = "not ok 7 - adds\n  ---\n  error: |-\n    Values differ:\n\n    1 !== 2\n\n  expected: 2\n  actual: 1\n  ...\n",
+    TAP = "not ok 7 - adds\n  ---\n  error: |-\n    Values differ:\n\n    1 !== 2\n\n"
+      .. "  expected: 2\n  actual: 1\n  ...\n",
     Go = "--- FAIL: TestSum (0.00s)\n    sum_test.go:9: got 1, want 2\n",
     Mocha = "  1) cart\n       adds:\n\n      AssertionError: 1 == 2\n      at Context.it (test/a.js:3:9)\n",
     Vitest = " FAIL  a.test.js > adds\nAssertionError: expected 1 to be 2\n\n- Expected\n+ Received\n\n- 2\n+ 1\n\n"
@@ -55,7 +58,10 @@ describe("a failure in a long output", function()
     local function fixture_errors(first)
       local blocks = {}
       for number = first, first + 299 do
-        table.insert(blocks, ("  ● %s\n\n    Error: the store is closed\n\n      at a.js:1:1\n\n"):format(word(number)))
+        table.insert(
+          blocks,
+          ("  ● %s\n\n    Error: the store is closed\n\n      at a.js:1:1\n\n"):format(word(number))
+        )
       end
       return table.concat(blocks)
     end

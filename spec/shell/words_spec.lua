@@ -44,8 +44,14 @@ describe("a word", function()
 end)
 
 describe("the shipped words", function()
-  local CLASSES =
-    { failures = "failure", titles = "failure", mentions = "mention", passes = "pass", notes = "note", harmless = "plain" }
+  local CLASSES = {
+    failures = "failure",
+    titles = "failure",
+    mentions = "mention",
+    passes = "pass",
+    notes = "note",
+    harmless = "plain",
+  }
 
   local function each_word(action)
     for _, rule in ipairs(rules.new({ root = program.root, config = config.check({}) }):vocabulary()) do
@@ -114,7 +120,9 @@ end)
 describe("a deployer's words", function()
   it("are used at any size #linux", function()
     local folder = scratch.folder()
-    assert(fs.write(folder .. "/corp.lua", 'return { id = "corp-build", failures = { "BROKEN:" }, passes = { "FINE:" } }'))
+    assert(
+      fs.write(folder .. "/corp.lua", 'return { id = "corp-build", failures = { "BROKEN:" }, passes = { "FINE:" } }')
+    )
     local bash = shell.open({ rules = { folder } })
     for _, count in ipairs({ 1000, 50000 }) do
       local passing = ("seq -f 'FINE: step %%.0f raised no ERROR' %d"):format(count)

@@ -32,7 +32,11 @@ const EXPECT = { equal: (a, b) => `expect(${a}).toBe(${b})`, deep: (a, b) => `ex
 const ASSERT = { equal: (a, b) => `assert.equal(${a}, ${b})`, deep: (a, b) => `assert.deepEqual(${a}, ${b})` };
 const REQUIRES = `const { total } = require("./cart.cjs"); const assert = require("node:assert/strict");`;
 const JEST = { "package.json": "{}", ...javascriptSuite(REQUIRES, EXPECT) };
-const VITEST = javascriptSuite(`import { describe, expect, it } from "vitest"; import { total } from "./cart.cjs";`, EXPECT, "mjs");
+const VITEST = javascriptSuite(
+  `import { describe, expect, it } from "vitest"; import { total } from "./cart.cjs";`,
+  EXPECT,
+  "mjs",
+);
 const NODE_TEST = javascriptSuite(`${REQUIRES} const { describe, it } = require("node:test");`, ASSERT);
 const JAVASCRIPT_NEEDS = [
   ...["adds the tax", "lists the buyer", "sums the cart", "names the currency", "loads the rates"],
@@ -45,7 +49,8 @@ const PYTEST_REAL = `def test_discount():\n    price = {"net": 90, "tax": 17}\n 
 const PYTEST_FIXTURE = (from) => times(60, (n) => `def test_query_${from + n}(database):\n    pass`);
 const CONFTEST = `import pytest\n\n@pytest.fixture\ndef database():\n    raise ConnectionError("the database is down")\n`;
 
-const RUST_PASSING = (name, count) => `mod ${name} {\n${times(count, (n) => `#[test] fn handles_case_number_${n}() {}`)}\n}`;
+const RUST_PASSING = (name, count) =>
+  `mod ${name} {\n${times(count, (n) => `#[test] fn handles_case_number_${n}() {}`)}\n}`;
 const CARGO = `[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n`;
 
 const JUNIT = "/usr/share/java/junit4.jar:/usr/share/java/hamcrest.jar:.";
@@ -80,7 +85,12 @@ ${times(60, (n) => `it("${title(from + n)}", () => {});`)}\n});`,
   },
   { name: "Mocha", command: "mocha *.test.js", files: javascriptSuite(REQUIRES, ASSERT), needs: JAVASCRIPT_NEEDS },
   { name: "node --test", command: "node --test --test-reporter=spec", files: NODE_TEST, needs: JAVASCRIPT_NEEDS },
-  { name: "node --test, as TAP", command: "node --test --test-reporter=tap", files: NODE_TEST, needs: JAVASCRIPT_NEEDS },
+  {
+    name: "node --test, as TAP",
+    command: "node --test --test-reporter=tap",
+    files: NODE_TEST,
+    needs: JAVASCRIPT_NEEDS,
+  },
   {
     name: "tsc, two odd errors among 600",
     command: "tsc --noEmit --strict --lib es5 *.ts",
@@ -89,7 +99,13 @@ ${times(60, (n) => `it("${title(from + n)}", () => {});`)}\n});`,
       "b.ts": `export const user: { id: { n: number } } = (() => ({ id: { n: "7" } }))();\nimport "./c"; import { x } from "./gone";`,
       "c.ts": times(300, (n) => `export function last${n}(value${n}) { return 1; }`),
     },
-    needs: ["a.ts(1,", "implicitly has an 'any' type", "b.ts(1,", "Type 'string' is not assignable to type 'number'", "'./gone'"],
+    needs: [
+      "a.ts(1,",
+      "implicitly has an 'any' type",
+      "b.ts(1,",
+      "Type 'string' is not assignable to type 'number'",
+      "'./gone'",
+    ],
   },
   {
     name: "ESLint, 2 errors among 1,300 warnings",
@@ -99,7 +115,10 @@ ${times(60, (n) => `it("${title(from + n)}", () => {});`)}\n});`,
       ...Object.fromEntries(
         Array.from({ length: 13 }, (_, file) => [
           `module${String(file).padStart(2, "0")}.js`,
-          times(100, (n) => `const error${n} = 1;${(n === 70 && { 4: " missing();", 8: " if (1 == 2) {}" }[file]) || ""}`),
+          times(
+            100,
+            (n) => `const error${n} = 1;${(n === 70 && { 4: " missing();", 8: " if (1 == 2) {}" }[file]) || ""}`,
+          ),
         ]),
       ),
     },
@@ -116,7 +135,13 @@ ${times(60, (n) => `it("${title(from + n)}", () => {});`)}\n});`,
     command: "python3 -m pytest -v",
     files: {
       "shop.py": `def rate(code):\n    return {"EUR": 1}[code]\n`,
-      "test_shop.py": ["import shop", PYTEST_PASSING(0), PYTEST_REAL, `def test_rate():\n    shop.rate("XTS")`, PYTEST_PASSING(300)].join("\n"),
+      "test_shop.py": [
+        "import shop",
+        PYTEST_PASSING(0),
+        PYTEST_REAL,
+        `def test_rate():\n    shop.rate("XTS")`,
+        PYTEST_PASSING(300),
+      ].join("\n"),
     },
     needs: ["test_discount", "{'net': 90} != {'net': 80}", "test_shop.py:604", "KeyError: 'XTS'", "shop.py:2"],
   },
@@ -157,7 +182,14 @@ void order(std::vector<Item> &items) { std::sort(items.begin(), items.end()); }
 int count() { return missing_total; }
 void read(Item item) { std::cin >> item; }\n`,
     },
-    needs: ["shop.cpp:6:", /no match for .operator<</, "shop.cpp:7:", /no match for .operator<\W /, "missing_total", "shop.cpp:9:"],
+    needs: [
+      "shop.cpp:6:",
+      /no match for .operator<</,
+      "shop.cpp:7:",
+      /no match for .operator<\W /,
+      "missing_total",
+      "shop.cpp:9:",
+    ],
   },
   {
     name: "cargo test, a failure and then a second binary",
@@ -168,7 +200,14 @@ void read(Item item) { std::cin >> item; }\n`,
 ${RUST_PASSING("error", 8)}\n${RUST_PASSING("cart", 400)}\n`,
       "tests/api.rs": RUST_PASSING("api", 700),
     },
-    needs: ["price_has_tax", "src/lib.rs:1", /left: .?1190/, /right: .?1207/, "the tax is wrong", "test result: FAILED"],
+    needs: [
+      "price_has_tax",
+      "src/lib.rs:1",
+      /left: .?1190/,
+      /right: .?1207/,
+      "the tax is wrong",
+      "test result: FAILED",
+    ],
   },
   {
     name: "cargo build, two errors among warnings",
@@ -182,7 +221,14 @@ ${RUST_PASSING("error", 8)}\n${RUST_PASSING("cart", 400)}\n`,
         times(100, (n) => `pub fn last${n}() { let failed = 1; }`),
       ].join("\n"),
     },
-    needs: ["use of moved value: `name`", "src/lib.rs:104", "value moved here", "cannot assign twice", "src/lib.rs:108", "mut total"],
+    needs: [
+      "use of moved value: `name`",
+      "src/lib.rs:104",
+      "value moved here",
+      "cannot assign twice",
+      "src/lib.rs:108",
+      "mut total",
+    ],
   },
   {
     name: "Java, a trace with a cause in a log",

@@ -17,8 +17,8 @@ local WHOLE_BYTES = 1 << 20 -- a shorter output has every line read
 
 ---@class pinsh.Excerpt: pinsh.core.ExcerptTotals
 ---@field secrets? pinsh.Secrets absent if there are none
----@field private core pinsh.core.Excerpt
----@field private entries table<integer, pinsh.core.Entry> those that were asked for
+---@field package core pinsh.core.Excerpt
+---@field package entries table<integer, pinsh.core.Entry> those that were asked for
 local Excerpt = {}
 Excerpt.__index = Excerpt
 

@@ -62,7 +62,7 @@ function marks.entry(entry, clipping, is_last)
 end
 
 ---@param before? pinsh.core.Entry the last that is shown before the cut
----@param after? pinsh.core.Entry
+---@param after? { first: integer, headless: boolean? }
 ---@param contents? string what the cut holds
 ---@return string
 function marks.gap(before, after, contents)
