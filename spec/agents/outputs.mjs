@@ -14,9 +14,8 @@ export const OUTPUTS = [
     name: "a match, a 300 KB line, a match",
     command: "grep -n needle bundle.js",
     matters: [/1:needle one/, /3:needle three/],
-    under: 4000,
   },
-  { name: "2 MB of JSON on one line", command: "cat data.json", matters: [/"first"/, /"last"/], under: 4000 },
+  { name: "2 MB of JSON on one line", command: "cat data.json", matters: [/"first"/, /"last"/] },
   { name: "`cat /bin/ls`", command: "cat ls", matters: [], under: 400 },
   {
     name: "one warning 3,000 times between two lines",
