@@ -5,7 +5,6 @@ local errors = require("pinsh.errors")
 local json = require("pinsh.json")
 local permissions = require("pinsh.permissions")
 local progress = require("pinsh.front.mcp.progress")
-local safety = require("pinsh.shell.safety")
 local sandbox_modes = require("pinsh.sandbox_modes")
 local uv = require("luv")
 
@@ -123,7 +122,7 @@ function call.answer(server, context)
   return {
     content = { { type = "text", text = ok and result.text or tostring(result) } },
     isError = not ok,
-    structuredContent = ok and not context.client.text_only and safety.plain_value(server.engine, result) or nil,
+    structuredContent = ok and not context.client.text_only and server.engine:plain_value(result) or nil,
   }
 end
 
