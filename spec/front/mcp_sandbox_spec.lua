@@ -24,6 +24,7 @@ for _, revision in ipairs({ "2025-06-18", "2025-11-25", "2026-07-28" }) do
 
     before_each(function()
       world = scratch.world()
+      scratch.env({ CODEX_HOME = world.home .. "/.codex" })
       local config = world.temp .. "/config.json"
       assert(fs.write(config, json.encode({ shell = { startup = ": >started" } })))
       client = mcp.connect({
