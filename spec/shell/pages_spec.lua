@@ -33,7 +33,7 @@ describe("a command", function()
     ["echo a"] = false,
   }) do
     it((reads and "reads: " or "does not read: ") .. command, function()
-      assert.equal(reads, reading.is_reader(syntax.read(command), vocabulary.of(select(3, fed.open()))))
+      assert.equal(reads, (reading.is_reader(syntax.read(command), vocabulary.of(select(3, fed.open())))))
     end)
   end
 end)
@@ -122,8 +122,10 @@ describe("a text that was asked for", function()
     expect.lacks(bash:run(shown:match("goes on with `(.-)`")).text:match("^[^\n]*"), "Q")
   end)
 
-  it("is shortened as any output when its command fails", function()
-    local shown = fed.show(numbers(1, 9000), "", { failed = true, request = { script = syntax.read("cat a b") } })
-    expect.contains(shown, "\n9000\n")
+  it("is shortened as any output when its command fails, but not for the 1 of diff", function()
+    for command, stderr in pairs({ ["cat a b"] = "cat: b: no\n", ["make | grep a"] = "", ["diff a b"] = "" }) do
+      local shown = fed.show(numbers(1, 9000), stderr, { failed = true, request = { script = syntax.read(command) } })
+      assert.equal(command ~= "diff a b", shown:find("\n9000\n") ~= nil)
+    end
   end)
 end)

@@ -56,15 +56,19 @@ local function read_part(what, whole, stream, view)
   }
 end
 
+---Whether a part is a text that the model asked for. `diff` and `grep` answer with an exit code of 1, so a command that
+---only reads has not failed unless it says why on stderr.
 ---@param part pinsh.Part
 ---@param known pinsh.Vocabulary
 ---@return boolean
 local function was_asked_for(part, known)
   local what = part.what
-  return part.view.name == "stdout"
-    and what.failed == false
-    and what.request ~= nil
-    and reading.is_reader(what.request.script, known)
+  if part.view.name ~= "stdout" or what.failed == nil or not what.request then
+    return false
+  end
+  local reads, has_source = reading.is_reader(what.request.script, known)
+  local has_complained = what.streams[2] ~= nil and what.streams[2].capture:sizes() > 0
+  return reads and not (what.failed and (has_source or has_complained))
 end
 
 ---@param part pinsh.Part

@@ -29,9 +29,10 @@ end
 
 ---@param script pinsh.Script
 ---@param known pinsh.Vocabulary
----@return boolean
+---@return boolean reads
+---@return boolean? has_source a program that does not read feeds one of its filters
 function reading.is_reader(script, known)
-  local is_filtered, reads = {}, false
+  local is_filtered, reads, has_source = {}, false, false
   for _, pipeline in ipairs(script.pipelines) do
     local has_filter = false
     for position = #pipeline.stages, 1, -1 do
@@ -43,14 +44,15 @@ function reading.is_reader(script, known)
     end
   end
   for _, command in ipairs(script.commands) do
-    if not (command.substituted or is_filtered[command] or command.name == "" or BYSTANDERS[command.name]) then
-      if not (is_one_of(command, known.reads) or is_one_of(command, known.filters)) then
+    if not (command.substituted or command.name == "" or BYSTANDERS[command.name]) then
+      local is_reading = is_one_of(command, known.reads) or is_one_of(command, known.filters)
+      if not (is_reading or is_filtered[command]) then
         return false
       end
-      reads = true
+      reads, has_source = true, has_source or not is_reading
     end
   end
-  return reads
+  return reads, has_source
 end
 
 return reading

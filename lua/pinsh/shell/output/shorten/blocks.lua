@@ -4,7 +4,7 @@ local strings = require("pinsh.strings")
 
 local blocks = {}
 
-local MOST_ALIKE, MOST_BLOCKS = 200, 600 -- that are looked at; of more, the first and the last
+local MOST_ALIKE, MOST_LINES, MOST_BLOCKS = 200, 4000, 600 -- that are looked at; of more, the first and the last
 local LINES_BEFORE, LINES_AFTER, LINES_TO_HEADING = 8, 150, 3000
 local LOOSE_LINES = 12 -- that a block goes on for after its last failure line, where indentation does not hold it
 local LINES_TO_CAUSE = 40 -- likewise, between a title and its first failure line
@@ -133,24 +133,30 @@ end
 ---@param is_title fun(position: integer): boolean
 ---@return integer[] positions in the list, of as many as can be looked at
 local function candidates(shapes, is_title)
-  local positions, ranks, counts = {}, {}, {}
+  local positions, nths, counts = {}, {}, {}
   for position, shape in ipairs(shapes) do
     counts[shape] = (counts[shape] or 0) + 1
     if counts[shape] <= MOST_ALIKE then
-      -- The first of each shape comes before the second of any, and the two ends of the output before its middle.
-      -- A title is only a name, so one that is new says less.
-      local nth = counts[shape] == 1 and #shapes > MOST_BLOCKS and is_title(position) and 2 or counts[shape]
-      ranks[position] = nth * 2 * #shapes + math.min(2 * position, 2 * (#shapes - position) + 1)
-      table.insert(positions, position)
+      positions[#positions + 1], nths[position] = position, counts[shape]
     end
   end
-  if #positions > MOST_BLOCKS then
-    table.sort(positions, function(one, other)
-      return ranks[one] < ranks[other]
-    end)
-    positions = table.move(positions, 1, MOST_BLOCKS, 1, {})
-    table.sort(positions)
+  if #positions <= MOST_BLOCKS then
+    return positions
+  elseif #positions > MOST_LINES then
+    local ends = table.move(positions, 1, MOST_LINES // 2, 1, {})
+    positions = table.move(positions, #positions - #ends + 1, #positions, #ends + 1, ends)
   end
+  -- The first of each shape comes before the second of any, and the two ends of the output before its middle.
+  local ranks = {}
+  for _, position in ipairs(positions) do
+    local nth = nths[position] == 1 and is_title(position) and 2 or nths[position] -- a new name says little
+    ranks[position] = nth * 2 * #shapes + math.min(2 * position, 2 * (#shapes - position) + 1)
+  end
+  table.sort(positions, function(one, other)
+    return ranks[one] < ranks[other]
+  end)
+  positions = table.move(positions, 1, MOST_BLOCKS, 1, {})
+  table.sort(positions)
   return positions
 end
 
