@@ -40,8 +40,14 @@ test("the tarball of ./dev package", async (t) => {
   });
 
   await t.test("has a README, whose command for pinning a bash is there", async () => {
-    const [, command] = (await readFile(join(deployment.installed, "README.md"), "utf8")).match(/web\/(\S+) payload pin/);
-    const { stdout } = await run(join(deployment.state, "profiles/headless", command), ["--version"], deployment.options);
+    const [, command] = (await readFile(join(deployment.installed, "README.md"), "utf8")).match(
+      /web\/(\S+) payload pin/,
+    );
+    const { stdout } = await run(
+      join(deployment.state, "profiles/headless", command),
+      ["--version"],
+      deployment.options,
+    );
     assert.match(stdout, /^pinsh /);
   });
 

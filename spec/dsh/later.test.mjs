@@ -1,7 +1,7 @@
 // What only a later host shows. It is a simulation: see support/later.mjs. Other files run their tests in it too.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { POWERSHELL, shellRow } from "./support/deployment.mjs";
@@ -22,6 +22,24 @@ test("in a simulated DSH 0.2", async (t) => {
       [true, true, true, false],
     );
     assert.equal(results[0].trim(), "first");
+  });
+
+  await t.test("pwsh is back while win_bash fails and points to it", async () => {
+    const failing = await deployment.start(...POWERSHELL, shellRow());
+    const session = await failing.session();
+    const hasPwsh = async () => (await session.tools()).includes("pwsh");
+    assert.equal(await hasPwsh(), false);
+    await rename(deployment.temp, `${deployment.temp}.away`);
+    await writeFile(deployment.temp, "");
+    const failure = await session.bash("true").finally(async () => {
+      await rm(deployment.temp);
+      await rename(`${deployment.temp}.away`, deployment.temp);
+    });
+    assert.match(failure, /Use the `pwsh` tool/);
+    assert.equal(await hasPwsh(), true);
+    await session.bash("true");
+    assert.equal(await hasPwsh(), false);
+    await failing.stop();
   });
 
   const host = await deployment.start(shellRow());

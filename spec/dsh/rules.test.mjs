@@ -29,7 +29,8 @@ test("a rule that asks", async (t) => {
   await t.test("shows the whole command, its folder and the reason in the host's prompt", async () => {
     await session.bash("true && touch allowed");
     const [prompt, ...more] = await host.takeApprovals();
-    for (const part of ["true && touch allowed", deployment.workspace, "It makes a file."]) assert.ok(prompt.includes(part));
+    for (const part of ["true && touch allowed", deployment.workspace, "It makes a file."])
+      assert.ok(prompt.includes(part));
     assert.deepEqual([made("allowed"), more], [true, []]);
   });
 

@@ -1,4 +1,4 @@
--- Which of a host's tools the model is not offered. Hidden is not forbidden: a deliberate call still runs.
+-- Which of a host's tools the model is not offered.
 local visibility = {}
 
 ---The host's tools that a mounted tool may stand in for.

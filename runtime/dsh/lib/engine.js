@@ -4,7 +4,7 @@ import { Connection } from "./connection.js";
 import { endBeforeAbruptExit } from "./exit.js";
 import { startEngine } from "./process.js";
 
-/** @import { Context } from "./host.js" */
+/** @import { Agent, Context } from "./host.js" */
 /** @import { HostJob } from "./job.js" */
 
 const PROTOCOL = 1;
@@ -36,6 +36,8 @@ export class Engine {
   #ctx;
   #config;
   closed = false;
+  /** Is told when an agent's call ends. @type {((agent: Agent, error?: Error) => void) | undefined} */
+  onCallEnd;
   /** Its jobs, by the host's id, for as long as the host keeps them. @type {Map<unknown, WeakRef<HostJob>>} */
   jobs = new Map();
 

@@ -56,9 +56,11 @@ async function call(ctx, engine, exec) {
     const params = { tool: exec.name, arguments: exec.arguments, from: job?.unread.start, ...facts };
     const { text, value, cursor } = await connection.request("call", params, { signal: exec.signal, handlers });
     if (cursor) await job?.unread.skipTo(cursor);
+    if (exec.agent) engine.onCallEnd?.(exec.agent);
     return { text: text + notice, value };
   } catch (error) {
     if (!(error instanceof Error) || exec.signal.aborted) throw error;
+    if (exec.agent) engine.onCallEnd?.(exec.agent, error);
     throw new Error(error.message + (error instanceof EngineStopped ? `. ${AFTER_STOP}` : notice), { cause: error });
   } finally {
     release?.();

@@ -30,6 +30,8 @@ class Restrictions {
   #hiddenByMode = new Map();
   /** @type {Map<Agent, () => void>} */
   #lifts = new Map();
+  /** The agents that a failed call has told to use a hidden tool, which must then work. @type {WeakSet<Agent>} */
+  #sentElsewhere = new WeakSet();
   #updating = false;
   #ctx;
   #engine;
@@ -52,6 +54,7 @@ class Restrictions {
       "agent/disposed",
       contained(ctx, ({ agent }) => this.#lifts.delete(agent)),
     );
+    engine.onCallEnd = contained(ctx, (agent, error) => this.#noteCall(agent, error));
     ctx.effect(() => () => {
       this.#hiddenByMode.clear();
       update();
@@ -63,6 +66,23 @@ class Restrictions {
     const answers = await Promise.all(MODES.map((mode) => toolsToHide(this.#engine, [this.#tool], mode)));
     if (this.#engine.closed) return;
     this.#hiddenByMode = new Map(MODES.map((mode, index) => [mode, answers[index]]));
+    this.#update();
+  }
+
+  /** @param {Agent} agent */
+  #hiddenFrom(agent) {
+    return this.#hiddenByMode.get(sandboxMode(this.#ctx, agent)) ?? [];
+  }
+
+  /**
+   * @param {Agent} agent
+   * @param {Error} [error]
+   */
+  #noteCall(agent, error) {
+    if (!error) this.#sentElsewhere.delete(agent);
+    else if (this.#hiddenFrom(agent).some((name) => error.message.includes(`the \`${name}\` tool`))) {
+      this.#sentElsewhere.add(agent);
+    }
     this.#update();
   }
 
@@ -78,9 +98,9 @@ class Restrictions {
   /** @param {Agent} agent */
   #updateAgent(agent) {
     const has = (/** @type {string} */ name) => Boolean(agent.ctx.tools.get(name, agent));
-    const hide = this.#hiddenByMode.get(sandboxMode(this.#ctx, agent)) ?? [];
+    const hide = this.#hiddenFrom(agent);
     const lift = this.#lifts.get(agent);
-    if (hide.length === 0 || !has(this.#tool)) {
+    if (hide.length === 0 || this.#sentElsewhere.has(agent) || !has(this.#tool)) {
       this.#lifts.delete(agent);
       lift?.();
     } else if (!lift && hide.some(has)) {

@@ -100,7 +100,7 @@ function methods.guard(server, params)
 end
 
 function methods.diagnose(server, params)
-  return { notice = server.mount("dsh_env_doctor"):diagnose({ output = params.output, cwd = params.cwd }) }
+  return { notice = server.mount("dsh_env_doctor"):diagnose(params) }
 end
 
 function methods.visibility(server, params)
