@@ -182,8 +182,8 @@ describe("a secret in win_bash", function()
   end)
 
   it("lies in no file of the session, and is there for a restored shell and a job", function()
-    scratch.env({ DB_PASS = "hunter2", PEM_KEY = "两\n'" .. TOKEN:reverse() })
-    local show = [[printf '%s|' "$CORP_TOKEN" "$DB_PASS" "$PEM_KEY" "${PEM_KEY@a}"]]
+    scratch.env({ DB_LOGIN = "hunter2", PEM_KEY = "两\n'" .. TOKEN:reverse() })
+    local show = [[printf '%s|' "$CORP_TOKEN" "$DB_LOGIN" "$PEM_KEY" "${PEM_KEY@a}"]]
     local expected = ("%s|hunter2|两\n'%s|x|"):format(TOKEN, TOKEN:reverse())
     for _, command in ipairs({ ': "$CORP_TOKEN"', "exit", "set -a; shopt -s nocasematch", "f() { exit; }; f" }) do
       bash:run(command)

@@ -7,7 +7,7 @@ local env = require("pinsh.env")
 local environment = require("pinsh.shell.bash.environment")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
-local inherited_secrets = require("pinsh.shell.safety.inherited_secrets")
+local inherited = require("pinsh.shell.state.inherited")
 local platform = require("pinsh.shell.platform")
 local protocol = require("pinsh.shell.bash.protocol")
 local restore = require("pinsh.shell.state.restore")
@@ -55,7 +55,7 @@ local LAST_OUTPUT_MS = 500
 ---@field package setup pinsh.BashSetup
 ---@field package folder pinsh.Folder
 ---@field package inherited table<string, string> its environment
----@field package secrets pinsh.InheritedSecrets
+---@field package unchanged pinsh.Inherited
 ---@field package child pinsh.core.Process
 ---@field package last_wide_exits? pinsh.WideExit[] once it is closed
 ---@field package relay? pinsh.Relay
@@ -204,8 +204,8 @@ function Bash:first_lines(options, setup)
   if options.request then
     return protocol.start(folder, parts) .. "\n"
   end
-  protocol.install(folder, #self.secrets.code)
-  return protocol.start(folder, parts) .. "; " .. protocol.take_turns(folder, stamp) .. self.secrets.code
+  protocol.install(folder, #self.unchanged.code)
+  return protocol.start(folder, parts) .. "; " .. protocol.take_turns(folder, stamp) .. self.unchanged.code
 end
 
 ---Writes all the files, and only then starts the process.
@@ -224,7 +224,7 @@ function Bash:launch(options)
     changes = setup.config.env,
     terminal = display ~= nil,
   })
-  self.secrets = inherited_secrets.new(self.inherited, setup.config)
+  self.unchanged = inherited.new(self.inherited, setup.config.env)
   local lines = self:first_lines(options, system.lines)
   local argv, variables = { setup.program, "--norc", "--noprofile", "-s" }, env.lines(self.inherited)
   if display then
@@ -302,7 +302,7 @@ function Bash:call(dispatch, spills)
   self.state = "running"
   self:begin_exchange(spills)
   self:expect_report(stamp, not dispatch.is_inert)
-  self.child:write(dispatch.is_inert and block or block .. self.secrets.code)
+  self.child:write(dispatch.is_inert and block or block .. self.unchanged.code)
   return self.exchange
 end
 
@@ -391,7 +391,7 @@ end
 function Bash:repair_folder()
   if not fs.type(self.folder.path .. "/exit.bash") then
     fs.make_folders(self.folder.path)
-    errors.try(protocol.install, self.folder, #self.secrets.code)
+    errors.try(protocol.install, self.folder, #self.unchanged.code)
   end
 end
 
@@ -418,13 +418,13 @@ end
 function Bash:checkpoint_reader()
   local stamp = self.saved_stamp
   return function()
-    return stamp and self.secrets:read_checkpoint(self.folder, stamp)
+    return stamp and self.unchanged:read_checkpoint(self.folder, stamp)
   end
 end
 
 ---@return pinsh.Checkpoint? saved what it wrote as it ended
 function Bash:read_exit_checkpoint()
-  return self.secrets:read_checkpoint(self.folder, checkpoint.EXIT_STAMP)
+  return self.unchanged:read_checkpoint(self.folder, checkpoint.EXIT_STAMP)
 end
 
 ---Waits for the checkpoint of the last call, and reads only its directory.
@@ -438,11 +438,11 @@ end
 ---@return pinsh.Checkpoint? saved the newest that is whole
 ---@return boolean? stale it is older than the last call that the shell finished
 function Bash:read_checkpoint()
-  local newest = self.saved_stamp and self.secrets:read_checkpoint(self.folder, self.saved_stamp)
+  local newest = self.saved_stamp and self.unchanged:read_checkpoint(self.folder, self.saved_stamp)
   if newest then
     return newest, self.unsaved
   end
-  return self.older_stamp and self.secrets:read_checkpoint(self.folder, self.older_stamp), self.saved_stamp ~= nil
+  return self.older_stamp and self.unchanged:read_checkpoint(self.folder, self.older_stamp), self.saved_stamp ~= nil
 end
 
 ---Gives what has arrived outside any exchange.

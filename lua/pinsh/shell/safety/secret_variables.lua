@@ -95,15 +95,6 @@ local function spellings_of(secret)
   return spellings
 end
 
----Whether a variable holds a secret, even one that is too short to be hidden in a text.
----@param name string
----@param value string
----@param config pinsh.ShellConfig
----@return boolean
-function secret_variables.has_any(name, value, config)
-  return value ~= "" and (is_secret(name, value) or is_listed(name, config) or url_passwords(value)[1] ~= nil)
-end
-
 ---@param variables table<string, string>
 ---@param config pinsh.ShellConfig
 ---@return pinsh.Secret[] secrets the longest first, as one may hold another

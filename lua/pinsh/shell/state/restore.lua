@@ -1,6 +1,6 @@
 -- Turns a checkpoint into a script for a new shell. An item that fails costs only itself, and the script names it.
 local checkpoint = require("pinsh.shell.state.checkpoint")
-local inherited_secrets = require("pinsh.shell.safety.inherited_secrets")
+local is_unchanged = require("pinsh.shell.state.inherited").is_unchanged
 local platform = require("pinsh.shell.platform")
 local quote = require("pinsh.shell.quote")
 local strings = require("pinsh.strings")
@@ -72,7 +72,7 @@ function restore.script(saved, inherited, options)
   end
   local variables, unchanged = {}, {}
   for _, item in ipairs(checkpoint.variables(saved)) do
-    if inherited_secrets.is_unchanged(item, inherited) then
+    if is_unchanged(item, inherited) then
       unchanged[item.name] = true
     else
       table.insert(variables, item)
