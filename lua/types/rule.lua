@@ -54,6 +54,7 @@
 ---@field open? boolean it gets more arguments from `xargs` or `find`
 ---@field wrapper? boolean it only starts the commands after it, as `sudo`, an alias or a function does
 ---@field dialect? "cmd"|"powershell" the shell that runs it, if that is not bash
+---@field index integer its place in `shell.commands()`
 ---@field moment integer tells the questions of `shell` where in the text it stands
 
 ---@class pinsh.RuleFile

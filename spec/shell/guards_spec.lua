@@ -96,6 +96,7 @@ describe("a guard", function()
       "bash -n -c 'git push -f'; bash x.sh git push -f",
       "f() { git push -f; }",
       "o=-f; o=-n; git push $o",
+      "f() { git push -f; }; true; f() { :; }; f",
       "o='push -f'; git \"$o\"",
       "git '{push,-f}'",
     }) do

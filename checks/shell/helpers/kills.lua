@@ -12,6 +12,7 @@ local REASON = "Ending every %s by name can end the agent's own host, and the us
 local NARROWING = { "^%-[0FPgnost]%d*$", "^%-%-parent", "^%-%-newest", "^%-%-oldest", "^%-%-pidfile" }
 
 local LISTERS = lists.set("get-process gps pgrep pidof ps")
+local MAX_DISTANCE = 8 -- in commands, from the one that lists to the one that kills
 local FILTERS = lists.set("? select-object where where-object")
 
 ---@param name string an image's name, or a pattern for one
@@ -67,14 +68,16 @@ local function listed_before(command, shell)
   for _, argument in ipairs(command.arguments) do
     takes_list = takes_list or argument.text:find("\0", 1, true) and argument.raw ~= "$!"
   end
-  local host
-  for _, other in ipairs(takes_list and shell.commands() or {}) do
-    if other.program == command.program and host then
-      return host
-    elseif LISTERS[other.program] and (other.dialect or other.program ~= "ps") then
-      host = among_operands(other)
+  if not takes_list then
+    return nil
+  end
+  local commands = shell.commands()
+  for index = command.index - 1, math.max(command.index - MAX_DISTANCE, 1), -1 do
+    local other = commands[index]
+    if LISTERS[other.program] and (other.dialect or other.program ~= "ps") then
+      return among_operands(other)
     elseif FILTERS[other.program] or not (other.wrapper or other.dialect) then
-      host = nil
+      return nil
     end
   end
 end

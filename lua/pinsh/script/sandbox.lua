@@ -14,7 +14,7 @@ local MOST_HOST_CALLS = 256
 ---@class pinsh.Sandbox
 ---@field private options pinsh.SandboxOptions
 ---@field private process? pinsh.ScriptProcess
----@field private slots table<pinsh.Script|integer, integer|pinsh.Script> where the process keeps each script
+---@field private slots table<pinsh.ScriptFile|integer, integer|pinsh.ScriptFile> where the process keeps each script
 ---@field private idle? pinsh.Event fires when the call that came last has ended
 ---@field private closed pinsh.Event
 local Sandbox = {}
@@ -61,7 +61,7 @@ end
 ---Sends a request when those before it are done. An error names the script's file and line.
 ---@async
 ---@private
----@param script pinsh.Script
+---@param script pinsh.ScriptFile
 ---@param request table
 ---@param host table<string, function>
 ---@return any[]
@@ -87,16 +87,17 @@ end
 
 ---Runs a script's file, which must return a table.
 ---@async
----@param script pinsh.Script
+---@param script pinsh.ScriptFile
 ---@return table data the table's fields, but for the functions
 ---@return table<string, true> functions the names of those
 function Sandbox:load(script)
-  return table.unpack(self:request(script, {}, {}))
+  local result = self:request(script, {}, {})
+  return result[1], result[2]
 end
 
 ---Calls a function in the table that a script returns. Its arguments are `args`, and then a table like `host`.
 ---@async
----@param script pinsh.Script
+---@param script pinsh.ScriptFile
 ---@param name string
 ---@param args any[] plain data
 ---@param host table<string, function> they run in the engine, may wait, and must check their arguments

@@ -79,7 +79,9 @@ function Trace:assign(word, exported)
     return nil
   end
   local values, before = {}, appends == "+" and self.scope:get(name).values or {}
-  if list == "(" then
+  if list == "(" and #before > MAX_TURNS then
+    values = before[#before] == UNKNOWN and before or table.move(before, 1, #before, 1, { [#before + 1] = UNKNOWN })
+  elseif list == "(" then
     table.move(before, 1, #before, 1, values)
     for _, element in ipairs(self:expand(expansion.words(word.raw:match("%((.*)%)") or ""))) do
       table.insert(values, element.text)
@@ -190,6 +192,7 @@ function Trace:add(words, around)
     cwd = self.cwd,
     dialect = around.dialect,
     open = around.open,
+    index = #self.commands + 1,
     moment = self.scope.moment,
   }
   for index, argument in ipairs(command.arguments) do
@@ -441,7 +444,7 @@ end
 ---@package
 ---@param body pinsh.Body
 function Trace:follow(body)
-  local script, subshells = body.script, {}
+  local script, subshells, last_run = body.script, {}, 0
   self.too_deep = self.too_deep or script.too_deep
   for index = body.first, body.last do
     local command = script.commands[index]
@@ -451,9 +454,11 @@ function Trace:follow(body)
         table.insert(subshells, { last = command.subshell_end, restore = self:fork() })
       end
       self:command(command, script)
+      last_run = index
     elseif command.defined_in then
       local known = self.functions[command.defined_in]
-      local first = known and known.script == script and math.min(known.first, index) or index
+      local goes_on = known and known.script == script and known.last > last_run and known.last < index
+      local first = known and goes_on and known.first or index
       self.functions[command.defined_in] = { script = script, first = first, last = index, name = command.defined_in }
     end
     while subshells[1] and (subshells[#subshells].last <= index or index == body.last) do

@@ -92,7 +92,7 @@ local function variants(scope, word, splits)
   local texts, from, globs = { "" }, 1, nil
   for _, part in ipairs(word.expansions or {}) do
     local literal, name, after = word.text:match("^([^\0]*)\0([^\0]*)\0()", from)
-    if not literal then
+    if not literal or #texts[1] > MAX_VALUE_BYTES then
       break
     end
     local values = {}
