@@ -85,7 +85,7 @@ describe("a mistake that gives no error on Windows #windows", function()
 
   it("is named when an npm script is written for sh", function()
     write("package.json", [[{"scripts": {"a": "FOO=1 node -p process.env.FOO", "b": "echo $OS", "c": "node -p 1"}}]])
-    local run = "npm run --no-update-notifier "
+    local run = "npm.cmd run --no-update-notifier "
     local setting = only_hint(run .. "a"):match("does not know FOO=1%. Put (%S+) before")
     assert_works(setting .. " " .. run .. "a", "1")
     expect.contains(only_hint(run .. "b"), "does not know $OS")
