@@ -6,7 +6,8 @@ local serve = require("spec.support.serve")
 local BROKEN = "[credential]\n\thelper = no-such-helper\n"
 local FIX = { mode = "fix", fix = { id = "C.4", confirm = true } }
 
-describe("the doctor over pinsh serve", function()
+-- Its fix needs git, which Wine lacks.
+describe("the doctor over pinsh serve #linux", function()
   local world, host
 
   local function send(arguments, mode)
