@@ -12,7 +12,10 @@ local DENIED_PATHS = {
   "'([^'\n]+)': Read%-only file system",
   "‘([^\n]-)’: Permission denied",
   "‘([^\n]-)’: Read%-only file system",
-  "[ \n]([^%s:']+): Permission denied",
+  -- Without quotes, only a shell's message or the name's form shows that it is a file: ssh and bind() end so too.
+  "%d: ([^%s:']+): Permission denied%f[\n\0]",
+  "cannot create ([^%s:']+): Permission denied",
+  "[ \n]([^%s:'./]*[./][^%s:']*): Permission denied%f[\n\0]",
   "[ \n]([^%s:']+): Read%-only file system",
   "Permission denied: '([^'\n]+)'",
   "Read%-only file system: '([^'\n]+)'",

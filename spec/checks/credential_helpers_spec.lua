@@ -144,7 +144,7 @@ describe("the helpers of Git for Windows #windows", function()
   it("are found in its own folders, which are not on PATH, and by MSYS paths", function()
     local root =
       scratch.folder({ ["mingw64/bin/git-credential-manager.exe"] = "", ["usr/bin/git-credential-script"] = "" })
-    local drive = root:gsub("^(%a):", "/%1")
+    local drive = root:gsub("^(%a):", "/%1"):gsub(" ", "\\ ") -- git gives the value to sh
     for value, state in pairs({
       manager = "working",
       script = "working",

@@ -94,7 +94,7 @@ describe("E.2", function()
 end)
 
 describe("E.11", function()
-  local function judge(failure, version)
+  local function judge(failure, installed)
     local answers = {
       { "env", "JAVA_HOME" },
       { "which", "java", gives = "java.exe" },
@@ -102,7 +102,7 @@ describe("E.11", function()
       {
         "read",
         { "java", "-XX:-UsePerfData", "-version" },
-        gives = { stderr = ('openjdk version "%s"'):format(version) },
+        gives = { stderr = ('openjdk version "%s"'):format(installed) },
       },
     }
     return doctor.judge("E.11", doctor.together(answers, doctor.project("pom.xml")), { failure = failure })

@@ -170,7 +170,8 @@ local function describe_release(release)
       local catalog = world.home .. "/company"
       scratch.env({ NODE_EXTRA_CA_CERTS = false })
       assert.same({ ["E.90"] = "warn" }, verdicts((doctor(NEW, "E.90", "--catalog", catalog))))
-      assert.same({ ["E.90"] = "ok" }, verdicts((doctor(NEW, "E.90", "--catalog", catalog, "--replay", recording))))
+      local replay = { "E.90", "--catalog", catalog, "--replay", recording }
+      assert.same(doctor(OLD, table.unpack(replay)).results, doctor(NEW, table.unpack(replay)).results)
     end)
 
     it("its probe has lost no member", function()
@@ -268,8 +269,8 @@ local function describe_release(release)
       assert_allows_as_much(old_hello.configSchema, new_hello.configSchema, "config")
       local everything = {}
       for name, section in pairs(old_hello.configSchema.properties) do
-        everything[name] = {}
-        for field, rules in pairs(section.properties) do
+        everything[name] = section.properties and {} -- "$schema" is no section
+        for field, rules in pairs(section.properties or {}) do
           local default = new_hello.configSchema.properties[name].properties[field].default
           if default ~= nil then -- a field has none if setting it means more than its value does
             assert.same(rules.default, default, field)

@@ -8,6 +8,7 @@ local runner = require("pinsh.doctor.check.runner")
 local schema = require("pinsh.schema")
 local scratch = require("spec.support.scratch")
 local strings = require("pinsh.strings")
+local system = require("pinsh.core.system")
 local tools = require("pinsh.tools")
 
 local doctor = { MISSING = { found = false, exitCode = 127, stdout = "", stderr = "" } }
@@ -113,24 +114,25 @@ function doctor.together(...)
 end
 
 --- The result that pinsh_busted gives for one check, which must also read well in Chinese.
---- `options`: platform ("windows"), mode ("workspace-write"), workspace, lang ("en") and failure.
+--- `options`: platform ("windows"), mode ("workspace-write"), workspace and failure.
 function doctor.judge(id, answers, options)
   options = options or {}
-  local platform, results = options.platform or "windows", {}
+  local platform = options.platform or "windows"
   local workspace = options.workspace or (platform == "windows" and [[C:\work\app]] or "/work/app")
   local settings = { platform = platform, sandboxMode = options.mode or "workspace-write", workspace = workspace }
   settings.failure = options.failure
-  for _, lang in ipairs({ "en", "zh" }) do
-    settings.lang = lang
-    results[lang] = judge(id, answers, settings)
+  local en = judge(id, answers, settings)
+  -- The words are the same on every system, and under Wine each run is slow.
+  if system.platform ~= "win32" then
+    settings.lang = "zh"
+    local zh = judge(id, answers, settings)
+    assert(not (en.detail .. zh.detail):find("{%d}"), "a text lacks an item: " .. en.detail .. zh.detail)
+    assert(en.verdict == zh.verdict and zh.detail:find("[\xE4-\xE9]"), "it is not the same in Chinese: " .. zh.detail)
   end
-  local en, zh = results.en, results.zh
-  assert(not (en.detail .. zh.detail):find("{%d}"), "a text lacks an item: " .. en.detail .. zh.detail)
-  assert(en.verdict == zh.verdict and zh.detail:find("[\xE4-\xE9]"), "it is not the same in Chinese: " .. zh.detail)
   if en.fix and platform == "windows" then
     doctor.powershell(en.fix.command)
   end
-  return results[options.lang or "en"]
+  return en
 end
 
 return doctor
