@@ -10,8 +10,9 @@ local scratch = require("spec.support.scratch")
 
 local YES = { action = "accept", content = { approve = true } }
 
+-- The fix in these specs needs git, which Wine lacks.
 for _, kind in ipairs({ "v1", "v2-legacy", "v2-auto" }) do
-  describe("a fix through the official MCP client " .. kind, function()
+  describe("a fix through the official MCP client " .. kind .. " #linux", function()
     local function converse(capabilities, answers)
       local world, script = fixing.world(fixing.BROKEN), program.checkout .. "/spec/clients/approval.mjs"
       local argv =
@@ -44,7 +45,7 @@ for _, kind in ipairs({ "v1", "v2-legacy", "v2-auto" }) do
   end)
 end
 
-describe("approval over MCP", function()
+describe("approval over MCP #linux", function()
   local EXPLAIN, FIX = { mode = "explain", input = "C.4" }, { mode = "fix", fix = { id = "C.4", confirm = true } }
   local world, server, inbox
 
