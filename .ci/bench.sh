@@ -33,7 +33,7 @@ need_packages iproute2
 export PINSH_BENCH_PEERS=$cache/bench-peers
 once "$PINSH_BENCH_PEERS" "$(sha256sum <spec/bench/peers/package.json)" install_peers
 
-(($#)) || set -- latency rules dsh jobs output toolchains sessions neighbours scaling rescue doctor agent wine
+(($#)) || set -- latency rules dsh jobs output pipes toolchains sessions neighbours scaling rescue doctor agent wine
 printf '%s\n' '| Measure | Result | Target | |' '|---|---|---|---|'
 while (($#)); do
   if [[ $1 == logs ]]; then

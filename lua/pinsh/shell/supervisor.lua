@@ -295,7 +295,7 @@ function Supervisor:run_exit_trap()
   end)
 end
 
----@param report pinsh.Report
+---@param report pinsh.BashReport
 ---@return boolean
 local function is_posix(report)
   return report.flags:find(":", 1, true) ~= nil
@@ -506,7 +506,7 @@ end
 ---Takes note of a call that the shell has outlived. Its report only shows whether the directory has changed; the
 ---checkpoint has the directory.
 ---@async
----@param report pinsh.Report
+---@param report pinsh.BashReport
 ---@param notices string[]
 function Supervisor:follow(report, notices)
   if report.flags:find("r", 1, true) then

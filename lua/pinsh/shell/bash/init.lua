@@ -28,9 +28,9 @@ local LAST_OUTPUT_MS = 500
 ---@class pinsh.Exchange
 ---@field streams pinsh.Stream[] none on a terminal
 ---@field done pinsh.Event at the shell's report or its end; never at the end of a pipe, which a child may hold open
----@field report? pinsh.Report if the shell has reported, and lives on
+---@field report? pinsh.BashReport if the shell has reported, and lives on
 
----@class pinsh.Report
+---@class pinsh.BashReport
 ---@field status integer
 ---@field flags string its $- as the command left it, with a colon in POSIX mode
 ---@field pipe_status integer[] if a pipeline ended the command, and else empty
@@ -139,7 +139,7 @@ function Bash:after_frames()
 end
 
 ---@param trailer string of the frame on stdout
----@return pinsh.Report
+---@return pinsh.BashReport
 local function read_report(trailer)
   local status, flags, codes, pwd = trailer:match("^(%d+) (%S*) (%S*) (.*)$")
   local report =

@@ -27,7 +27,7 @@ end
 ---@param run pinsh.Run
 ---@param output pinsh.JobOutput
 ---@param exit_code integer
----@param report? pinsh.Report if its shell made one
+---@param report? pinsh.BashReport if its shell made one
 ---@param wide_exits? pinsh.WideExit[]
 ---@return pinsh.JobEnding
 function ending.completed(run, output, exit_code, report, wide_exits)
