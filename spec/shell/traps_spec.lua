@@ -138,6 +138,7 @@ describe("a call ends as a script does:", function()
     local result = bash:run("set -r; A=2; echo ran")
     expect.fields({ stdout = "ran\n", exitCode = 0 }, result)
     expect.contains(result.text, "`set -r` lasts one call")
+    expect.lacks(result.text, "its last calls")
     expect.fields({ stdout = "1\n", notices = {} }, bash:run("cd .; echo $A"))
   end)
 

@@ -45,6 +45,7 @@ local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which 
 ---@field directory? string which directory `cwd` named at the last call
 ---@field pipe_status? integer[] of the last command
 ---@field is_posix? boolean
+---@field is_restricted? boolean
 ---@field state? pinsh.StateView until a command may change it
 ---@field call? { effects: pinsh.Effects, state: pinsh.StateView } the latest, with the state before it
 ---@field unsaved pinsh.UnsavedState
@@ -134,7 +135,7 @@ function Supervisor:release(at_exit, keep_changes)
   end
   self.phase, self.saved, self.cwd = "saved", saved, saved.cwd
   local lost = losses.unsaved(saved, at_exit, self.live.unsaved)
-  if stale then
+  if stale and not self.live.is_restricted then -- then only the last call is unsaved, which is said as well
     table.insert(lost, 1, "the changes of its last calls")
   end
   return lost
@@ -511,6 +512,7 @@ end
 function Supervisor:follow(report, notices)
   if report.flags:find("r", 1, true) then
     table.insert(notices, RESTRICTED)
+    self.live.is_restricted = true
     assert(self.shell):stop(report.status)
     self:ended_in_call(notices, true)
     return

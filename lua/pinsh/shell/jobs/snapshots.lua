@@ -75,14 +75,14 @@ local function shared_size(one, other)
 end
 
 ---Where a terminal's text first differs from what was seen. Offsets count from the start of all its text.
----@class pinsh.Change
+---@class pinsh.ScreenChange
 ---@field line integer the offset of the first line that differs
 ---@field byte integer the offset of the first byte that does
 ---@field repainted boolean text was replaced, and not only added
 
 ---@param seen pinsh.Snapshot
 ---@param now pinsh.Snapshot
----@return pinsh.Change
+---@return pinsh.ScreenChange
 function snapshots.compare(seen, now)
   local text = seen.scrolled
   if seen.offset + #text == now.offset then
