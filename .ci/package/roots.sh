@@ -6,7 +6,8 @@ add_documents() {
   local name
   mkdir -p "$1/licenses"
   cp -r LICENSE README.md PROVENANCE.md docs "$1"
-  for name in "${@:2}"; do
+  need_packages unicode-data # the table of character widths is made from it
+  for name in "${@:2}" unicode-data; do
     cp "/usr/share/doc/$name/copyright" "$1/licenses/$name.txt"
   done
   # Debian's notices and Git for Windows both name these without giving their text.
