@@ -58,10 +58,9 @@ describe("pinsh payload", function()
     end)
 
     it("uses the home when the install root cannot be written", function()
-      local installed = scratch.folder({ share = "a file in the way" }) .. "/bin"
-      assert(fs.make_folders(installed) and uv.fs_copyfile(program.pinsh, installed .. "/pinsh"))
-      expect.contains(program.run({ installed .. "/pinsh", "payload", "pin", "/bin/bash" }).stdout, world.state)
-      assert.equal("hi\n", program.run({ installed .. "/pinsh", "exec", "-c", "echo hi" }).stdout)
+      local installed = fixture.install(scratch.folder({ ["share/pinsh/payload"] = "a file in the way" }))
+      expect.contains(program.run({ installed, "payload", "pin", "/bin/bash" }).stdout, world.state)
+      assert.equal("hi\n", program.run({ installed, "exec", "-c", "echo hi" }).stdout)
     end)
 
     it("takes the system's bash by default, and keeps it out of a folder that npm replaces", function()

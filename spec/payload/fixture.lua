@@ -3,6 +3,7 @@ local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local payload = require("pinsh.payload")
+local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local sha256 = require("pinsh.core.sha256")
 local system = require("pinsh.core.system")
@@ -34,6 +35,16 @@ function fixture.is_whole(folder)
     end
   end
   return true
+end
+
+--- Installs the pinsh under test with its rules and no payload, and gives its executable.
+function fixture.install(root)
+  local files = fs.list_files(program.root, "share/pinsh/checks/shell")
+  for _, name in ipairs({ "bin/" .. path.name(program.pinsh), table.unpack(files) }) do
+    assert(fs.make_folders(path.parent(root .. "/" .. name)))
+    assert(fs.copy(program.root .. "/" .. name, root .. "/" .. name, fs.SHARED_PROGRAM))
+  end
+  return root .. "/bin/" .. path.name(program.pinsh)
 end
 
 function fixture.open()

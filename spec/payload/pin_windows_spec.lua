@@ -1,6 +1,7 @@
 local async = require("pinsh.async")
 local env = require("pinsh.env")
 local expect = require("spec.support.expect")
+local fixture = require("spec.payload.fixture")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local payload = require("pinsh.payload")
@@ -48,8 +49,7 @@ describe("pinsh payload pin #windows", function()
     assert.same({ "bash.exe", "cat.exe", "msys-2.0.dll", "ps.exe", "sh.exe" }, fs.list(pinned .. "/usr/bin"))
 
     assert(fs.remove(top) and fs.remove(world.work .. "/pinsh-1"))
-    local upgraded = world.work .. "/pinsh-2/bin/pinsh.exe"
-    assert(fs.make_folders(path.parent(upgraded)) and fs.copy(program.pinsh, upgraded))
+    local upgraded = fixture.install(world.work .. "/pinsh-2")
     expect.fields({ stdout = "hi\n" }, program.run({ upgraded, "exec", "-c", "echo hi | cat" }))
   end)
 
