@@ -4,12 +4,19 @@ set -euo pipefail
 source .ci/lib.sh
 source .ci/wine/lib.sh
 
-# Unless files are named: the ones listed here, and each other file that has a spec tagged #windows.
+# Prints every spec file. Those of the doctor and the C API mostly need Linux programs, so they count only with a
+# spec that is tagged #windows.
+find_specs() {
+  local file
+  find spec -name node_modules -prune -o -name '*_spec.lua' -print | sort | while read -r file; do
+    if [[ $file != spec/@(doctor|checks|embedding)/* ]] || grep -q '#windows' "$file"; then
+      echo "$file"
+    fi
+  done
+}
+
 if [[ $* != *spec/* ]]; then
-  mapfile -t files < <({
-    find spec/*_spec.lua spec/{core,payload,shell} spec/front/{cli,mcp,serve}_spec.lua -name '*_spec.lua'
-    grep -rl --include '*_spec.lua' '#windows' spec
-  } | sort -u)
+  mapfile -t files < <(find_specs)
   set -- "$@" "${files[@]}"
 fi
 
