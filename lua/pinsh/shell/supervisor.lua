@@ -2,6 +2,7 @@
 -- that loses something is told what. docs/architecture.md draws its phases.
 local async = require("pinsh.async")
 local bash = require("pinsh.shell.bash")
+local carried = require("pinsh.shell.state.carried")
 local environment = require("pinsh.shell.bash.environment")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
@@ -13,12 +14,10 @@ local platform = require("pinsh.shell.platform")
 local quote = require("pinsh.shell.quote")
 local requests = require("pinsh.shell.request")
 local start = require("pinsh.shell.bash.start")
-local strict_mode = require("pinsh.shell.state.strict_mode")
 local view = require("pinsh.shell.state.view")
 
 local supervisor = {}
 
-local HISTORY_SIZE, REMEMBERED_BYTES = 500, 4096
 local SAVE_PATIENCE_MS, EXIT_TRAP_PATIENCE_MS = 60000, 10000
 
 local LOST = "The next call gets a new shell with this one's state. Lost: %s."
@@ -43,11 +42,9 @@ local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which 
 ---@class pinsh.Live
 ---@field pwd? string $PWD at the last report
 ---@field directory? string which directory `cwd` named at the last call
----@field pipe_status? integer[] of the last command
 ---@field is_posix? boolean
 ---@field is_restricted? boolean
 ---@field state? pinsh.StateView until a command may change it
----@field call? { effects: pinsh.Effects, state: pinsh.StateView } the latest, with the state before it
 ---@field unsaved pinsh.UnsavedState
 
 ---What the first call in a shell that replaces another must be told.
@@ -68,11 +65,8 @@ local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which 
 ---@field private saved? pinsh.Checkpoint while "saved", and while "live" until the shell has saved its own
 ---@field private why_cleared? string completes "the last one ...", if no call has said yet that its state is gone
 ---@field private restart? pinsh.Restart until a call takes it
----@field private lapse? pinsh.Lapse which the shell's newest state still needs
----@field private startup pinsh.StartupTraps|{ state?: pinsh.Checkpoint } `state` is for its exit trap, once cleared
----@field private aliases_keyword? boolean
----@field private status integer of the last command
----@field private history string[]
+---@field private carried pinsh.Carried
+---@field private exit_trap? { action: string, state?: pinsh.Checkpoint } of `shell.startup`; a cleared shell's state
 local Supervisor = {}
 Supervisor.__index = Supervisor
 
@@ -80,7 +74,7 @@ Supervisor.__index = Supervisor
 ---@return pinsh.Supervisor
 function supervisor.new(options)
   local self = setmetatable(options, Supervisor) --[[@as pinsh.Supervisor]]
-  self.phase, self.cwd, self.status, self.history, self.startup = "new", options.home, 0, {}, {}
+  self.phase, self.cwd, self.carried = "new", options.home, carried.new()
   return self
 end
 
@@ -109,7 +103,7 @@ end
 ---@param why? string completes "the last one ...", unless the caller is told at once
 function Supervisor:clear(why)
   self.phase, self.saved, self.why_cleared, self.cwd = "cleared", nil, why, self:fallback()
-  self.lapse, self.aliases_keyword = nil, nil
+  self.carried = carried.new()
   self.drop_temp_files()
 end
 
@@ -124,12 +118,10 @@ function Supervisor:release(at_exit, keep_changes)
     local newest, is_stale = assert(self.shell):read_checkpoint()
     saved, stale = newest or self.saved, is_stale or not newest
   end
-  if saved and self.lapse then
-    strict_mode.apply(self.lapse, saved)
-  end
-  self.shell, self.lapse = nil, nil
+  self.carried:correct(saved, true)
+  self.shell = nil
   if not (saved and self.setup.config.restoreState) then
-    self.startup.state = saved
+    self.exit_trap = self.exit_trap and { action = self.exit_trap.action, state = saved }
     self:clear()
     return {}
   end
@@ -154,17 +146,6 @@ function Supervisor:report(lost, notices)
   self:leave_missing_directory(notices)
 end
 
----Takes note of a call whose changes are kept.
----@private
----@param flags string its shell's $- as it ended
-function Supervisor:note_strict_mode(flags)
-  local call = self.live.call
-  local before = call and strict_mode.was_set(call.effects, flags) and call.state:checkpoint()
-  if call then
-    self.lapse, self.live.call = before and (self.lapse or strict_mode.lapse_to(before)) or nil, nil
-  end
-end
-
 ---Takes note that the shell has stopped.
 ---@private
 ---@param keep_changes boolean
@@ -177,7 +158,7 @@ function Supervisor:retire(keep_changes)
     require("pinsh.shell.state.locals").remove(at_exit, shell:read_checkpoint() or self.saved)
   end
   if at_exit and keep_changes then
-    self:note_strict_mode(at_exit.flags)
+    self.carried:keep_changes(at_exit.flags)
   end
   local lost = self:release(at_exit, keep_changes)
   self.survivors:adopt(shell)
@@ -198,7 +179,7 @@ function Supervisor:ended_in_call(notices, interrupted)
   if ending.ended_others and not interrupted then
     table.insert(lost, "the background processes that this call started")
   end
-  self.status = ending.code
+  self.carried:end_call(ending.code)
   self:report(lost, notices)
   if shell:is_lingering() then
     table.insert(notices, SURVIVORS)
@@ -208,7 +189,7 @@ end
 ---Gives up the shell with its running command. The session goes on from its state before that call.
 ---@param notices string[]
 function Supervisor:hand_over(notices)
-  self.status = 0
+  self.carried:end_call(0)
   self:report(self:release(), notices)
 end
 
@@ -253,7 +234,7 @@ function Supervisor:save_again(notices, cancel)
   self.survivors:collect(shell)
   shell:repair_folder()
   self.live.state = nil
-  shell:call({ request = requests.new(""), status = self.status })
+  shell:call({ request = requests.new(""), status = self.carried.status })
   self:settle(notices, cancel)
   if self.shell and self.shell:failed_to_save() then
     table.insert(notices, UNSAVED:format(self.setup.folder.path))
@@ -276,18 +257,18 @@ end
 ---@private
 ---@async
 function Supervisor:run_exit_trap()
-  local action, saved = self.startup.on_exit, self.startup.state
-  self.startup = {}
-  if not action then
+  if not self.exit_trap then
     return
   end
+  local never = async.event()
+  errors.try(self.prepare, self, {}, never)
+  local trap = assert(self.exit_trap)
+  self.exit_trap = nil
   errors.try(function()
-    local never = async.event()
-    self:prepare({}, never)
-    local options = { cwd = self:fallback(), saved = self.saved or self.startup.state or saved }
+    local options = { cwd = self:fallback(), saved = self.saved or trap.state }
     local shell = self.shell or options.saved and start.restored(self.setup, options, {}, never)
     if shell then
-      shell:call({ request = requests.new(action), status = self.status }).done:wait(EXIT_TRAP_PATIENCE_MS)
+      shell:call({ request = requests.new(trap.action), status = self.carried.status }).done:wait(EXIT_TRAP_PATIENCE_MS)
     end
     if shell and shell ~= self.shell then
       shell:stop(bash.KILLED)
@@ -310,7 +291,7 @@ function Supervisor:start_shell(notices, cancel)
   local believed, replaces = self.cwd, self.phase ~= "new"
   self:leave_missing_directory(notices)
   if self.phase == "saved" then
-    local options = { cwd = self.cwd, saved = self.saved, history = self.history }
+    local options = { cwd = self.cwd, saved = self.saved, history = self.carried.history }
     self.shell = start.restored(self.setup, options, notices, cancel)
     if not self.shell then
       self:clear("left a checkpoint that could not be restored")
@@ -320,8 +301,8 @@ function Supervisor:start_shell(notices, cancel)
   if not self.shell then
     self:run_exit_trap()
     self.shell = start.clean(self.setup, { cwd = self.cwd }, notices, cancel)
-    self.status, self.history = 0, {}
-    self.startup = self.setup.config.startup and self.shell:startup_traps() or {}
+    local traps = self.setup.config.startup and self.shell:startup_traps() or {}
+    self.carried, self.exit_trap = carried.new(traps.code), traps.on_exit and { action = traps.on_exit }
   end
   if self.why_cleared then
     table.insert(notices, IS_CLEAN:format(self.cwd, self.why_cleared))
@@ -355,7 +336,7 @@ function Supervisor:move(folder, notices, cancel)
   if shell then
     self.survivors:collect(shell)
     local request = requests.new("\\builtin cd -- " .. quote(folder))
-    shell:call({ request = request, status = self.status })
+    shell:call({ request = request, status = self.carried.status })
     self:settle(notices, async.event()) -- a cancellation would cost the shell
     self.live.pwd, self.live.directory, self.live.state = nil, nil, nil
   end
@@ -429,49 +410,18 @@ function Supervisor:state_for_job(notices, cancel)
     end
     saved = self.shell and self.shell:read_checkpoint() or self.saved
   end
-  if saved and self.lapse then
-    strict_mode.apply(self.lapse, saved)
-  end
+  self.carried:correct(saved)
   return self:view(function()
     return saved
   end)
 end
 
----@private
----@param command string
----@return string? remembered what `history` gets
-function Supervisor:remember(command)
-  if #command > REMEMBERED_BYTES then
-    return nil
-  end
-  table.insert(self.history, command)
-  if #self.history > HISTORY_SIZE then
-    table.remove(self.history, 1)
-  end
-  return command
-end
-
----Gives a call's or a job's request what `shell.startup` set for every command, and says what limits pipes/.
+---Readies a call's or a job's request, and says what may hinder seeing into its pipelines.
 ---@param request pinsh.ShellRequest
 ---@return { has_traps: boolean, is_limited?: boolean }
 function Supervisor:adapt(request)
-  table.insert(request.prologue, self.startup.code)
-  request.appendable = request.appendable and not self.aliases_keyword
   local live = self.live
-  return { has_traps = self.startup.code ~= nil, is_limited = live and (live.is_posix or live.unsaved.set_ulimit) }
-end
-
----Only a pipeline can set PIPESTATUS, so a command that reads it is given one in front.
----@private
----@param request pinsh.ShellRequest
-function Supervisor:restore_pipe_status(request)
-  local codes = self.live.pipe_status or {}
-  if codes[2] and request.appendable and request.command:find("PIPESTATUS", 1, true) then
-    local is_negated = self.status ~= codes[#codes]
-      and (self.status == 0 or self.status == 1 and math.max(table.unpack(codes)) == 0)
-    local pipeline = "(\\builtin exit " .. table.concat(codes, ")|(\\builtin exit ") .. "); "
-    request.code = (is_negated and "! " or "") .. pipeline .. request.code
-  end
+  return { has_traps = self.carried:adapt(request), is_limited = live and (live.is_posix or live.unsaved.set_ulimit) }
 end
 
 ---What the ready shell needs to run a command.
@@ -481,13 +431,9 @@ end
 ---@return pinsh.Dispatch
 function Supervisor:dispatch(request, state, notices)
   local live, stat = self.live, fs.stat(self.cwd)
-  if self.lapse then
-    table.insert(request.prologue, 1, strict_mode.code(self.lapse))
-  end
-  self:restore_pipe_status(request)
-  self.aliases_keyword = self.aliases_keyword or request.effects.aliases_keyword
+  local remembered = self.carried:begin_call(request, state)
   local is_inert = not assert(self.shell):failed_to_save() and inert.is_inert(request, state)
-  live.call, live.state = { effects = request.effects, state = state }, is_inert and state or nil
+  live.state = is_inert and state or nil
   losses.follow(live.unsaved, request.effects)
   local directory = stat and stat.dev .. ":" .. stat.ino
   local reenter = directory ~= live.directory
@@ -497,8 +443,8 @@ function Supervisor:dispatch(request, state, notices)
   end
   return {
     request = request,
-    status = self.status,
-    remembered = self:remember(request.command),
+    status = self.carried.status,
+    remembered = remembered,
     reenter = reenter,
     is_inert = is_inert,
   }
@@ -518,8 +464,9 @@ function Supervisor:follow(report, notices)
     return
   end
   local live = self.live
-  self.status, live.pipe_status, live.is_posix = report.status, report.pipe_status, is_posix(report)
-  self:note_strict_mode(report.flags)
+  live.is_posix = is_posix(report)
+  self.carried:keep_changes(report.flags)
+  self.carried:end_call(report.status, report.pipe_status)
   if report.pwd == live.pwd and report.pwd ~= "" then
     return
   end
@@ -530,7 +477,7 @@ end
 ---Takes note of a call that was answered with this code, and not run.
 ---@param status integer
 function Supervisor:skip(status)
-  self.status = status
+  self.carried:end_call(status)
 end
 
 ---@return boolean
