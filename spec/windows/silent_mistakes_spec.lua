@@ -122,7 +122,8 @@ describe("a mistake that gives no error on Windows #windows", function()
     assert.equal("HEAD\n", bash:stdout(advice .. "; ls repo/.git"))
   end)
 
-  describe("but a tool that the payload lacks", function()
+  -- A real machine may have these tools on its saved PATH.
+  describe("but a tool that the payload lacks #wine", function()
     it("is found in the user's Git", function()
       local git = scratch.folder({ ["cmd/git.exe"] = "", ["usr/bin/x"] = "", ["ucrt64/bin/x"] = "", ["etc/x"] = "" })
       local payload = program.root .. "/share/pinsh/payload/win32-x64/usr/bin/"
