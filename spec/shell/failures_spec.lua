@@ -151,6 +151,10 @@ describe("the failure of a stream, in a few bytes", function()
     assert.matches("^[^\n]*cut[^\n]*\n1501: error: boom\n1502:   in a.c\n[^\n]*cut[^\n]*$", shown)
   end)
 
+  it("leaves out an ending that the reader has", function()
+    assert.equal("error: boom\n  in a.c", failure_of("error: boom\n  in a.c\nstopped\nbye\n", "stopped\nbye\n"))
+  end)
+
   it("is nothing if the reader has it all", function()
     assert.is_nil(failure_of("error: boom\n", "error: boom\n"))
     assert.is_nil(failure_of(NOISE .. "error: boom\n  in a.c\n", "error: boom\n  in a.c\n"))
@@ -159,7 +163,7 @@ describe("the failure of a stream, in a few bytes", function()
 
   it("is its last lines if no failure is known", function()
     assert.equal("it broke\nfor good", failure_of("it broke\nfor good\n"))
-    assert.matches("\nit broke\n%[[^\n]*$", failure_of(NOISE .. "it broke\ndone\n", "done\n"))
+    assert.matches("\nit broke$", failure_of(NOISE .. "it broke\ndone\n", "done\n"))
   end)
 
   it("stays within its bytes", function()

@@ -10,7 +10,7 @@ local failure = {}
 local BYTES_PER_LINE = 16
 local END_SHARE = 0.25 -- of the room, when failures need the rest
 local MENTIONS_SHARE = 0.5
-local FEW_LINES = 20 -- so many are shown whole, and so many of the end if no failure is known
+local FEW_LINES = 20 -- of the end
 
 ---@class pinsh.FailureOptions
 ---@field config pinsh.ShellConfig
@@ -30,18 +30,23 @@ local function lines_of(shown)
   end
 end
 
----Takes the last lines that the reader does not have.
----@param chosen pinsh.Selection
+---@param excerpt pinsh.Excerpt
 ---@param is_known fun(line: string): boolean
----@param limit pinsh.Room
-local function take_unknown_end(chosen, is_known, limit)
-  local excerpt, index = chosen.excerpt, chosen.excerpt.count
+---@return integer index of the last entry that the reader does not have
+local function last_unknown(excerpt, is_known)
+  local index = excerpt.count
   while index > 0 and is_known(excerpt:at(index).text) do
     index = index - 1
   end
-  for earlier = index, math.max(index - FEW_LINES + 1, 1), -1 do
-    local entry = excerpt:at(earlier)
-    if entry.headless and earlier < index or entry.class ~= "pass" and not chosen:take(earlier, limit) then
+  return index
+end
+
+---@param chosen pinsh.Selection
+---@param limit pinsh.Room
+local function take_end(chosen, limit)
+  for index = chosen.last, math.max(chosen.last - FEW_LINES + 1, 1), -1 do
+    local entry = chosen.excerpt:at(index)
+    if entry.headless and index < chosen.last or entry.class ~= "pass" and not chosen:take(index, limit) then
       return
     end
   end
@@ -58,7 +63,7 @@ function failure.text(stream, options)
     { config = options.config, bytes = room.bytes, encoding = options.encoding, words = known.words }
   )
   local is_known = lines_of(excerpt.secrets and excerpt.secrets:hide(options.shown or "") or options.shown or "")
-  local chosen = selection.new(excerpt, room)
+  local chosen = selection.new(excerpt, room, last_unknown(excerpt, is_known))
   local choice = { known = known, is_known = is_known, limit = budget.part(room, options.shown and 1 or 1 - END_SHARE) }
   local found = choose.failures(chosen, choice)
   local has_failures = found.groups[1] ~= nil
@@ -66,7 +71,7 @@ function failure.text(stream, options)
   choice.limit = budget.part(room, MENTIONS_SHARE)
   choose.mentions(chosen, choice)
   if not (has_failures and options.shown and options.shown:find("%S")) then
-    take_unknown_end(chosen, is_known, has_failures and chosen:limit(budget.part(room, END_SHARE)) or room)
+    take_end(chosen, has_failures and chosen:limit(budget.part(room, END_SHARE)) or room)
   end
   return not chosen:is_empty() and (chosen:text():gsub("\n$", "")) or nil
 end

@@ -11,6 +11,7 @@ local CLIP_MARK_BYTES = 50
 
 ---@class pinsh.Selection
 ---@field excerpt pinsh.Excerpt
+---@field last integer the last entry that may be shown
 ---@field used pinsh.Room
 ---@field similar table<integer, true> entries that were passed over for being like some that are shown
 ---@field private room pinsh.Room
@@ -23,11 +24,13 @@ Selection.__index = Selection
 
 ---@param excerpt pinsh.Excerpt
 ---@param room pinsh.Room
+---@param last? integer the reader has the entries after this one, so they are neither shown nor marked as cut
 ---@return pinsh.Selection
-function selection.new(excerpt, room)
+function selection.new(excerpt, room, last)
   local longest = math.max(math.min(LONGEST_LINE, room.bytes // 4), 2 * CLIP_MARK_BYTES)
   return setmetatable({
     excerpt = excerpt,
+    last = last or excerpt.count,
     room = room,
     used = { bytes = MARK_BYTES, lines = 1 },
     clipping = { longest = longest, kept = math.min(KEPT_OF_LINE, longest - CLIP_MARK_BYTES) },
@@ -61,11 +64,11 @@ end
 ---@param numbered? boolean it is part of a failure, and has its number unless it joins the start or the end
 ---@return boolean shown
 function Selection:take(index, limit, numbered)
-  if not self.texts[index] then
+  if not self.texts[index] and index <= self.last then
     local entry, count = self.excerpt:at(index), self.excerpt.count
     local text, lines = marks.entry(entry, self.clipping, index == count)
     local joins_before = (index == 1 or self.texts[index - 1]) and not entry.after_gap
-    local joins_after = index == count or self.texts[index + 1]
+    local joins_after = index == self.last or self.texts[index + 1]
     local cuts = 1 - (joins_before and 1 or 0) - (joins_after and 1 or 0)
     local number = numbered and #tostring(entry.first) + #": " or 0
     local used = self:limit({ bytes = #text + number + cuts * MARK_BYTES, lines = lines + cuts })
@@ -134,7 +137,7 @@ end
 function Selection:compose()
   local excerpt, parts, before = self.excerpt, {}, 0
   local function mark_gap(after)
-    if after > before + 1 or after <= excerpt.count and excerpt:at(after).after_gap then
+    if after > before + 1 or after <= self.last and excerpt:at(after).after_gap then
       local edge = after <= excerpt.count and excerpt:at(after) or nil
       table.insert(parts, marks.gap(before > 0 and excerpt:at(before) or nil, edge, self:contents(before, after)))
     end
@@ -150,7 +153,7 @@ function Selection:compose()
     end
     before = run[#run]
   end
-  mark_gap(excerpt.count + 1)
+  mark_gap(self.last + 1)
   return table.concat(parts)
 end
 
