@@ -14,6 +14,7 @@ describe("the config", function()
       enableRunInBackground = true,
       restoreState = true,
       rescue = true,
+      stopByInjection = true,
       syncWithLiangShen = true,
       replacePwsh = true,
     }, config.check().shell)

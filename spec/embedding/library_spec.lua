@@ -65,11 +65,13 @@ describe("the installed library", function()
     local host = build_with_pkg_config(program.checkout .. "/spec/embedding/bulky_host.c")
     local limit = SANITIZED and "--as=unlimited" or "--as=80000000"
     local sizes, refused = { "15000000", "12000000", "9000000", "6000000", "25000000", "5" }, 0
+    -- With no room for an arena of its own, glibc would give the engine's thread a whole page for each small object.
+    scratch.env({ MALLOC_ARENA_MAX = "1" })
     local lines = succeed({ "prlimit", limit, host, root, table.unpack(sizes) }).stdout:gmatch("[^\n]+")
     for _, size in ipairs(sizes) do
       local answer = json.decode(lines())
       if size == "5" or answer.result then
-        assert.equal(size .. "\n", answer.result.text)
+        assert.equal(size .. "\n", (answer.result or {}).text, json.encode(answer))
       elseif answer.error then
         assert.same({ 7, "OUT_OF_MEMORY" }, { answer.id, answer.error.data.code })
         refused = refused + 1

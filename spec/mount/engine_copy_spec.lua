@@ -20,10 +20,11 @@ describe("the published engine", function()
 
   before_each(function()
     world = scratch.world()
-    package = scratch.folder({
-      ["package" .. CHECK] = fs.read(program.root .. CHECK),
-      ["package" .. HELPER] = fs.read(program.root .. HELPER),
-    }) .. "/package"
+    local files = {}
+    for _, name in ipairs(fs.list_files(program.root, "share/pinsh/checks")) do
+      files["package/" .. name] = fs.read(program.root .. "/" .. name)
+    end
+    package = scratch.folder(files) .. "/package"
     assert(fs.make_folders(package .. "/bin"))
     assert(uv.fs_copyfile(program.pinsh, package .. PROGRAM))
   end)

@@ -60,11 +60,11 @@ describe("the reader of commands", function()
     assert.equal("cat last", names("cat <<END\n" .. ("text\n"):rep(200000) .. "END\nlast"))
   end)
 
-  for _, opener in ipairs({ "$(", "(", "{ ", '"${a:-', "if ", "f() ", "a=(", "$((" }) do
+  for _, opener in ipairs({ "$(", "( ", "{ ", '"${a:-', "if ", "f() { ", "a=(", "$((" }) do
     it("gives up on " .. opener .. " nested past its limit", function()
       local script = syntax.read(opener:rep(1000))
       assert.is_false(script.complete)
-      assert.is_true(script.too_deep or opener == "f() " or opener == "$((")
+      assert.is_true(script.too_deep)
     end)
   end
 
