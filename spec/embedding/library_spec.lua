@@ -63,7 +63,7 @@ describe("the installed library", function()
   -- The sanitizers reserve terabytes of address space, so there the limit is left out and each message must be served.
   it("answers a message for which there is no memory, and its host lives on", function()
     local host = build_with_pkg_config(program.checkout .. "/spec/embedding/bulky_host.c")
-    local limit = SANITIZED and "--as=unlimited" or "--as=80000000"
+    local limit = SANITIZED and "--as=unlimited" or "--as=50000000"
     local sizes, refused = { "15000000", "12000000", "9000000", "6000000", "25000000", "5" }, 0
     -- With no room for an arena of its own, glibc would give the engine's thread a whole page for each small object.
     scratch.env({ MALLOC_ARENA_MAX = "1" })

@@ -9,7 +9,7 @@ Run commands in a persistent GNU bash.
 - The directory, variables, functions, aliases, options and & processes carry over between calls,
   %s a timeout or `exit`. `set -eux` and `exec >file` last one call, and an EXIT trap runs at its end.
 - If a command fails before `| tail` or `| grep`, a notice says so and shows the hidden failure.
-- stdin is empty and there is no terminal by default, so editors and prompts fail at once.
+- stdin is empty and there is no terminal by default, so editors and prompts get no answer.
 - At the time limit the command is ended, and you get its output so far.
 - Long output is shortened, and a notice names a file with all of it. Keep temp files under $TMPDIR.]]
 
