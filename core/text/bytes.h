@@ -45,9 +45,9 @@ static inline char to_lower(char byte) {
 /* The offset just past the last such byte, or 0 when there is none. It calls memchr on a block at a time from the end,
  * as memrchr is not portable and a byte loop would limit throughput. */
 static inline size_t past_last(const char *bytes, size_t size, char byte) {
-  enum { BLOCK = 1024 };
+  enum { STEP = 1024 };
   while (size > 0) {
-    size_t block = size > BLOCK ? size - BLOCK : 0;
+    size_t block = size > STEP ? size - STEP : 0;
     if (memchr(bytes + block, byte, size - block)) {
       while (bytes[size - 1] != byte) {
         size--;

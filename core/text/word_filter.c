@@ -3,7 +3,15 @@
 #include "text/bytes.h"
 #include "text/escape.h"
 
-enum { GRAM = 4, STRIDE = 2, WINDOW = GRAM + STRIDE - 1, BATCH = 16, STRETCH = 4096, BYTES = UINT8_MAX + 1 };
+enum {
+  GRAM = 4,
+  STRIDE = 2,
+  WINDOW = GRAM + STRIDE - 1,
+  BATCH = 16,
+  STRETCH = 4096,
+  BLOCK = 256,
+  BYTES = UINT8_MAX + 1
+};
 
 typedef struct {
   size_t start, end;
@@ -15,7 +23,7 @@ typedef struct {
   size_t size;
   bool before[2][BYTES]; /* whether that byte stands before it in any of them, if it starts with a capital or not */
   bool after[BYTES];
-  uint32_t first; /* the number, from 1, of one of those words */
+  uint32_t first[BYTES]; /* the number, from 1, of one of those words, by the byte that it has next; or at 0 */
 } key;
 
 typedef struct {
@@ -113,6 +121,9 @@ static bool is_line_edge(char byte) {
 
 /* False when memory has run out. */
 static bool add_word(word_filter *filter, const word *wanted) {
+  for (size_t at = 0; at < wanted->size; at++) {
+    filter->has_digits |= is_digit(wanted->text[at]);
+  }
   span part = key_part(filter, wanted);
   if (!find_key(filter, wanted, part)) {
     key made = key_of(wanted, part);
@@ -132,9 +143,12 @@ static bool add_word(word_filter *filter, const word *wanted) {
     bool may_trail = part.end < wanted->size ? can_be(wanted, part.end, byte) : word_may_precede(wanted, byte);
     shared->after[value] |= may_trail || byte == ESCAPE_BYTE;
   }
-  keyed_word added = {*wanted, part, shared->first};
+  size_t next = part.start + shared->size;
+  bool is_plain = next < wanted->size && wanted->text[next] != WORD_NUMBER;
+  uint32_t *first = &shared->first[is_plain ? (unsigned char)to_lower(wanted->text[next]) : 0];
+  keyed_word added = {*wanted, part, *first};
   buffer_add(&filter->words, (const char *)&added, sizeof added);
-  shared->first = (uint32_t)(filter->words.size / sizeof added);
+  *first = (uint32_t)(filter->words.size / sizeof added);
   return !filter->words.failed;
 }
 
@@ -224,17 +238,32 @@ static bool matches_from(const word *wanted, size_t index, const char *at) {
   return *at == ESCAPE_BYTE || (wanted->ends_line ? is_line_edge(*at) : word_may_precede(wanted, *at));
 }
 
-static bool has_word_at(const word_filter *filter, const key *wanted, const char *at, line_class lowest) {
-  if (!wanted->before[is_upper(*at)][(unsigned char)at[-1]]) {
-    return false;
-  }
-  for (uint32_t number = wanted->first; number > 0;) {
+static bool has_word_of_chain(const word_filter *filter, uint32_t number, const char *at, line_class lowest) {
+  while (number > 0) {
     const keyed_word *each = (const keyed_word *)filter->words.bytes + number - 1;
     if (each->whole.class >= lowest && matches_from(&each->whole, each->part.start, at) &&
         matches_before(&each->whole, each->part.start, at)) {
       return true;
     }
     number = each->next;
+  }
+  return false;
+}
+
+/* `left` is the number of bytes from `at` on. */
+static bool has_word_at(const word_filter *filter, const key *wanted, const char *at, size_t left, line_class lowest) {
+  if (left <= wanted->size || !wanted->before[is_upper(*at)][(unsigned char)at[-1]]) {
+    return false;
+  }
+  unsigned char next = (unsigned char)to_lower(at[wanted->size]);
+  if (next != ESCAPE_BYTE) {
+    return has_word_of_chain(filter, wanted->first[next], at, lowest) ||
+           has_word_of_chain(filter, wanted->first[0], at, lowest);
+  }
+  for (size_t chain = 0; chain < BYTES; chain++) {
+    if (has_word_of_chain(filter, wanted->first[chain], at, lowest)) {
+      return true;
+    }
   }
   return false;
 }
@@ -246,7 +275,7 @@ static size_t key_near(const word_filter *filter, const char *bytes, size_t size
     const gram *each = (const gram *)filter->grams.bytes + number - 1;
     size_t start = at - (size_t)each->offset;
     if (each->bytes == loaded && start > 0 && start < size &&
-        has_word_at(filter, key_at(filter, each->key), bytes + start, lowest)) {
+        has_word_at(filter, key_at(filter, each->key), bytes + start, size - start, lowest)) {
       return start;
     }
     number = each->next;
@@ -286,10 +315,40 @@ static size_t list_taken(const word_filter *filter, const char *bytes, size_t at
   return count;
 }
 
+/* Whether BLOCK bytes differ from those `period` before them, but for their digits. The compiler vectorizes it. */
+static bool block_differs(const char *bytes, size_t period, bool digits_count) {
+  const unsigned char *now = (const unsigned char *)bytes;
+  const unsigned char *then = now - period;
+  unsigned char digits = digits_count ? 0 : 10;
+  unsigned char differs = 0;
+  for (size_t at = 0; at < BLOCK; at++) {
+    unsigned char is_number = (unsigned char)(now[at] - '0') < digits;
+    unsigned char was_number = (unsigned char)(then[at] - '0') < digits;
+    differs |= (now[at] != then[at]) & !(is_number & was_number);
+  }
+  return differs;
+}
+
+/* Most floods are one line over and over, with other numbers, and comparing is several times faster than looking up.
+ * No word was found before `at`, so there is none in the copies of the last line there. Returns where to go on. */
+static size_t skip_copies(const word_filter *filter, const char *bytes, size_t size, size_t at) {
+  size_t end = past_last(bytes, at - GRAM, '\n');
+  size_t start = end > 0 ? past_last(bytes, end - 1, '\n') : 0;
+  if (start == 0 || at - end > STRETCH) {
+    return at;
+  }
+  size_t same = end;
+  while (same + BLOCK <= size && !block_differs(bytes + same, end - start, filter->has_digits)) {
+    same += BLOCK;
+  }
+  size_t resumed = past_last(bytes, same, '\n') - STRIDE; /* a short key's first gram starts before its line */
+  return resumed > at ? resumed : at;
+}
+
 size_t word_filter_find(const word_filter *filter, const char *bytes, size_t size, line_class lowest) {
   size_t offsets[STRETCH / STRIDE];
   /* The stretches start short, as little of one is needed where the words are dense. */
-  for (size_t at = 0, stretch = 4 * BATCH; at + GRAM <= size; at += stretch, stretch = least(2 * stretch, STRETCH)) {
+  for (size_t at = 0, stretch = 4 * BATCH; at + GRAM <= size; stretch = least(2 * stretch, STRETCH)) {
     size_t count = list_taken(filter, bytes, at, least(at + stretch, size - GRAM + 1), offsets);
     for (size_t index = 0; index < count; index++) {
       size_t start = key_near(filter, bytes, size, offsets[index], lowest);
@@ -297,6 +356,7 @@ size_t word_filter_find(const word_filter *filter, const char *bytes, size_t siz
         return start;
       }
     }
+    at = at + stretch < size ? skip_copies(filter, bytes, size, at + stretch) : size;
   }
   return size;
 }

@@ -13,6 +13,7 @@ enum { WORD_FILTER_SLOTS = 1 << 16, WORD_FILTER_CHAINS = 1 << 12 };
 /* All zeros is a filter that finds nothing. */
 typedef struct {
   buffer keys, words, grams;
+  bool has_digits;                     /* some word has a digit of its own, as E401 does */
   uint8_t taken[WORD_FILTER_SLOTS];    /* by the hash of four bytes: whether a key may have them */
   uint32_t chains[WORD_FILTER_CHAINS]; /* by the same hash: the number, from 1, of the first gram to compare */
 } word_filter;

@@ -55,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
   record stream = {.kept.limit = 1 << 20};
   record_index_failures(&stream, words);
-  for (size_t at = 0, step = 1 + size % 61 * (size % 7); at < size; at += step) {
+  for (size_t at = 0, step = size % 2 ? size : 1 + size % 61 * (size % 7); at < size; at += step) {
     record_add(&stream, text + at, least(step, size - at));
   }
   size_t failures = 0;

@@ -36,6 +36,14 @@ describe("a word", function()
     end)
   end
 
+  it("is found among lines that differ from its own only in a digit", function()
+    local words, capture = captures.words({ failure = { "E401" } }), captures.new(1 << 20)
+    local filler = ("status E200 of the request\n"):rep(9000)
+    capture:index_failures(words)
+    capture:feed(filler .. "status E401 of the request\n" .. filler)
+    assert.equal(1, #capture:excerpt(0, (capture:sizes()), nil, nil, 0, 0, words):find("failure"))
+  end)
+
   it("is refused if it is too short, too long or has a control character", function()
     for _, word in ipairs({ "x", "^x$", "%d", ("x"):rep(101), "a\nb" }) do
       expect.contains(vocabulary.problem({ passes = { "fine", word } }), "`passes` has")
