@@ -88,9 +88,10 @@ static void end_run(excerpt *lines) {
     append(lines, entry, &lines->run.text);
   } else {
     uint32_t times = entry.times;
-    for (entry.times = 1; times > 0; times--, entry.first++) {
+    for (entry.times = 1; times > 0; times--) {
       entry.last = entry.first;
       append(lines, entry, &lines->run.text);
+      entry.first += entry.first < lines->run.entry.last; /* cursor movement makes several lines of one */
     }
   }
   clear_line(&lines->run);
