@@ -10,10 +10,14 @@ local process = require("pinsh.process")
 local report = require("pinsh.doctor.report")
 local result = require("pinsh.doctor.check.result")
 local sandbox = require("pinsh.doctor.check.sandbox")
+local strings = require("pinsh.strings")
 
 local runner = {}
 
 local MOST_AT_ONCE = 64 -- each takes a process and its descriptors
+local HEAD_START_MS = 60
+-- The shipped checks that wait for a program in every run. Nothing but the speed of a run depends on this list.
+local SLOW = strings.set("B.1 C.1 C.2 C.3 C.4 C.5 E.1 E.5 E.6 E.8 F.1")
 local GRACE_MS = 5000 -- for a confined pinsh to end its own programs, which a kill would leave running
 local LARGEST_REPORT = 16 << 20
 local DELEGATED = {
@@ -42,6 +46,33 @@ local function for_each(entries, work)
   return results
 end
 
+---As `for_each`, but the checks that may wait for a program go first, so that the others load during that wait.
+---@async
+---@generic R
+---@param run pinsh.DoctorContext
+---@param entries pinsh.CatalogEntry[]
+---@param work async fun(entry: pinsh.CatalogEntry): R
+---@return R[]
+local function slow_ones_first(run, entries, work)
+  local slow, rest, position, results = {}, {}, {}, {}
+  for index, entry in ipairs(entries) do
+    local is_shipped = #entry.folders == 1
+    table.insert((SLOW[entry.id] or not is_shipped) and slow or rest, entry)
+    position[entry] = index
+  end
+  local slow_done = async.event()
+  async.map({ slow, rest }, function(group)
+    if group == rest and rest[1] then
+      slow_done:wait(HEAD_START_MS, run.cancel)
+    end
+    for_each(group, function(entry)
+      results[position[entry]] = work(entry)
+    end)
+    slow_done:fire()
+  end)
+  return results
+end
+
 ---@async
 ---@param run pinsh.DoctorContext
 ---@param entries pinsh.CatalogEntry[]
@@ -58,7 +89,7 @@ local function run_here(run, entries)
 
   local answer, running, done, notes = probe.new(timed), {}, 0, {}
   local progress = run.progress or function() end
-  local results = for_each(entries, function(entry)
+  local results = slow_ones_first(timed, entries, function(entry)
     table.insert(running, entry.id)
     progress(done, #entries, running)
     local outcome = sandbox.run(timed, entry, answer)
