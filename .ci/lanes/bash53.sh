@@ -4,7 +4,8 @@ set -euo pipefail
 source .ci/lib.sh
 source .ci/wine/lib.sh
 
-[[ $* == *spec/* ]] || set -- "$@" spec/shell/{handover,inputs,jobs,session,startup,state,stopping,terminal}_spec.lua
+[[ $* == *spec/* ]] ||
+  set -- "$@" spec/shell/{handover,inputs,jobs,pipes,secrets,session,startup,state,stopping,terminal,traps}_spec.lua
 
 bash=$(cached bash-5.3 fetch_newer_bash)/bash
 if [[ $("$bash" --version) != *'version 5.3.'* ]]; then

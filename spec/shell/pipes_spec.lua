@@ -32,6 +32,12 @@ describe("a pipeline whose earlier stage fails", function()
     assert.equal(2 * 288894 + 12, #file_in(result.text))
   end)
 
+  it("shows what was hidden inside a substitution too", function()
+    local result = bash:run(('echo "last: $( %s | tail -1)"; echo on'):format(BUILD))
+    expect.fields({ stdout = "last: 300\non\n", pipeStatus = { 3, 0 } }, result)
+    expect.contains(result.notices[1], "\nerror: boom\n")
+  end)
+
   it("names no file when nothing was hidden", function()
     local result = bash:run("(echo one; exit 3) | tail -5")
     assert.same({ "`(echo one; exit 3)` failed with exit code 3, before `| tail -5`." }, result.notices)
@@ -152,6 +158,8 @@ describe("a pipeline", function()
     "cat <<END | tail -1\none\ntwo | tail\nEND",
     "seq 3 |\n  # why\n  tail -1 >out; cat out",
     "tail() { echo mine; }; seq 3 | tail -1",
+    'echo "${A:-$(seq 3 | tail -1)}" $(($(seq 4 | tail -1) + 1)) "${PWD+"$(seq 6 | grep 6)"}"; a=($(seq 7 | tail -2))',
+    'x=$(cat <<END | tail -1\none\ntwo\nEND\n); while read -r y; do echo "$x $y"; done < <(seq 3 | tail -2)',
   }) do
     it("has the output and the exit code of plain bash in " .. command, function()
       local plain = bash:run('"$BASH" -c "$(cat)"', { stdin = command })

@@ -36,7 +36,7 @@ local syntax = { MAX_DEPTH = 64 }
 
 ---@class pinsh.Stage
 ---@field text string as it was written
----@field stop integer the position of its last byte, unless the pipeline is `substituted`
+---@field stop? integer the position of its last byte, unless it is inside backquotes or a here-document
 ---@field command? pinsh.SimpleCommand if it is one
 ---@field first_command integer the commands in it are those from this index in pinsh.Script
 ---@field last_command integer
@@ -62,6 +62,7 @@ local syntax = { MAX_DEPTH = 64 }
 ---@field reread { bytes: integer, limit: integer } how much may have been read twice
 ---@field documents pinsh.Redirection[] the here-documents that begin on the next line
 ---@field substitutions integer how many `$(` are open
+---@field is_inner? boolean its source is a part of the command, so its positions are not the command's
 local Reader = {}
 Reader.__index = Reader
 
@@ -124,7 +125,7 @@ end
 ---@param source string
 ---@param method function
 function Reader:nested_text(source, method, ...)
-  local inner = { source = source, at = 1, documents = {}, substitutions = 0 }
+  local inner = { source = source, at = 1, documents = {}, substitutions = 0, is_inner = true }
   inner.script, inner.depth, inner.reread = self.script, self.depth, self.reread
   setmetatable(inner, Reader):nested(method, ...)
 end
@@ -711,8 +712,8 @@ function Reader:stage()
   if not found then
     return nil
   end
-  local text = self.source:sub(first, self.at - 1)
-  return { text = text, stop = self.at - 1, command = command, first_command = before + 1, last_command = #all }
+  local text, stop = self.source:sub(first, self.at - 1), not self.is_inner and self.at - 1 or nil
+  return { text = text, stop = stop, command = command, first_command = before + 1, last_command = #all }
 end
 
 ---@return pinsh.Pipeline?

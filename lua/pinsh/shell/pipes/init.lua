@@ -77,7 +77,8 @@ function Pipes:start_copying()
   end
   local insertions = {}
   for _, pipeline in ipairs(self.pipelines) do
-    local index = not (pipeline.substituted or pipeline.defined_in) and stages.filter_of(pipeline)
+    -- A function would keep the redirection in its body, for later calls to see.
+    local index = pipeline.stages[1].stop and not pipeline.defined_in and stages.filter_of(pipeline)
     if index and #insertions < MOST_FILTERS and fs.type(setup.helper) then
       local stage = pipeline.stages[index]
       self.hidden[pipeline] = hidden.new(requests.label(stage.text), setup, options.spills)
