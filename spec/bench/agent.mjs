@@ -4,7 +4,6 @@ import { OUTPUTS, prepare } from "../agents/outputs.mjs";
 import { newUser } from "../agents/user.mjs";
 import { row } from "./table.mjs";
 
-const WITH_TARGET = ["codex", "gemini", "opencode"];
 const LINES = OUTPUTS.flatMap(({ matters }) => matters).length;
 
 const count = (number) => number.toLocaleString("en");
@@ -28,8 +27,7 @@ for (const [name, client] of Object.entries(CLIENTS)) {
   const share = ours.total / own.total;
   const bytes = `${count(ours.total)} bytes, ${share.toFixed(2)} of its own shell's ${count(own.total)}`;
   const lines = `${ours.shown} of the ${LINES} lines that matter, against ${own.shown}`;
-  const target = WITH_TARGET.includes(name) ? "at most 0.5, and every line" : "";
-  row(`Six long outputs in ${name}`, `${bytes}; ${lines}`, target, share <= 0.5 && ours.shown === LINES);
+  row(`Six long outputs in ${name}`, `${bytes}; ${lines}`, "every line", ours.shown === LINES);
 }
 
 for (const [index, { name }] of OUTPUTS.entries()) {

@@ -49,6 +49,6 @@ async function lateness() {
   return late;
 }
 const [late] = await race(11, [lateness]);
-row("From a server's ready line to the answer of `until`", `${late} ms`, "200 ms", late <= 200);
+row("From a server's ready line to the answer of `until`, which waits 250 ms", `${late} ms`, "300 ms", late <= 300);
 
 await engine.close();

@@ -49,7 +49,7 @@ describe("an older copy of the payload", function()
     assert.is_true(fixture.is_whole(older))
   end)
 
-  it("is given 30 days when an earlier pinsh kept no record of it", function()
+  it("is given 30 days when there is no record of it", function()
     assert(fs.unlink(record) and uv.fs_utime(older .. "/checksums.sha256", 0, 0))
     start_newer()
     assert.is_true(fixture.is_whole(older))

@@ -45,7 +45,10 @@ end
 ---@type pinsh.RuleFunction
 function missing.project_tool_hint(call, shell)
   local name, by_bash = missing.name(call, shell)
-  for _, command in ipairs(by_bash and shell.commands() or {}) do
+  if not by_bash then
+    return nil
+  end
+  for _, command in ipairs(shell.commands()) do
     local folder = command.file == name and command.cwd
     while folder do
       if assert(shell.file(("%s/node_modules/.bin/%s"):format(folder, name))).type then

@@ -65,7 +65,7 @@ function usage.sweep_beside(copy)
     if other ~= copy and usage.is_copy(other) then
       local used = fs.stat(record_of(other))
       if not used then
-        fs.write(record_of(other), "", { exclusive = true }) -- pinsh 0.1.0 kept no record, so its 30 days start now
+        fs.write(record_of(other), "", { exclusive = true }) -- without a record, its 30 days start now
       elseif os.time() - used.mtime.sec > UNUSED_SECONDS then
         remove_unless_held(other)
       end

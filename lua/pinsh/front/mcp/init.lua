@@ -70,8 +70,10 @@ function Server:mount()
       table.insert(mounted, self.engine.mounted[name])
     end
   end
-  for _, name in ipairs(self.engine.mounted.win_bash and self.engine.has_jobs and tools.JOB_NAMES or {}) do
-    table.insert(mounted, self.engine:mount(name))
+  if self.engine.mounted.win_bash and self.engine.has_jobs then
+    for _, name in ipairs(tools.JOB_NAMES) do
+      table.insert(mounted, self.engine:mount(name))
+    end
   end
   return mounted
 end

@@ -93,8 +93,11 @@ end
 ---@param named table<string, true>
 ---@return string[]
 local function open_descriptors(at_exit, named)
+  if not next(named) then
+    return {}
+  end
   local numbers, open = {}, {}
-  for _, item in ipairs(next(named) and checkpoint.variables(at_exit) or {}) do
+  for _, item in ipairs(checkpoint.variables(at_exit)) do
     if named[item.name] then
       numbers[item.name] = item.text:match('="(%d+)"')
     end
