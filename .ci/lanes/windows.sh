@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The specs, on the Windows build under Wine. Every spec in a file runs, except those tagged #linux.
+# `--shard 1/2` as the first arguments runs every second file, so that two runs can share the work.
 set -euo pipefail
 source .ci/lib.sh
 source .ci/wine/lib.sh
@@ -15,8 +16,13 @@ find_specs() {
   done
 }
 
+shard=1/1
+if [[ ${1-} == --shard ]]; then
+  shard=$2
+  shift 2
+fi
 if [[ $* != *spec/* ]]; then
-  mapfile -t files < <(find_specs)
+  mapfile -t files < <(find_specs | sed -n "${shard/\//\~}p")
   set -- "$@" "${files[@]}"
 fi
 

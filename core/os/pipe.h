@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <uv.h>
 
-/* Passes all of it on, and appends the first `room` bytes to `copy`. A write to `copy` that fails costs only the copy. */
+/* Passes all of it on, and appends the first `room` bytes to `copy`. A failure of `copy` costs only the copy. */
 void pipe_pass_on(uv_file copy, int64_t room);
 
 #endif

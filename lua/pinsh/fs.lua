@@ -76,7 +76,7 @@ function fs.real_path(name)
   return real and path.slashed(real), problem, code
 end
 
----Whether two paths lead to one place. Text cannot tell: a folder may be spelled with a link, in another letter case, or
+---Whether two paths lead to one place. Text cannot tell: a folder may be spelled with a link, in another case, or
 ---by a short name such as RUNNER~1.
 ---@param first string
 ---@param second string

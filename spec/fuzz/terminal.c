@@ -35,8 +35,8 @@ static void write_in_pieces(terminal *t, const char *output, size_t size, uint32
 }
 
 static const buffer *all_text(screen *s) {
-  screen_copy_page(s, &s->main, &s->scrolled);
-  screen_copy_page(s, &s->alternate, &s->scrolled);
+  screen_copy_grid(s, &s->main, &s->scrolled);
+  screen_copy_grid(s, &s->alternate, &s->scrolled);
   REQUIRE(!s->scrolled.failed && ansi_is_plain(s->scrolled.bytes, s->scrolled.size));
   return &s->scrolled;
 }

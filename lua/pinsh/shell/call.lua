@@ -75,12 +75,10 @@ end
 ---@param run pinsh.Run
 ---@return pinsh.Running
 local function send(context, shell, run)
-  local running, copy_to =
-    run, --[[@as pinsh.Running]]
-    run.call.copy_to
-  running.shell = shell
-  running.exchange =
-    shell:call(context.supervisor:dispatch(run.request, run.state, run.notices), not copy_to and context.spills or nil)
+  local copy_to, dispatch = run.call.copy_to, context.supervisor:dispatch(run.request, run.state, run.notices)
+  local running = run
+  ---@cast running pinsh.Running
+  running.shell, running.exchange = shell, shell:call(dispatch, not copy_to and context.spills or nil)
   for index, file in ipairs(copy_to or {}) do
     running.exchange.streams[index].capture:spill(file, math.maxinteger)
   end

@@ -33,12 +33,12 @@ local MOST_CARRIED = 8
 ---@class pinsh.Session
 ---@field jobs pinsh.Jobs
 ---@field private setting pinsh.SessionSetting
----@field private setup pinsh.BashSetup
----@field private workspace string as the host last named it
----@field private folder pinsh.Folder
----@field private supervisor pinsh.Supervisor
----@field private survivors pinsh.Survivors
----@field private context pinsh.CallContext
+---@field package setup pinsh.BashSetup
+---@field package workspace string as the host last named it
+---@field package folder pinsh.Folder
+---@field package supervisor pinsh.Supervisor
+---@field package survivors pinsh.Survivors
+---@field package context pinsh.CallContext
 ---@field private notices string[] for the next result; a call that is refused leaves them there
 ---@field private closing pinsh.Event
 ---@field private last_call? pinsh.Event fires when the calls so far are over

@@ -59,13 +59,13 @@ local NO_STATE_FOR_JOB = "Nothing was run: a job needs the shell's state, which 
 
 ---@class pinsh.Supervisor: pinsh.SupervisorOptions
 ---@field cwd string the session's directory
----@field private phase pinsh.Phase
+---@field package phase pinsh.Phase
 ---@field private shell? pinsh.Bash while "live"
 ---@field private live pinsh.Live
 ---@field private saved? pinsh.Checkpoint while "saved", and while "live" until the shell has saved its own
 ---@field private why_cleared? string completes "the last one ...", if no call has said yet that its state is gone
 ---@field private restart? pinsh.Restart until a call takes it
----@field private carried pinsh.Carried
+---@field package carried pinsh.Carried
 ---@field private exit_trap? { action: string, state?: pinsh.Checkpoint } of `shell.startup`; a cleared shell's state
 local Supervisor = {}
 Supervisor.__index = Supervisor

@@ -65,9 +65,9 @@ local function slow_ones_first(run, entries, work)
     if group == rest and rest[1] then
       slow_done:wait(HEAD_START_MS, run.cancel)
     end
-    for_each(group, function(entry)
-      results[position[entry]] = work(entry)
-    end)
+    for index, result in pairs(for_each(group, work)) do
+      results[position[group[index]]] = result
+    end
     slow_done:fire()
   end)
   return results

@@ -38,13 +38,13 @@ local SO_FAR = "The output so far, before `%s`%s:\n%s"
 ---@class pinsh.Pipes
 ---@field private request pinsh.ShellRequest
 ---@field private options pinsh.PipeOptions
----@field private pipelines pinsh.Pipeline[]
+---@field package pipelines pinsh.Pipeline[]
 ---@field private hidden table<pinsh.Pipeline, pinsh.HiddenOutput>
 ---@field private log? string if they are traced
 local Pipes = {}
 Pipes.__index = Pipes
 
----@private
+---@package
 function Pipes:start_tracing()
   local request, options = self.request, self.options
   local effects, pipelines = request.effects, self.pipelines
@@ -66,7 +66,7 @@ function Pipes:start_tracing()
 end
 
 ---Puts the copier in front of each filter, unless the command could see that.
----@private
+---@package
 function Pipes:start_copying()
   local request, options = self.request, self.options
   local effects, setup = request.effects, options.setup

@@ -106,12 +106,29 @@ local function match(pipeline, record, is_alias)
   return matched
 end
 
+---@param pipelines pinsh.Pipeline[]
+---@param record pinsh.TraceRecord
+---@param latest integer the index of the last one that ran; of those that look alike, the next after it is taken
+---@param is_alias fun(name: string): boolean
+---@return integer? index
+local function find_pipeline(pipelines, record, latest, is_alias)
+  local best, best_matched = nil, -1
+  for offset = 1, #pipelines do
+    local index = (latest + offset - 1) % #pipelines + 1
+    local matched = match(pipelines[index], record, is_alias)
+    if matched and matched > best_matched then
+      best, best_matched = index, matched
+    end
+  end
+  return best
+end
+
 ---@param log string
 ---@return string text its beginning, if it is very long
 local function read_log(log)
   local file = fs.open(log, "r")
   local _ <close> = file and fs.closer(file)
-  local size = file and math.min(assert(fs.fstat(file)).size, MOST_LOG_BYTES)
+  local size = file and math.min(assert(fs.fstat(file)).size, MOST_LOG_BYTES) or 0
   return file and size > 0 and fs.read_block(file, size) or ""
 end
 
@@ -123,20 +140,11 @@ function trace.read(pipelines, log, is_alias)
   local runs, ring, keys, latest, previous = {}, ring_size(pipelines), {}, 0, nil
   for text in read_log(log):gmatch("\30([^\30]*)") do
     local record = text ~= previous and read_record(text, ring, keys) -- a shell and its subshell may both log one
-    previous = text
-    local best, best_matched
-    -- Of pipelines that look alike, it is taken for the one after the latest.
-    for offset = 1, record and #pipelines or 0 do
-      local index = (latest + offset - 1) % #pipelines + 1
-      local matched = match(pipelines[index], assert(record), is_alias)
-      if matched and matched > (best_matched or -1) then
-        best, best_matched = index, matched
-      end
+    local index = record and find_pipeline(pipelines, record, latest, is_alias)
+    if record and index then
+      table.insert(runs, { pipeline = pipelines[index], codes = record.codes })
     end
-    if record and best then
-      latest = best
-      table.insert(runs, { pipeline = pipelines[best], codes = record.codes })
-    end
+    latest, previous = index or latest, text
   end
   return runs
 end

@@ -1,9 +1,9 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2050,SC2154
 # Writes a checkpoint: sections that end with a NUL, between two copies of the stamp, whose last character chooses
 # the file. It overwrites in place, as truncating a file makes some file systems flush it.
 #
 # The shell is sent the code that lists its variables: see state/inherited.lua.
-((@LISTING_SIZE@ == 0)) || [[ ${__pinsh[2]} == exit ]] ||
+[[ @LISTING_SIZE@ == 0 || ${__pinsh[2]} == exit ]] ||
   \builtin read -r ${TMOUT:+"-t99999999"} -N @LISTING_SIZE@ -u 30 '__pinsh[8]' || \builtin exit
 {
   \builtin printf '%s\0' "${__pinsh[2]}" && { \builtin @PWD@ || ((1)); } &&
