@@ -83,7 +83,7 @@ describe("spill files", function()
 
   it("are not named once a command has removed them, and are made again afterwards #linux", function()
     local bash = shell.open()
-    local result = bash:run('seq 200000; rm "$TMPDIR"/../*.stdout')
+    local result = bash:run('seq 200000; until rm "$TMPDIR"/../*.stdout 2>/dev/null; do sleep .05; done')
     expect.fields({ frameOverflow = true }, result)
     assert.is_nil(result.stdoutSpillPath)
     assert.matches("^1\n2\n.*\n200000\n.*It could not be saved %(its file was removed%)", result.text)
