@@ -293,22 +293,46 @@ parsers["bash, as the rules read it"] = {
   end),
 }
 
---- A client's settings are refused, or else edited with nothing lost.
-local function edits_safely(format)
-  local function contents(text)
-    local found = format.contents(text, "servers")
-    table.sort(found)
-    return found
+local ENTRY, COMMAND = { "servers", "pinsh" }, { "servers", "pinsh", "command" }
+
+--- A client's settings are refused, or else edited with nothing lost. `read` gives a text's values and its comments.
+local function edits_safely(format, read)
+  local function others(settings)
+    local values, comments = read(settings.text)
+    values = values or {}
+    if type(values.servers) == "table" then
+      values.servers.pinsh = nil
+      values.servers = next(values.servers) and values.servers or nil
+    end
+    table.sort(comments)
+    return { values, comments }
   end
   return always(function(input)
-    local edited = unless_refused("SETUP_UNSURE", format.set, input, "servers", "command", '"new"')
+    local settings = unless_refused("BAD_SYNTAX", format.open, input)
+    local edited = settings and unless_refused("SETUP_UNSURE", settings.set, settings, COMMAND, "new")
     if edited then
-      same("new", format.entry(edited, "servers").command)
-      same(contents(input), contents(edited))
-      local removed = format.remove(edited, "servers")
-      same({ nil, contents(input) }, { format.entry(removed, "servers"), contents(removed) })
+      same("new", edited:get(COMMAND))
+      same(others(settings), others(edited))
+      local removed = unless_refused("SETUP_UNSURE", edited.remove, edited, ENTRY)
+      if removed then
+        same({ nil, others(settings) }, { removed:get(ENTRY), others(removed) })
+      end
     end
   end)
+end
+
+local function read_jsonc(text)
+  local jsonc = require("pinsh.formats.jsonc")
+  return jsonc.decode(text, jsonc.parse(text)), jsonc.comments(text, 1, #text)
+end
+
+-- The samples' comments are a letter or a word after "# ".
+local function read_toml(text)
+  local toml, comments = require("pinsh.formats.toml"), {}
+  for comment in text:gsub('"[^"\n]*"', ""):gsub("'[^'\n]*'", ""):gmatch("# %a+") do
+    table.insert(comments, comment)
+  end
+  return toml.decode(toml.parse(text)), comments
 end
 
 parsers["a client's JSON settings"] = {
@@ -317,7 +341,7 @@ parsers["a client's JSON settings"] = {
     '{"servers":{"pinsh":{"command":"old", /* d */ "args":[]},"z":{}}}',
   },
   words = words([[{ } [ ] , : " // /* */ "servers": "pinsh": null]]),
-  start = edits_safely(require("pinsh.front.cli.setup.jsonc")),
+  start = edits_safely(require("pinsh.front.cli.setup.jsonc"), read_jsonc),
 }
 
 parsers["a client's TOML settings"] = {
@@ -326,7 +350,7 @@ parsers["a client's TOML settings"] = {
     '[servers."pinsh"] # d\ncommand = "old"\n[servers.pinsh.env]\nA = "b"\n[[z]]\nt = { k = 1 }',
   },
   words = words([=[[ ] [[ ]] { } , = . " ' """ # [servers.pinsh] servers pinsh]=]),
-  start = edits_safely(require("pinsh.front.cli.setup.toml")),
+  start = edits_safely(require("pinsh.front.cli.setup.toml"), read_toml),
 }
 
 local OUTPUT_WORDS = { "error: ", "\r", "\27[2A", "\27[H", "\27[2J", "\27[7m", "\27[?1049h", "\27[?1049l", "\27[?25l" }
