@@ -148,6 +148,17 @@ local function is_job(call)
   return call.arguments.run_in_background or call.arguments.terminal or false
 end
 
+---Makes sure of a shell. The rules are read while bash starts.
+---@private
+---@async
+---@param cancel pinsh.Event
+function Session:start_shell(cancel)
+  local _ <close> = async.after(0, function()
+    self.setting.rules:preload()
+  end)
+  self.supervisor:ready(self.notices, cancel)
+end
+
 ---Lets a call pass the guards and get the user's approval, or raises before it has changed anything.
 ---@private
 ---@async
@@ -156,8 +167,9 @@ end
 ---@return pinsh.Case
 function Session:admit(call, request)
   local config, resets = self.setting.config, call.arguments.reset
-  if config.startup and not (resets or is_job(call) or call.leave_sandbox == "ask") then
-    self.supervisor:ready(self.notices, call.cancel) -- so that the guards see what the startup code has sourced
+  -- The first shell comes before the guards, which must see what the startup code has sourced.
+  if (config.startup or self.supervisor:is_new()) and not (resets or is_job(call) or call.leave_sandbox == "ask") then
+    self:start_shell(call.cancel)
   end
   local state =
     self.supervisor:next_state(resets or is_job(call) and not config.restoreState, self.notices, call.cancel)
@@ -259,7 +271,7 @@ end
 ---@async
 function Session:warm()
   local _ <close> = self:queue(self.closing)
-  self.supervisor:ready(self.notices, self.closing)
+  self:start_shell(self.closing)
 end
 
 ---@return boolean busy a call, a job or a background process is running

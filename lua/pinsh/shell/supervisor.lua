@@ -347,6 +347,11 @@ function Supervisor:move(folder, notices, cancel)
   table.insert(notices, NEW_WORKSPACE:format(folder))
 end
 
+---@return boolean new no shell has started yet
+function Supervisor:is_new()
+  return self.phase == "new"
+end
+
 ---@return pinsh.Restart? restart once, if the shell replaces another
 function Supervisor:take_restart()
   local restart = self.restart

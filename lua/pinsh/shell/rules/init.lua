@@ -1,6 +1,7 @@
 -- The rules of one engine: guards before a call, and hints after it. docs/rules.md is their manual.
 local cases = require("pinsh.shell.rules.case")
 local catalog = require("pinsh.shell.rules.catalog")
+local errors = require("pinsh.errors")
 local guard = require("pinsh.shell.rules.guard")
 local review = require("pinsh.shell.rules.review")
 
@@ -18,6 +19,14 @@ Rules.__index = Rules
 ---@return pinsh.Rules
 function rules.new(engine)
   return setmetatable({ catalog = catalog.new(engine) }, Rules)
+end
+
+---Reads the rules ahead of the first call, which meets any failure again. A deployer's may have to wait for the
+---sandbox, so then it is left to that call.
+function Rules:preload()
+  if not self.catalog.engine.config.shell.rules then
+    errors.try(self.catalog.load, self.catalog)
+  end
 end
 
 ---Lets a command pass the guards, or raises COMMAND_DENIED.
