@@ -154,6 +154,9 @@ members.read_file = {
 ---@field entries integer how many it has looked at
 ---@field cut? boolean it reached a limit
 
+-- A search that turns out long first lets the other checks start their programs, and then goes on during their wait.
+local FIRST_PAUSE_MS = 80
+
 ---Adds the matches below a folder. It enters no link, and lets other probes go on now and then.
 ---@async
 ---@param search pinsh.Search
@@ -163,7 +166,8 @@ members.read_file = {
 local function search_folder(search, folder, shown, state)
   for name, kind in pairs(fs.entries(folder)) do
     search.entries = search.entries + 1
-    if search.entries % ENTRIES_PER_TURN == 0 and search.run.cancel:wait(1) then
+    local pause_ms = search.entries == ENTRIES_PER_TURN and FIRST_PAUSE_MS or 1
+    if search.entries % ENTRIES_PER_TURN == 0 and search.run.cancel:wait(pause_ms) then
       errors.raise("CANCELLED", "the search was given up")
     end
     search.cut = search.cut or search.entries > MOST_ENTRIES
