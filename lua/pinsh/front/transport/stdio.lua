@@ -71,7 +71,7 @@ local function line_reader(peer)
 end
 
 ---Writes to stdout without blocking the loop, so that timeouts and signals work while a client is not reading.
----@class pinsh.Output
+---@class pinsh.StdoutWriter
 ---@field peer? pinsh.Peer to hold back while the client is behind
 ---@field private pipe? any absent when stdout is a file or a terminal
 ---@field private gone pinsh.Event
@@ -80,7 +80,7 @@ local Output = {}
 Output.__index = Output
 
 ---@param gone pinsh.Event fired when the client has closed its end, or has hung
----@return pinsh.Output
+---@return pinsh.StdoutWriter
 function Output.open(gone)
   local pipe = uv.guess_handle(terminal.STDOUT) == "pipe" and uv.new_pipe()
   return setmetatable({ pipe = pipe and pipe:open(terminal.STDOUT) and pipe or nil, gone = gone, sent = 0 }, Output)
