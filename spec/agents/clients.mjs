@@ -1,5 +1,7 @@
 // How to run each real client against the scripted model, with nothing that calls out. `args` runs it without a
 // terminal and with everything approved. `interactive` runs it as it comes, and `prompts` are what it then asks.
+import { globSync, readFileSync } from "node:fs";
+
 const QUIET = {
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
@@ -21,6 +23,12 @@ const OPENCODE_OFF = [
 ];
 
 const commented = (settings) => `// my settings\n${JSON.stringify(settings, null, 2)}\n`;
+
+/** Claude Code's screen does not show this. Its log gets to the server's channels once it has the list of tools. */
+const claudeHasListedTools = (home) =>
+  globSync(`${home}/.cache/claude-cli-nodejs/*/mcp-logs-pinsh/*`).some((log) =>
+    readFileSync(log, "utf8").includes("Channel notifications"),
+  );
 
 export const CLIENTS = {
   codex: {
@@ -75,7 +83,9 @@ daemon_updates = false
       ...Object.fromEntries(CLAUDE_OFF.map((name) => [name, "1"])),
     }),
     args: (message) => ["-p", message, "--permission-mode", "default", "--allowedTools", "mcp__pinsh,Bash"],
-    interactive: (message) => [message],
+    // A message on its command line is sent without waiting for any server.
+    interactive: () => [],
+    takesMessage: (screen, home) => /^❯/m.test(screen) && claudeHasListedTools(home),
     prompts: {
       trust: { shows: /Trust this folder\?/, choose: "Yes, I trust" },
       // By default a model on Anthropic's side judges each call. Without that one, the user is asked.
@@ -117,7 +127,7 @@ daemon_updates = false
     args: (message) => ["--skip-trust", "--approval-mode", "yolo", "-p", message],
     // A message on its command line would be sent before the folder is trusted, and so without any MCP tool.
     interactive: () => [],
-    takesMessage: /1 MCP server.*Type your message/s,
+    takesMessage: (screen) => /1 MCP server.*Type your message/s.test(screen),
     prompts: {
       trust: { shows: /Do you trust the files(?!.*is restarting)/s, choose: "Trust folder" },
       call: { shows: /Allow execution of MCP tool/, choose: "Allow once" },

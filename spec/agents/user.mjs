@@ -78,8 +78,8 @@ export async function newUser(name) {
       try {
         await terminal.until(async (screen) => {
           const current = names[script.made - 1];
-          if (!current && client.takesMessage?.test(screen)) await terminal.type(script.message);
-          else if (!current && client.takesMessage && screen.includes(script.message)) await terminal.choose();
+          if (!current && client.takesMessage && screen.includes(script.message)) await terminal.choose();
+          else if (!current && client.takesMessage?.(screen, home)) await terminal.type(script.message);
           for (const [kind, { shows, choose }] of Object.entries(client.prompts)) {
             const key = `${kind} ${current}`;
             const isDue = !(Date.now() - answeredAt.get(key) < ANSWER_AGAIN_MS);
