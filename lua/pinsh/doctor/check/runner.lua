@@ -65,8 +65,8 @@ local function slow_ones_first(run, entries, work)
     if group == rest and rest[1] then
       slow_done:wait(HEAD_START_MS, run.cancel)
     end
-    for index, result in pairs(for_each(group, work)) do
-      results[position[group[index]]] = result
+    for index, outcome in pairs(for_each(group, work)) do
+      results[position[group[index]]] = outcome
     end
     slow_done:fire()
   end)
