@@ -61,6 +61,13 @@ function fs.type(name)
   return stat and stat.type
 end
 
+---Several times quicker than `fs.type`, above all on Windows.
+---@param name string
+---@return boolean
+function fs.is_folder(name)
+  return uv.fs_access(reachable(name) .. (system.platform == "win32" and "\\" or "/"), 0) == true
+end
+
 ---@param name string
 ---@param mode string any of "R", "W" and "X". Windows allows "X" for every file.
 ---@return boolean

@@ -437,7 +437,8 @@ end
 function Supervisor:dispatch(request, state, notices)
   local live, stat = self.live, fs.stat(self.cwd)
   local remembered = self.carried:begin_call(request, state)
-  local is_inert = not assert(self.shell):failed_to_save() and inert.is_inert(request, state)
+  -- Only an ordinary call's report tells where a new shell is.
+  local is_inert = live.pwd ~= nil and not assert(self.shell):failed_to_save() and inert.is_inert(request, state)
   live.state = is_inert and state or nil
   losses.follow(live.unsaved, request.effects)
   local directory = stat and stat.dev .. ":" .. stat.ino
@@ -461,7 +462,10 @@ end
 ---@param report pinsh.BashReport
 ---@param notices string[]
 function Supervisor:follow(report, notices)
-  if report.flags:find("r", 1, true) then
+  if not report.flags then
+    self.carried:end_call(report.status, report.pipe_status)
+    return
+  elseif report.flags:find("r", 1, true) then
     table.insert(notices, RESTRICTED)
     self.live.is_restricted = true
     assert(self.shell):stop(report.status)

@@ -109,7 +109,7 @@ end
 ---Makes the folder and its tmp/ again, if a command has removed them.
 ---@return boolean made something was missing
 function Folder:repair()
-  if fs.type(self.tmp) == "directory" then
+  if fs.is_folder(self.tmp) then
     return false
   end
   checked(own_folder(self.path) or fs.make_folders(self.path))

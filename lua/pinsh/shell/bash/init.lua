@@ -32,9 +32,9 @@ local LAST_OUTPUT_MS = 500
 
 ---@class pinsh.BashReport
 ---@field status integer
----@field flags string its $- as the command left it, with a colon in POSIX mode
 ---@field pipe_status integer[] if a pipeline ended the command, and else empty
----@field pwd string its $PWD, or "" if that is too long for a frame
+---@field flags? string its $- as the command left it, with a colon in POSIX mode; absent after an inert command
+---@field pwd? string its $PWD, or "" if that is too long for a frame; absent after an inert command
 
 ---@class pinsh.BashEnding
 ---@field code integer
@@ -127,27 +127,21 @@ end
 
 ---Goes on from the loop: inside a frame's callback, the next call would take the rest of that read for its own output.
 ---@package
-function Bash:after_frames()
+---@param done? pinsh.Event of the exchange that they end
+function Bash:after_frames(done)
   self.frames_left = self.frames_left - 1
-  if self.frames_left == 0 then
+  local settled = self.frames_left == 0 and self.settled
+  if settled then
     self.state = "ready"
-    local settled = self.settled
-    async.after(0, function()
+  end
+  async.after(0, function()
+    if settled then
       settled:fire()
-    end)
-  end
-end
-
----@param trailer string of the frame on stdout
----@return pinsh.BashReport
-local function read_report(trailer)
-  local status, flags, codes, pwd = trailer:match("^(%d+) (%S*) (%S*) (.*)$")
-  local report =
-    { status = math.tointeger(tonumber(status)) or 1, flags = flags or "", pipe_status = {}, pwd = pwd or "" }
-  for code in (codes or ""):gmatch("%d+") do
-    table.insert(report.pipe_status, tonumber(code))
-  end
-  return report
+    end
+    if done then
+      done:fire()
+    end
+  end)
 end
 
 ---Ends the exchange when both streams have had the frame with this stamp.
@@ -161,7 +155,7 @@ function Bash:expect_report(stamp, saves)
     output.capture:expect(protocol.MARKER .. stamp, function(trailer)
       output:finish()
       if index == 1 then
-        report = read_report(trailer)
+        report = protocol.read_report(stamp, trailer)
         if saves then
           self:expect_checkpoint(stamp)
         end
@@ -169,10 +163,7 @@ function Bash:expect_report(stamp, saves)
       open = open - 1
       if open == 0 and self.state ~= "stopping" then
         exchange.report, self.state = report, "saving"
-        self:after_frames()
-        async.after(0, function()
-          exchange.done:fire()
-        end)
+        self:after_frames(exchange.done)
       end
     end)
   end

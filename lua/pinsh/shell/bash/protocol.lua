@@ -7,8 +7,11 @@ local strings = require("pinsh.strings")
 local protocol = { MARKER = "\30" }
 
 -- Bash takes a block of a known size with one read, and anything else from a pipe a byte at a time.
-local BLOCK_SIZE, STAMP_SIZE = 1024, 14
+-- Even padding takes it time, so the block is small, and longer code follows a block that says how much to read.
+local BLOCK_SIZE, STAMP_SIZE = 128, 14
 local PADDING = (" "):rep(BLOCK_SIZE)
+local READ_BLOCK = [[\builtin read -r %s -N %d -u 30 '__pinsh[3]' && \builtin eval "${__pinsh[3]}"]]
+local MAX_PIPED_BYTES = 4096
 local MAX_INLINE_BYTES = 600
 
 -- The command waits in OPTERR, behind that variable's own digit, because expanding it can also put it back: no variable
@@ -24,8 +27,7 @@ local EVAL = '\\builtin eval -- "${OPTERR:1}${-:OPTERR=${OPTERR::1},LINENO=1:0}"
 local UNCHECKED = "&&((1))"
 
 -- Eval replaces $_ and PIPESTATUS as it returns, so the command's own are taken on a line after it.
-local TAKE_RESULTS = '__pinsh=("$?" "$_" [9]= "${PIPESTATUS[@]}")'
-local KEEP_RESULTS, KEEP_INERT_RESULTS = quote("\n{ " .. TAKE_RESULTS .. "; } >&- 2>&-"), quote("\n" .. TAKE_RESULTS)
+local KEEP_RESULTS = quote('\n{ __pinsh=("$?" "$_" [9]= "${PIPESTATUS[@]}"); } >&- 2>&-')
 
 -- A job's shell ends with its command's status. This line only gives trace.bash one more command to run before.
 local JOB_STATUS = '__pinsh_status() { \\builtin unset -f __pinsh_status; \\builtin return "$1"; }'
@@ -75,11 +77,10 @@ end
 function protocol.install(folder, listing_size)
   local values = {
     LISTING_SIZE = listing_size,
-    BLOCK = BLOCK_SIZE,
+    READ_BLOCK = READ_BLOCK:format(platform.no_time_limit, BLOCK_SIZE),
     STAMP_SIZE = STAMP_SIZE,
     EVAL = EVAL,
     PWD = platform.pwd,
-    NO_TIME_LIMIT = platform.no_time_limit,
     ON_EXIT = quote(on_exit(folder)),
     OUR_EXIT_TRAP = quote(("trap -- %s EXIT\n"):format(strings.sh_word(on_exit(folder)))),
     ON_STOP = quote(platform.on_stop),
@@ -198,20 +199,41 @@ end
 ---@field is_inert? boolean the command cannot change the shell
 ---@field relay? pinsh.Relay
 
----What a session's shell is sent for a call: a block of code that readies the command, and then the stamp.
+---@param folder pinsh.Folder
+---@param lines string[]
+---@return string input that makes a waiting shell run them
+local function block(folder, lines)
+  local code, rest = table.concat(lines, "\n"), ""
+  if #code > MAX_PIPED_BYTES or code:find("[\128-\255]") then -- `read` counts characters
+    code = protocol.source(folder:write("call.bash", code))
+  end
+  if #code > BLOCK_SIZE then
+    code, rest = READ_BLOCK:format('${TMOUT:+"-t99999999"}', #code), code
+  end
+  return code .. PADDING:sub(#code + 1) .. rest
+end
+
+---What a session's shell is sent for a call: a block of code that readies the command, and then the stamp. An inert
+---command cannot see its stamp, so its block has that too.
 ---@param folder pinsh.Folder
 ---@param dispatch pinsh.Dispatch
 ---@param stamp string
 ---@return string
 function protocol.call(folder, dispatch, stamp)
   local request = dispatch.request
-  local lines = { "__pinsh[0]=" .. dispatch.status .. (dispatch.is_inert and " __pinsh[9]=1" or "") }
-  table.move(request.prologue, 1, #request.prologue, 2, lines)
+  local lines = table.move(request.prologue, 1, #request.prologue, 1, {})
   if dispatch.relay then
     table.insert(lines, dispatch.relay:prepare(request.command))
   end
   if dispatch.reenter then
     table.insert(lines, REENTER)
+  end
+  if dispatch.remembered then
+    table.insert(lines, "\\builtin history -s -- " .. quote(dispatch.remembered))
+  end
+  if dispatch.is_inert then
+    table.insert(lines, ("__pinsh=%s __pinsh[2]=%s"):format(quote(request.code), stamp))
+    return block(folder, lines)
   end
   if request.workdir then
     -- Unless both steps work, the block fails, and the command does not run.
@@ -224,19 +246,31 @@ function protocol.call(folder, dispatch, stamp)
   if request.stdin then
     table.insert(lines, "\\command exec <" .. quote(folder:write("stdin", request.stdin)))
   end
-  if dispatch.remembered then
-    table.insert(lines, "\\builtin history -s -- " .. quote(dispatch.remembered))
-  end
-  local keep = dispatch.is_inert and KEEP_INERT_RESULTS or request.appendable and KEEP_RESULTS or ""
-  table.insert(lines, load_command(folder, request.code, keep))
+  table.insert(lines, load_command(folder, request.code, request.appendable and KEEP_RESULTS or ""))
+  table.insert(lines, ("__pinsh=%d __pinsh[9]=1"):format(dispatch.status))
   if request.workdir then
     table.insert(lines, "}")
   end
-  local block = table.concat(lines, "\n")
-  if #block > BLOCK_SIZE then
-    block = protocol.source(folder:write("call.bash", block))
+  return block(folder, lines) .. stamp
+end
+
+---@param stamp string
+---@param trailer string of the frame on stdout
+---@return pinsh.BashReport
+function protocol.read_report(stamp, trailer)
+  local report, status, codes = { pipe_status = {} }, nil, nil
+  if stamp:find("^=") then
+    status, codes = trailer:match("^%d+"), trailer:match(" %d+ .*")
+  else
+    local flags, pwd
+    status, flags, codes, pwd = trailer:match("^(%d+) (%S*) (%S*) (.*)$")
+    report.flags, report.pwd = flags or "", pwd or ""
   end
-  return block .. PADDING:sub(#block + 1) .. stamp
+  report.status = math.tointeger(tonumber(status)) or 1
+  for code in (codes or ""):gmatch("%d+") do
+    table.insert(report.pipe_status, tonumber(code))
+  end
+  return report
 end
 
 ---The lines with which a job's shell runs its one command, and exits.

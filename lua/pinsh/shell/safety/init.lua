@@ -107,7 +107,8 @@ function safety.plain_value(engine, result)
   for name, plain in pairs(result.plain or {}) do
     value[name] = plain
   end
-  return hide_all(value, secrets.of(engine.config.shell))
+  local hidden = secrets.of(engine.config.shell)
+  return hidden:any() and hide_all(value, hidden) or value
 end
 
 return safety
