@@ -4,6 +4,7 @@
 
 #include "bind/bind.h"
 #include "terminal/ansi.h"
+#include "text/binary.h"
 #include "text/character.h"
 #include "text/utf8.h"
 
@@ -59,8 +60,18 @@ static int width(lua_State *L) {
   return 1;
 }
 
+static int find_binary(lua_State *L) {
+  size_t size = 0;
+  const char *bytes = luaL_checklstring(L, 1, &size);
+  binary_span span = binary_find(bytes, size);
+  lua_pushinteger(L, (lua_Integer)span.start);
+  lua_pushinteger(L, (lua_Integer)(size - span.end));
+  return 2;
+}
+
 int bind_text(lua_State *L) {
-  static const luaL_Reg functions[] = {{"decode", decode}, {"render", render}, {"width", width}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"decode", decode}, {"render", render}, {"width", width}, {"find_binary", find_binary}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -18,4 +18,9 @@ function text.render(output) end
 ---@return integer columns that it takes on a terminal
 function text.width(line) end
 
+---@param bytes string
+---@return integer before how many bytes of text come before the binary data; all, if there is none
+---@return integer after how many come after it
+function text.find_binary(bytes) end
+
 return text

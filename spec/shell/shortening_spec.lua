@@ -255,6 +255,26 @@ describe("binary output", function()
     end
   end)
 
+  it("gives the value only a sample, if it is too long for the value and would be garbled there", function()
+    local data = noise(200000)
+    local function value_of(bytes, config)
+      return select(2, show(bytes, "", nil, config))
+    end
+    local sampled = value_of(data .. "\nthe end\n")
+    expect.fields({ stdoutTruncated = true, frameOverflow = false }, sampled)
+    assert.matches("\nthe end\n$", sampled.stdout)
+    assert.is_true(#sampled.stdout < 3 * 2048)
+    for _, longer in ipairs({
+      value_of(data, { maxStdoutBytes = 131072 }),
+      value_of(data:sub(1, 131072)),
+      value_of(("text\n"):rep(40000) .. noise(10000)),
+      value_of(data .. ("\ntext"):rep(2000)),
+      (value_of(("\0"):rep(200000))),
+    }) do
+      assert.is_true(#longer.stdout > 130000)
+    end
+  end)
+
   it("leaves the text around it", function()
     local shown = show("before\n" .. ("\0"):rep(300000) .. "\nafter\n")
     assert.matches("^before\n%[%.%.%. binary data in line 2 %.%.%.%]\nafter\n%[win_bash: stdout was truncated", shown)

@@ -36,7 +36,8 @@ local function view_of(what, stream)
   end
   -- A terminal shows a line again when it changes, so it need hold nothing back.
   local hidden = not what.screen and secrets.of(what.config) or nil
-  return stream:view(what.encoding, what.from and what.from[stream.name], nil, hidden)
+  local most = not (what.encoding or budget.has_set_size(what.config, stream.name)) and stream:useful_bytes() or nil
+  return stream:view(what.encoding, what.from and what.from[stream.name], most, hidden)
 end
 
 ---@param what pinsh.Rendering

@@ -9,7 +9,7 @@ local vocabulary = require("pinsh.shell.output.vocabulary")
 
 local stream = { NAMES = { "stdout", "stderr" } }
 
-local LAST_LINE_BYTES = 200
+local LAST_LINE_BYTES, BINARY_SAMPLE_BYTES = 200, 2048
 
 ---@class pinsh.Stream
 ---@field name "stdout"|"stderr"
@@ -136,6 +136,16 @@ function Stream:view(encoding, from, most, secrets)
   local view =
     { name = self.name, text = decoded, dropped = offset - (from or 0), stop = offset + #bytes, lossy = lossy }
   return setmetatable(view, View)
+end
+
+---The end of a long binary stream is of no use as text, and a large one keeps the host busy for milliseconds.
+---@return integer? bytes of its end that are worth reading, if that is less than is in memory
+function Stream:useful_bytes()
+  local kept, dropped = self.capture:read(0)
+  local is_noise = dropped > 0
+    and math.max(text.find_binary(kept)) < BINARY_SAMPLE_BYTES // 2
+    and not utf8.len(kept, (kept:find("[^\128-\191]")))
+  return is_noise and BINARY_SAMPLE_BYTES or nil
 end
 
 ---Opens the spill file for reading, if it has anything that is no longer in memory.

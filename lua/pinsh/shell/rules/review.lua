@@ -25,8 +25,7 @@ end
 ---@param stream? pinsh.Stream
 ---@return string
 local function tail(stream)
-  return stream and stream:view(nil, math.max(stream.capture:sizes() - REVIEWED_BYTES, 0), REVIEWED_BYTES).rendered
-    or ""
+  return stream and stream:view(nil, 0, stream:useful_bytes() or REVIEWED_BYTES).rendered or ""
 end
 
 ---@param command string
