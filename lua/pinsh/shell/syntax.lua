@@ -74,6 +74,8 @@ local REDIRECTIONS = strings.set("< > >> >| <> <& >& &> &>> << <<- <<<")
 local ESCAPES = { a = "\a", b = "\b", e = "\27", E = "\27", f = "\f", n = "\n", r = "\r", t = "\t", v = "\v" }
 local UNKNOWN = "\0\0"
 
+local ENDS_A_WORD = { [""] = true, [" "] = true, ["\t"] = true, ["\n"] = true, [";"] = true, ["&"] = true, ["|"] = true }
+
 -- Scanning
 
 ---Passes over what an anchored pattern matches here.
@@ -157,11 +159,14 @@ end
 
 ---Passes over blanks, continued lines and a comment.
 function Reader:skip_blanks()
-  self.at = self.source:match("^[ \t]*()", self.at)
-  while self:take("^\\\n[ \t]*") do
-    self:expect(self.at <= #self.source)
+  local at, more = self.source:match("^[ \t]*()([\\#]?)", self.at)
+  self.at = at
+  if more ~= "" then
+    while self:take("^\\\n[ \t]*") do
+      self:expect(self.at <= #self.source)
+    end
+    self:take("^#[^\n]*")
   end
-  self:take("^#[^\n]*")
 end
 
 function Reader:skip_lines()
@@ -383,6 +388,12 @@ end
 ---@param may_assign? boolean so a subscript may hold blanks and operators, as in `a[1 << 2]=x`
 ---@return pinsh.Word?
 function Reader:word(may_assign)
+  -- Most words have nothing special in them.
+  local ordinary, ending = self.source:match("^([%w./_-]*)(.?)", self.at)
+  if ENDS_A_WORD[ending] then
+    self.at = self.at + #ordinary
+    return ordinary ~= "" and { raw = ordinary, text = ordinary } or nil
+  end
   local first, word, parts = self.at, {}, {}
   if self:sees("^~%f[/ \t\n;&|<>)\0]") then
     word.expansions, parts[1] = { { raw = self:take("^~"), quoted = true } }, "\0HOME\0"
@@ -527,6 +538,8 @@ function Reader:token()
   local word, after = self.source:match("^([%l{}![]+)%f[ \t\n;&|()<>\0]()", self.at)
   if syntax.KEYWORDS[word] then
     return word, after
+  elseif word or not self:sees("^[;()]") then
+    return nil
   end
   after = self.source:match("^;;&?()", self.at) or self.source:match("^;&()", self.at)
   if after then
