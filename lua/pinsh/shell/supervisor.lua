@@ -476,7 +476,8 @@ function Supervisor:follow(report, notices)
   live.is_posix = is_posix(report)
   self.carried:keep_changes(report.flags)
   self.carried:end_call(report.status, report.pipe_status)
-  if report.pwd == live.pwd and report.pwd ~= "" then
+  if report.pwd == (live.pwd or self.cwd) and report.pwd ~= "" then
+    live.pwd = report.pwd
     return
   end
   local cwd = assert(self.shell):read_directory(SAVE_PATIENCE_MS) or platform.folder(report.pwd)
