@@ -3,6 +3,7 @@
 #include "text/binary.h"
 #include "text/bytes.h"
 #include "text/escape.h"
+#include "text/repeats.h"
 
 enum {
   LINE_START = 2 * WORDS_REACH, /* of a raw line, which may be half escapes */
@@ -71,6 +72,17 @@ static size_t size_if_repeat(const char *known, const char *line) {
   return known[size] == line[size] ? size : 0;
 }
 
+/* Notes the line at `place`, and the copies of it that follow. Only the first few can be news. */
+static void note_copies(failure_index *index, failure_place place, size_t period, size_t copies) {
+  for (size_t copy = 0; copy <= least(copies, FAILURE_INDEX_ALIKE); copy++) {
+    note(index, (failure_place){place.offset + copy * period, place.shape, place.class});
+  }
+  shape_count *alike = is_noted(place.class) ? shape_table_find(&index->seen, place.shape) : NULL;
+  if (alike) {
+    alike->last = place.offset + copies * period;
+  }
+}
+
 /* `data` goes from a line feed to a line feed. */
 static void take_whole_lines(failure_index *index, const char *data, size_t size, uint64_t offset) {
   const char *known = NULL; /* the last line that was classified, unless other digits might make it a failure */
@@ -78,9 +90,13 @@ static void take_whole_lines(failure_index *index, const char *data, size_t size
   for (size_t at = 0; at + 1 < size && may_work(index, WORK_FOR_FAILURES);) {
     size_t repeat = known ? size_if_repeat(known, data + at + 1) : 0;
     if (repeat > 0) {
+      size_t period = repeat + 1;
+      size_t next = at + 1 + period;
+      size_t copies = repeats_size(data + next, size - next, period, false) / period;
       place.offset = offset + at + 1;
-      index->work += repeat / REPEATS_PER_WORK;
-      at += 1 + repeat;
+      note_copies(index, place, period, copies);
+      index->work += (1 + copies) * period / REPEATS_PER_WORK;
+      at += (1 + copies) * period;
     } else {
       line_class lowest = may_work(index, WORK_FOR_MENTIONS) ? LINE_MENTION : LINE_FAILURE;
       size_t found = at + word_filter_find(&index->words->filter, data + at, size - at, lowest);
@@ -90,8 +106,8 @@ static void take_whole_lines(failure_index *index, const char *data, size_t size
       place = place_of(index, data + start, at - start, offset + at);
       known = place.class >= LINE_FAILURE ? data + start : NULL;
       index->work += found < size ? least(at - start, LINE_START) : 0;
+      note(index, place);
     }
-    note(index, place);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "text/bytes.h"
 
-enum { BELL = 0x07, CANCEL = 0x18, SUBSTITUTE = 0x1A };
+enum { BELL = 0x07, CANCEL = 0x18, SUBSTITUTE = 0x1A, LAST_LINE = 1024 };
 
 static bool belongs(escape_state state, unsigned char byte) {
   if (byte == ESCAPE_BYTE) {
@@ -42,6 +42,13 @@ size_t escape_skip(escape_state *state, const char *bytes, size_t size) {
 }
 
 escape_state escape_after(escape_state state, const char *bytes, size_t size) {
+  /* No sequence outlasts its line, so a line feed near the end saves looking at the rest. */
+  size_t skipped = size - least(size, LAST_LINE);
+  if (skipped > 0 && memchr(bytes + skipped, '\n', size - skipped)) {
+    bytes += skipped;
+    size -= skipped;
+    state = ESCAPE_NONE;
+  }
   size_t start = past_last(bytes, size, ESCAPE_BYTE);
   if (start > 0) {
     state = ESCAPE_STARTED;

@@ -2,14 +2,15 @@
 
 #include "text/bytes.h"
 #include "text/escape.h"
+#include "text/repeats.h"
 
 enum {
   GRAM = 4,
   STRIDE = 2,
   WINDOW = GRAM + STRIDE - 1,
   BATCH = 16,
+  FIRST_STRETCH = 4 * BATCH,
   STRETCH = 4096,
-  BLOCK = 256,
   BYTES = UINT8_MAX + 1
 };
 
@@ -315,40 +316,22 @@ static size_t list_taken(const word_filter *filter, const char *bytes, size_t at
   return count;
 }
 
-/* Whether BLOCK bytes differ from those `period` before them, but for their digits. The compiler vectorizes it. */
-static bool block_differs(const char *bytes, size_t period, bool digits_count) {
-  const unsigned char *now = (const unsigned char *)bytes;
-  const unsigned char *then = now - period;
-  unsigned char digits = digits_count ? 0 : 10;
-  unsigned char differs = 0;
-  for (size_t at = 0; at < BLOCK; at++) {
-    unsigned char is_number = (unsigned char)(now[at] - '0') < digits;
-    unsigned char was_number = (unsigned char)(then[at] - '0') < digits;
-    differs |= (now[at] != then[at]) & !(is_number & was_number);
-  }
-  return differs;
-}
-
-/* Most floods are one line over and over, with other numbers, and comparing is several times faster than looking up.
- * No word was found before `at`, so there is none in the copies of the last line there. Returns where to go on. */
+/* No word was found before `at`, so there is none in the copies of the last line there. Returns where to go on. */
 static size_t skip_copies(const word_filter *filter, const char *bytes, size_t size, size_t at) {
   size_t end = past_last(bytes, at - GRAM, '\n');
   size_t start = end > 0 ? past_last(bytes, end - 1, '\n') : 0;
   if (start == 0 || at - end > STRETCH) {
     return at;
   }
-  size_t same = end;
-  while (same + BLOCK <= size && !block_differs(bytes + same, end - start, filter->has_digits)) {
-    same += BLOCK;
-  }
+  size_t same = end + repeats_size(bytes + end, size - end, end - start, filter->has_digits);
   size_t resumed = past_last(bytes, same, '\n') - STRIDE; /* a short key's first gram starts before its line */
   return resumed > at ? resumed : at;
 }
 
 size_t word_filter_find(const word_filter *filter, const char *bytes, size_t size, line_class lowest) {
   size_t offsets[STRETCH / STRIDE];
-  /* The stretches start short, as little of one is needed where the words are dense. */
-  for (size_t at = 0, stretch = 4 * BATCH; at + GRAM <= size; stretch = least(2 * stretch, STRETCH)) {
+  /* The stretches start short, as little of one is needed where the words are dense, or where more copies follow. */
+  for (size_t at = 0, stretch = FIRST_STRETCH; at + GRAM <= size;) {
     size_t count = list_taken(filter, bytes, at, least(at + stretch, size - GRAM + 1), offsets);
     for (size_t index = 0; index < count; index++) {
       size_t start = key_near(filter, bytes, size, offsets[index], lowest);
@@ -356,7 +339,9 @@ size_t word_filter_find(const word_filter *filter, const char *bytes, size_t siz
         return start;
       }
     }
-    at = at + stretch < size ? skip_copies(filter, bytes, size, at + stretch) : size;
+    size_t searched = at + stretch;
+    at = searched < size ? skip_copies(filter, bytes, size, searched) : size;
+    stretch = at > searched ? FIRST_STRETCH : least(2 * stretch, STRETCH);
   }
   return size;
 }
