@@ -46,8 +46,10 @@ describe("an inert command", function()
   end)
 
   it("passes on an exported BASHOPTS whole, and nothing of ours under set -a", function()
-    assert.not_matches("__pinsh", opened("set -a"):stdout("env"))
-    assert.matches("expand_aliases", opened("export BASHOPTS"):stdout("env"))
+    local bash = opened("set -a")
+    assert.equal("", bash:stdout("bash -c 'declare -f'"))
+    bash:run("set +a; export BASHOPTS")
+    assert.matches("on", bash:stdout("bash -c 'shopt expand_aliases'"))
   end)
 
   it("does not get the stdin of the one before", function()

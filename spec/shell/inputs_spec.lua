@@ -194,7 +194,9 @@ describe("win_bash, given input that breaks other agent shells,", function()
     it("works in the call after " .. sabotage, function()
       bash:run("A=kept")
       bash:run(sabotage)
-      expect.fields({ stdout = "kept !\n", exitCode = 0, timedOut = false }, bash:run("echo $A '!'"))
+      for _, command in ipairs({ "echo $A '!'", "echo ${A} '!'" }) do -- an inert one, and an ordinary one
+        expect.fields({ stdout = "kept !\n", exitCode = 0, timedOut = false }, bash:run(command))
+      end
     end)
   end
 
