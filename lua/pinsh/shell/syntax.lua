@@ -74,7 +74,8 @@ local REDIRECTIONS = strings.set("< > >> >| <> <& >& &> &>> << <<- <<<")
 local ESCAPES = { a = "\a", b = "\b", e = "\27", E = "\27", f = "\f", n = "\n", r = "\r", t = "\t", v = "\v" }
 local UNKNOWN = "\0\0"
 
-local ENDS_A_WORD = { [""] = true, [" "] = true, ["\t"] = true, ["\n"] = true, [";"] = true, ["&"] = true, ["|"] = true }
+local ENDS_A_WORD =
+  { [""] = true, [" "] = true, ["\t"] = true, ["\n"] = true, [";"] = true, ["&"] = true, ["|"] = true }
 
 -- Scanning
 

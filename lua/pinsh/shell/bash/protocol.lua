@@ -204,7 +204,7 @@ end
 ---@return string input that makes a waiting shell run them
 local function block(folder, lines)
   local code, rest = table.concat(lines, "\n"), ""
-  if #code > MAX_PIPED_BYTES or code:find("[\128-\255]") then -- `read` counts characters
+  if #code > MAX_PIPED_BYTES or code:find("[^\n -~]") then -- `read` counts characters, not bytes
     code = protocol.source(folder:write("call.bash", code))
   end
   if #code > BLOCK_SIZE then
@@ -254,23 +254,27 @@ function protocol.call(folder, dispatch, stamp)
   return block(folder, lines) .. stamp
 end
 
+---@param text? string
+---@return integer[]
+local function numbers_in(text)
+  local numbers = {}
+  for digits in (text or ""):gmatch("%d+") do
+    table.insert(numbers, math.tointeger(tonumber(digits)))
+  end
+  return numbers
+end
+
 ---@param stamp string
 ---@param trailer string of the frame on stdout
 ---@return pinsh.BashReport
 function protocol.read_report(stamp, trailer)
-  local report, status, codes = { pipe_status = {} }, nil, nil
-  if stamp:find("^=") then
-    status, codes = trailer:match("^%d+"), trailer:match(" %d+ .*")
-  else
-    local flags, pwd
-    status, flags, codes, pwd = trailer:match("^(%d+) (%S*) (%S*) (.*)$")
-    report.flags, report.pwd = flags or "", pwd or ""
+  if stamp:find("^=") then -- an inert command's has only the status, and then PIPESTATUS
+    local codes = numbers_in(trailer)
+    local status = table.remove(codes, 1)
+    return { status = status or 1, pipe_status = codes[2] and codes or {} }
   end
-  report.status = math.tointeger(tonumber(status)) or 1
-  for code in (codes or ""):gmatch("%d+") do
-    table.insert(report.pipe_status, tonumber(code))
-  end
-  return report
+  local status, flags, codes, pwd = trailer:match("^(%d+) (%S*) (%S*) (.*)$")
+  return { status = numbers_in(status)[1] or 1, pipe_status = numbers_in(codes), flags = flags or "", pwd = pwd or "" }
 end
 
 ---The lines with which a job's shell runs its one command, and exits.

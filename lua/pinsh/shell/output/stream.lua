@@ -142,10 +142,11 @@ end
 ---@return integer? bytes of its end that are worth reading, if that is less than is in memory
 function Stream:useful_bytes()
   local kept, dropped = self.capture:read(0)
-  local is_noise = dropped > 0
-    and math.max(text.find_binary(kept)) < BINARY_SAMPLE_BYTES // 2
-    and not utf8.len(kept, (kept:find("[^\128-\191]")))
-  return is_noise and BINARY_SAMPLE_BYTES or nil
+  if dropped == 0 or utf8.len(kept) then
+    return nil
+  end
+  local text_before, text_after = text.find_binary(kept)
+  return math.max(text_before, text_after) < BINARY_SAMPLE_BYTES // 2 and BINARY_SAMPLE_BYTES or nil
 end
 
 ---Opens the spill file for reading, if it has anything that is no longer in memory.
