@@ -26,7 +26,7 @@ const megabytes = (value) => `${value.toFixed(1)} MB`;
 for (const [kind, pattern] of Object.entries(PATTERNS)) {
   const output = Buffer.alloc(BYTES, pattern);
   output.write(`\n${ERROR}\n`, BYTES / 2);
-  writeFileSync(source, output);
+  writeFileSync(source, output, { flush: true }); // or writing it back would take a core during the race
   const shows = kind !== "all errors"; // only so many megabytes of failure lines are searched
   const engine = serve();
   await engine.bash("true");
@@ -38,7 +38,7 @@ for (const [kind, pattern] of Object.entries(PATTERNS)) {
     rmSync(file);
     return elapsed;
   };
-  const [ours, floor] = await race(7, [
+  const [ours, floor] = await race(15, [
     filling(async () => {
       const call = { tool: "win_bash", arguments: { command: `cat ${source}; false` } };
       const { text, value } = await engine.request("call", call);
