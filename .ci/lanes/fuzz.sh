@@ -5,7 +5,7 @@
 set -euo pipefail
 source .ci/lib.sh
 
-renderer=$(echo core/text/{buffer,character,escape}.c core/terminal/{ansi,line,screen,sequence,style,terminal}.c)
+renderer=$(echo core/text/{buffer,character,escape,utf8}.c core/terminal/{ansi,line,screen,sequence,style,terminal}.c)
 declare -A sources=(
   [ansi]=$renderer
   [terminal]=$renderer

@@ -2,10 +2,10 @@
  * is. Without an escape every line is kept, and without any control every byte. */
 #include "fuzz.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "terminal/ansi.h"
+#include "text/utf8.h"
 
 static size_t count_lines(const char *text, size_t size) {
   size_t count = 0;
@@ -15,24 +15,12 @@ static size_t count_lines(const char *text, size_t size) {
   return count;
 }
 
-static bool has_whole_characters(const char *text, size_t size) {
-  int owed = 0;
-  for (size_t at = 0; at < size; at++) {
-    unsigned char byte = (unsigned char)text[at];
-    if (((byte & 0xC0) == 0x80) != (owed > 0)) {
-      return false;
-    }
-    owed = owed > 0 ? owed - 1 : (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0);
-  }
-  return owed == 0;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const char *text = (const char *)data;
   buffer shown = ansi_render(text, size);
   REQUIRE(!shown.failed && shown.size <= 4 * size + ANSI_SPARE_BLANKS);
   REQUIRE(ansi_is_plain(shown.bytes, shown.size));
-  REQUIRE(has_whole_characters(shown.bytes, shown.size) || !has_whole_characters(text, size));
+  REQUIRE(utf8_is_valid(shown.bytes, shown.size) || !utf8_is_valid(text, size));
   REQUIRE(!ansi_is_plain(text, size) || (shown.size == size && memcmp(shown.bytes, text, size) == 0));
   REQUIRE(memchr(text, '\033', size) || count_lines(shown.bytes, shown.size) == count_lines(text, size));
   buffer_free(&shown);
