@@ -533,6 +533,8 @@ function Bash:stop(code, exited)
   self.state, self.ending = "stopping", ending
   if exited then
     self:flush_relay()
+  elseif self.relay and not idle then
+    self.relay:wait_until_started()
   end
   if self.keeps_background and (exited or idle) then
     if not exited then

@@ -22,6 +22,7 @@ local ADOPT = '\\command exec %d>&"${1##*/}"'
 
 -- The shorter wait is for when another process outlives the shell, as that may hold the pipe open for ever.
 local WAIT_MS, HELD_WAIT_MS, POLL_MS = 30000, 1000, 2
+local START_WAIT_MS = 3000
 
 ---@class pinsh.Relay
 ---@field private folder pinsh.Folder
@@ -89,6 +90,14 @@ local function wait_until(condition)
   while not condition(uv.now() - started) and uv.now() - started < WAIT_MS do
     async.sleep(POLL_MS)
   end
+end
+
+---A relay that is still starting looks like a process of the command, and a stop would end it with the output in it.
+---@async
+function Relay:wait_until_started()
+  wait_until(function(waited_ms)
+    return select(2, self:subshells()) or waited_ms > START_WAIT_MS
+  end)
 end
 
 ---Waits until the output of a shell that has ended is through.
