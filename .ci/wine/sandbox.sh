@@ -73,9 +73,18 @@ inside() {
 }
 
 # Wine's services start apart from the program, so that they hold none of its streams.
-inside /usr/lib/wine/wineserver64 --persistent </dev/null >/dev/null 2>&1
+inside /usr/lib/wine/wineserver64 --persistent </dev/null >/dev/null 2>"$scratch/server.log"
 inside /usr/lib/wine/wine64 cmd /c exit </dev/null >/dev/null 2>&1
+
+# A program whose server has died waits for ever.
+inside /usr/lib/wine/wineserver64 --wait </dev/null &
+server=$!
+inside /usr/lib/wine/wine64 "$@" <&0 &
 status=0
-inside /usr/lib/wine/wine64 "$@" || status=$?
+wait -n -p ended || status=$?
+if ((ended == server)); then
+  printf '\n%s\n' "Wine's server died. It said:" "$(tail "$scratch/server.log")" >&2
+  exit 1
+fi
 inside /usr/lib/wine/wineserver64 --kill || true
 exit "$status"
