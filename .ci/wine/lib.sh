@@ -47,7 +47,7 @@ in_wine() {
     echo "Wine runs in a chroot, which needs root. Run this with sudo." >&2
     return 1
   fi
-  need_packages iproute2 gcc-mingw-w64-x86-64-win32 lua-busted
+  need_packages iproute2 gcc libc6-dev gcc-mingw-w64-x86-64-win32 lua-busted
   local root programs python payload relay mounts=()
   root=$(cached wine-root build_wine_root)
   programs=$(windows_programs)

@@ -72,8 +72,10 @@ inside() {
   env -i "${environment[@]}" "$(command -v chroot)" "$root" env -C "${WINE_START:-/}" "$@"
 }
 
+gcc -shared -fPIC -O1 -Wall -Wextra -Werror -D_GNU_SOURCE -o "$root/tmp/server_guard.so" .ci/wine/server_guard.c
+
 # Wine's services start apart from the program, so that they hold none of its streams.
-inside /usr/lib/wine/wineserver64 --persistent </dev/null >/dev/null 2>"$scratch/server.log"
+inside LD_PRELOAD=/tmp/server_guard.so /usr/lib/wine/wineserver64 --persistent </dev/null >/dev/null 2>"$scratch/server.log"
 inside /usr/lib/wine/wine64 cmd /c exit </dev/null >/dev/null 2>&1
 
 # A program whose server has died waits for ever.
