@@ -4,6 +4,9 @@ local shell = require("spec.support.shell")
 
 local BUILD = "(echo 'error: boom'; seq 300; exit 3)"
 
+-- More than a pipe holds, so it ends only once pinsh's copier runs, however long that took to start.
+local PIPEFUL = "seq 30000"
+
 local function file_in(text)
   return fs.read((assert(text:match(" of it [isare]+ in (.-)[%).]+[:%]]"), text)))
 end
@@ -201,16 +204,17 @@ describe("a pipeline", function()
   end)
 
   it("that was slow and succeeded names the file in one line", function()
-    local result = bash:run("(seq 300; sleep 2.2) | tail -1")
-    expect.fields({ stdout = "300\n", exitCode = 0 }, result)
+    local result = bash:run("(" .. PIPEFUL .. "; sleep 2.2) | tail -1")
+    expect.fields({ stdout = "30000\n", exitCode = 0 }, result)
     assert.is_nil(result.pipeStatus)
     assert.matches("^[^\n]*$", result.notices[1])
-    assert.equal(bash:stdout("seq 300"), file_in(result.text))
+    bash:stdout(PIPEFUL .. " >all")
+    assert.equal(fs.read(bash.work .. "/all"), file_in(result.text))
   end)
 
   it("gives its output so far when it is stopped", function()
-    local result = bash:interrupt("(echo locked; sleep .5; echo >interrupt-me; sleep 99) | tail")
-    expect.contains(result.text, "before `tail`:\nlocked")
+    local result = bash:interrupt("(" .. PIPEFUL .. "; echo locked; sleep .5; echo >interrupt-me; sleep 99) | tail")
+    assert.matches("before `tail`.*30000\nlocked", result.text)
     expect.lacks(result.text, "failed with")
     expect.lacks(result.text, "(no output)")
   end)

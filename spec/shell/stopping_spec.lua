@@ -5,6 +5,7 @@ local program = require("spec.support.program")
 local scratch = require("spec.support.scratch")
 local serve = require("spec.support.serve")
 local shell = require("spec.support.shell")
+local system = require("pinsh.core.system")
 local uv = require("luv")
 
 -- It answers each file `ask` on its output and with a file `answer`, until there is a file `quit`.
@@ -215,14 +216,13 @@ describe("a stop", function()
     assert.equal("cleaned\nready\n", bash:stdout("rm beat; sleep .3; ls"))
   end)
 
-  -- Wine has no Python.
-  it("keeps what Python has printed #linux", function()
-    local bash, python =
-      shell.open(), [[python3 -c 'import time; print("line"); open("ready", "w").write("\n"); time.sleep(99)']]
-    local job = { job_id = bash:run(python, { run_in_background = true }).jobId }
+  it("keeps what Python has printed", function()
+    local bash, python = shell.open(), system.platform == "win32" and "python" or "python3"
+    local code = [[ -c 'import time; print("line", end=""); open("ready", "w").write("\n"); time.sleep(99)']]
+    local job = { job_id = bash:run(python .. code, { run_in_background = true }).jobId }
     bash:await("ready")
     bash:call("job_kill", job)
-    assert.equal("line\n", bash:call("job_output", job).stdout)
+    assert.equal("line", bash:call("job_output", job).stdout)
   end)
 end)
 
