@@ -199,7 +199,7 @@ function Bash:first_lines(options, setup)
   return protocol.start(folder, parts) .. "; " .. protocol.take_turns(folder, stamp) .. self.unchanged.code
 end
 
----Writes all the files, and only then starts the process.
+---Starts the process. One on pipes waits for its first lines, so its files are written while the system loads it.
 ---@package
 ---@async
 ---@param options pinsh.BashOptions
@@ -216,11 +216,10 @@ function Bash:launch(options)
     terminal = display ~= nil,
   })
   self.unchanged = inherited.new(self.inherited, setup.config.env)
-  local lines = self:first_lines(options, system.lines)
   local argv, variables = { setup.program, "--norc", "--noprofile", "-s" }, env.lines(self.inherited)
   if display then
     argv[4], argv[5] = "-c", 'eval "$PINSH_START"'
-    table.insert(variables, "PINSH_START=" .. lines)
+    table.insert(variables, "PINSH_START=" .. self:first_lines(options, system.lines))
   end
   local child, problem = core.start({
     argv = argv,
@@ -241,7 +240,7 @@ function Bash:launch(options)
   self.child = child
     or errors.raise("SHELL_UNAVAILABLE", "Cannot start %s in %s (%s).", setup.program, options.cwd, problem)
   if not display then
-    self.child:write(lines)
+    self.child:write(self:first_lines(options, system.lines))
   end
 end
 
@@ -268,6 +267,9 @@ function bash.start(setup, options)
   self.relay = not options.display and platform.relay(self.folder, options.request and { 1, 2 } or { 31, 32 }) or nil
   local ok, problem = errors.try(self.launch, self, options)
   if not ok then
+    if self.child then
+      self:close()
+    end
     self.folder:remove()
     local program = problem.code == "SHELL_UNAVAILABLE" and setup.find_program and setup.find_program()
     if program and program ~= setup.program then
