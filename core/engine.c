@@ -153,7 +153,7 @@ static void run_engine(void *argument) {
     uv_run(luv_loop(L), UV_RUN_DEFAULT);
   }
   if (L) {
-    lua_close(L);
+    state_close(L);
   }
 }
 

@@ -7,7 +7,11 @@
 #include <stdlib.h>
 
 #include "bind/bind.h"
+#include "heap.h"
 #include "os/system.h"
+
+/* What a start allocates. Most of it is code, so a collection before then would find little. */
+enum { START_KIB = 2048 };
 
 static const char FAULT_HANDLER[] = "pinsh.fault_handler";
 
@@ -59,16 +63,27 @@ static int open_libraries(lua_State *L) {
 }
 
 lua_State *state_open(void) {
-  lua_State *L = luaL_newstate();
+  heap *memory = heap_new();
+  lua_State *L = memory ? luaL_newstate() : NULL;
   if (!L) {
+    free(memory);
     return NULL;
   }
+  lua_setallocf(L, heap_reallocate, memory);
+  lua_gc(L, LUA_GCSTEP, -START_KIB); /* a step backwards puts the first collection off */
   lua_pushcfunction(L, open_libraries);
   if (lua_pcall(L, 0, 0, 0) != LUA_OK) {
-    lua_close(L);
+    state_close(L);
     return NULL;
   }
   return L;
+}
+
+void state_close(lua_State *L) {
+  void *memory = NULL;
+  lua_getallocf(L, &memory);
+  lua_close(L);
+  free(memory);
 }
 
 static int call_main(lua_State *L) {
@@ -104,6 +119,6 @@ int state_run_main(const char *chunk, int argc, char **argv) {
   } else {
     (void)fprintf(stderr, "%s: %s\n", argv[0], lua_tostring(L, -1));
   }
-  lua_close(L);
+  state_close(L);
   return code;
 }

@@ -5,8 +5,11 @@
 #include <lua.h>
 #include <stdbool.h>
 
-/* Returns NULL when memory or descriptors have run out. lua_close releases the state, its loop and its processes. */
+/* Returns NULL when memory or descriptors have run out. */
 lua_State *state_open(void);
+
+/* Releases the state, its loop and its processes. */
+void state_close(lua_State *L);
 
 /* Calls a function from the loop, as lua_call does. An error goes to the state's fault handler instead of up the
  * C stack; then nothing is left on the Lua stack, and the result is false. */

@@ -18,6 +18,9 @@ void system_enter_thread(void);
 
 bool system_process_exists(int pid);
 
+/* Maps in the pages of memory that is about to be used, if that is quicker than a fault for each. */
+void system_prefault(void *start, size_t size);
+
 /* Hands the C library's free memory back to the system. */
 void system_release_memory(void);
 

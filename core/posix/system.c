@@ -4,7 +4,9 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 const char *const system_platform = "linux";
@@ -37,6 +39,11 @@ void system_enter_thread(void) {
 
 bool system_process_exists(int pid) {
   return kill(pid, 0) == 0 || errno != ESRCH;
+}
+
+void system_prefault(void *start, size_t size) {
+  size_t into_page = (uintptr_t)start % (size_t)getpagesize();
+  madvise((char *)start - into_page, into_page + size, MADV_POPULATE_WRITE);
 }
 
 void system_release_memory(void) {

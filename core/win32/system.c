@@ -67,6 +67,12 @@ bool system_process_exists(int pid) {
   return running;
 }
 
+/* Windows has such a call only for pages that are on a disk. */
+void system_prefault(void *start, size_t size) {
+  (void)start;
+  (void)size;
+}
+
 void system_release_memory(void) {
   (void)_heapmin();
 }

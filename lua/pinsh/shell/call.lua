@@ -1,7 +1,6 @@
 -- One call in the session's shell, until it ends, is stopped, or goes on as a job.
 local async = require("pinsh.async")
 local fs = require("pinsh.fs")
-local handover = require("pinsh.shell.jobs.handover")
 local limits = require("pinsh.shell.limits")
 local messages = require("pinsh.shell.notices")
 local uv = require("luv")
@@ -147,7 +146,7 @@ local function execute(context, shell, run)
   local _ <close> = report_progress(run.call, running.exchange.streams)
   uv.update_time()
   local deadline = uv.now() + limit
-  local outcome = yield and handover.attempt(context, running, yield)
+  local outcome = yield and require("pinsh.shell.jobs.handover").attempt(context, running, yield)
   if outcome then
     return outcome
   end

@@ -10,7 +10,6 @@ local fs = require("pinsh.fs")
 local inherited = require("pinsh.shell.state.inherited")
 local platform = require("pinsh.shell.platform")
 local protocol = require("pinsh.shell.bash.protocol")
-local restore = require("pinsh.shell.state.restore")
 local stopping = require("pinsh.shell.bash.stopping")
 local stream = require("pinsh.shell.output.stream")
 local uv = require("luv")
@@ -178,7 +177,7 @@ function Bash:first_lines(options, setup)
   local folder, terminal = self.folder, options.display ~= nil
   local parts = { setup = setup, startup = options.startup }
   parts.restore = options.saved
-    and restore.script(options.saved, self.inherited, {
+    and require("pinsh.shell.state.restore").script(options.saved, self.inherited, {
       history = options.history,
       terminal_changes = terminal and environment.terminal_changes(self.setup.config.env) or nil,
     })

@@ -1,10 +1,8 @@
--- A session's jobs.
+-- A session's jobs. Most sessions have none, so the code of one is loaded with the first.
 local errors = require("pinsh.errors")
-local job = require("pinsh.shell.jobs.job")
 local json = require("pinsh.json")
 local limits = require("pinsh.shell.limits")
 local messages = require("pinsh.shell.notices")
-local piped = require("pinsh.shell.jobs.piped")
 local requests = require("pinsh.shell.request")
 local start = require("pinsh.shell.bash.start")
 
@@ -80,7 +78,7 @@ function Jobs:add(id, run, shell, output)
       end
     end
   end
-  local added = job.new({
+  local added = require("pinsh.shell.jobs.job").new({
     id = id,
     label = requests.label(run.request.command),
     run = run,
@@ -119,7 +117,7 @@ function Jobs:start_on_pipes(run, options)
     shell:remove_folder()
     error(problem)
   end
-  return shell, piped.new(shell:current_exchange().streams, run)
+  return shell, require("pinsh.shell.jobs.piped").new(shell:current_exchange().streams, run)
 end
 
 ---Starts a bash with the session's state, and the command in it.
@@ -135,7 +133,7 @@ function Jobs:launch(run)
     return self:start_on_pipes(run, options)
   end
   options.startup = not saved and start.startup(setup) or nil
-  return require("pinsh.shell.jobs.terminal").start(setup, options, self.spills) -- few sessions need it
+  return require("pinsh.shell.jobs.terminal").start(setup, options, self.spills)
 end
 
 ---Runs a command as a job, and waits for it if the call asks that.
