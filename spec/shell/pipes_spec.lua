@@ -1,5 +1,7 @@
+local async = require("pinsh.async")
 local expect = require("spec.support.expect")
 local fs = require("pinsh.fs")
+local program = require("spec.support.program")
 local shell = require("spec.support.shell")
 
 local BUILD = "(echo 'error: boom'; seq 300; exit 3)"
@@ -213,8 +215,18 @@ describe("a pipeline", function()
   end)
 
   it("gives its output so far when it is stopped", function()
-    local result = bash:interrupt("(" .. PIPEFUL .. "; echo locked; sleep .5; echo >interrupt-me; sleep 99) | tail")
-    assert.matches("before `tail`.*30000\nlocked", result.text)
+    local cancel = async.event()
+    local finish = bash:start("(echo locked; sleep 99) | tail", nil, { cancel = cancel })
+    program.eventually(function()
+      for _, name in ipairs(fs.list_files(bash.temp)) do
+        if name:find("hidden%-%d+$") and fs.read(bash.temp .. "/" .. name) == "locked\n" then
+          return true
+        end
+      end
+    end, "the copier's file")
+    cancel:fire()
+    local result = finish()
+    expect.contains(result.text, "before `tail`:\nlocked")
     expect.lacks(result.text, "failed with")
     expect.lacks(result.text, "(no output)")
   end)
