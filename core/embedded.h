@@ -10,8 +10,9 @@ typedef struct {
   size_t size;
 } embedded_file;
 
-/* Ends with a NULL name. */
+/* Sorted by name. */
 extern const embedded_file embedded_files[];
+extern const size_t embedded_count;
 
 /* NULL when there is no such file. */
 const embedded_file *embedded_find(const char *name);

@@ -23,7 +23,7 @@ function(embed_lua target)
   add_custom_command(
     OUTPUT "${output}"
     COMMAND "${PINSH_LUA}" "${script}" "${output}" "${listing}"
-    DEPENDS "${script}" "${listing}" ${paths}
+    DEPENDS "${script}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bytecode.lua" "${listing}" ${paths}
     COMMENT "Embedding Lua"
     VERBATIM)
   add_library(${target} OBJECT "${output}")
