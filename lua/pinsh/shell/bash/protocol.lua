@@ -41,21 +41,11 @@ local CHECK_DESCRIPTORS = [[
 { : 32>&2 || { ulimit -S -n 64 && : 32>&2; }; } 2>/dev/null ||
   { echo "a shell needs 33 descriptors, and ulimit -n is $(ulimit -n)" >&2; exit 1; }]]
 
----@type table<string, string>
-local sources = setmetatable({}, {
-  __index = function(sources, name)
-    sources[name] = embedded.read("pinsh/shell/bash/scripts/" .. name .. ".bash"):gsub("[^\n]*\n", function(line)
-      return (line:find("^%s*#") or line == "\n") and "" or nil
-    end)
-    return sources[name]
-  end,
-})
-
 ---@param name string of a file in scripts/
 ---@param values table<string, string|integer> for each @NAME@ in it
 ---@return string
 function protocol.script(name, values)
-  return (sources[name]:gsub("@([%u_]+)@", values))
+  return (embedded.read("pinsh/shell/bash/scripts/" .. name .. ".bash"):gsub("@([%u_]+)@", values))
 end
 
 ---A command that sources a file.
