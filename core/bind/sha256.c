@@ -6,6 +6,7 @@
 
 #include "bind/bind.h"
 #include "os/failure.h"
+#include "os/system.h"
 
 enum { BLOCK_SIZE = 32 * 1024 };
 
@@ -58,15 +59,20 @@ static int read_block(uv_file file, char block[BLOCK_SIZE]) {
   return file < 0 ? file : uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL);
 }
 
-static int add_file(sha256 *hash, const char *path) {
-  uv_file file = open_file(path);
+typedef struct {
+  const char *path;
+  sha256 *hash;
+  int status;
+} hashing;
+
+static void hash_file(void *user) {
+  hashing *work = user;
+  uv_file file = open_file(work->path);
   char block[BLOCK_SIZE];
-  int got = 0;
-  while ((got = read_block(file, block)) > 0) {
-    sha256_add(hash, block, (size_t)got);
+  while ((work->status = read_block(file, block)) > 0) {
+    sha256_add(work->hash, block, (size_t)work->status);
   }
   close_file(file);
-  return got;
 }
 
 static int same_files(lua_State *L) {
@@ -87,14 +93,27 @@ static int same_files(lua_State *L) {
 }
 
 static int digest_file(lua_State *L) {
-  const char *path = luaL_checkstring(L, 1);
-  sha256 *hash = sha256_begin();
-  if (!hash) {
+  hashing work = {.path = luaL_checkstring(L, 1)};
+  bool has_meanwhile = !lua_isnoneornil(L, 2);
+  lua_settop(L, 2);
+  work.hash = sha256_begin();
+  if (!work.hash) {
     return bind_failure(L, UV_ENOMEM);
   }
-  int status = add_file(hash, path);
-  push_digest(L, hash);
-  return status < 0 ? bind_failure(L, status) : 1;
+  uv_thread_t thread;
+  bool has_thread = has_meanwhile && system_start_thread_beside(&thread, hash_file, &work);
+  bool raised = has_meanwhile && lua_pcall(L, 0, 0, 0) != LUA_OK;
+  if (has_thread) {
+    uv_thread_join(&thread);
+  } else {
+    hash_file(&work);
+  }
+  push_digest(L, work.hash);
+  if (raised) {
+    lua_pop(L, 1);
+    return lua_error(L);
+  }
+  return work.status < 0 ? bind_failure(L, work.status) : 1;
 }
 
 int bind_sha256(lua_State *L) {

@@ -16,6 +16,9 @@ char **system_enter_main(int *argc, char **argv);
 /* Readies a thread that will run a loop: a write to a closed pipe must fail there, not end the process. */
 void system_enter_thread(void);
 
+/* Starts a thread for work so short that it must begin on another processor at once. False if it cannot. */
+bool system_start_thread_beside(uv_thread_t *thread, uv_thread_cb entry, void *user);
+
 bool system_process_exists(int pid);
 
 /* Maps in the pages of memory that is about to be used, if that is quicker than a fault for each. */

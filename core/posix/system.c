@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -35,6 +37,20 @@ void system_enter_thread(void) {
   sigaddset(&write_errors, SIGPIPE);
   sigaddset(&write_errors, SIGXFSZ);
   pthread_sigmask(SIG_BLOCK, &write_errors, NULL);
+}
+
+/* Left to itself, the kernel may queue a new thread behind its parent for longer than the work takes. */
+bool system_start_thread_beside(uv_thread_t *thread, uv_thread_cb entry, void *user) {
+  cpu_set_t others;
+  if (sched_getaffinity(0, sizeof others, &others) < 0) {
+    return false;
+  }
+  CPU_CLR(sched_getcpu(), &others);
+  if (CPU_COUNT(&others) == 0 || uv_thread_create(thread, entry, user) < 0) {
+    return false;
+  }
+  pthread_setaffinity_np(*thread, sizeof others, &others);
+  return true;
 }
 
 bool system_process_exists(int pid) {

@@ -57,6 +57,10 @@ char **system_enter_main(int *argc, char **argv) {
 /* A write to a closed pipe simply fails on Windows. */
 void system_enter_thread(void) {}
 
+bool system_start_thread_beside(uv_thread_t *thread, uv_thread_cb entry, void *user) {
+  return uv_thread_create(thread, entry, user) == 0;
+}
+
 bool system_process_exists(int pid) {
   HANDLE handle = OpenProcess(SYNCHRONIZE, FALSE, (DWORD)pid);
   if (!handle) {

@@ -111,10 +111,11 @@ function fs.volume(name)
 end
 
 ---@param name string
+---@param meanwhile? fun() other work, which may not wait. It runs while another thread reads the file.
 ---@return string? digest SHA256, in hex
 ---@return string? problem
-function fs.digest(name)
-  return sha256.file(reachable(name))
+function fs.digest(name, meanwhile)
+  return sha256.file(reachable(name), meanwhile)
 end
 
 ---@param name string

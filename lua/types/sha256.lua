@@ -6,8 +6,9 @@ local sha256 = {}
 function sha256.text(bytes) end
 
 ---@param path string
+---@param meanwhile? fun() is called once, while another thread hashes the file. It may not yield.
 ---@return string? digest, string? problem, string? code
-function sha256.file(path) end
+function sha256.file(path, meanwhile) end
 
 ---Whether two files can be read and would have one digest, found by comparing their bytes.
 ---@param first string

@@ -12,13 +12,18 @@ local payload = {}
 ---@field key string
 ---@field warnings string[]
 
+---@class pinsh.Preparation
+---@field trust_copy? boolean as for cache.place. The caller comes back without it if bash then fails to start.
+---@field meanwhile? fun() as for fs.digest, while bash is hashed
+
 ---Raises a refusal, whose message is one line, unless there is a bash that is safe to start.
 ---@param options pinsh.EngineOptions
----@param trust_copy? boolean as for cache.place. The caller comes back without it if bash then fails to start.
+---@param how? pinsh.Preparation
 ---@return pinsh.Payload
-function payload.prepare(options, trust_copy)
-  local tree = source.verify(options)
-  local root, warnings = cache.place(tree, "runtime", trust_copy)
+function payload.prepare(options, how)
+  how = how or {}
+  local tree = source.verify(options, how.meanwhile)
+  local root, warnings = cache.place(tree, "runtime", how.trust_copy)
   local bash = root .. "/" .. tree.program
   return { source = tree.source, root = root, bash = bash, key = tree.manifest.key, warnings = warnings }
 end

@@ -98,13 +98,18 @@ local function find_stray(listed, folder, programs)
   end
 end
 
+---@class pinsh.Comparison
+---@field original? string a folder that has just passed. A file that equals its twin there needs no digest.
+---@field meanwhile? fun() as for fs.digest, while the program is hashed
+
 ---Compares a tree with its manifest. Nothing unlisted may lie beside `program`, since a stray DLL would be loaded.
 ---@param listed pinsh.Manifest
 ---@param folder string
 ---@param program string relative to the folder
----@param original? string a folder that has just passed. A file that equals its twin there needs no digest.
+---@param how? pinsh.Comparison
 ---@return pinsh.Error? difference the first one
-function manifest.compare(listed, folder, program, original)
+function manifest.compare(listed, folder, program, how)
+  how = how or {}
   local verified = {} -- a file with two names, as bash and sh may be, is read once
   for _, name in ipairs(listed.names) do
     local file, expected = folder .. "/" .. name, listed.digests[name]
@@ -113,11 +118,11 @@ function manifest.compare(listed, folder, program, original)
       return errors.new("missing-binary", ("%s is missing from %s."):format(name, folder))
     end
     local identity = stat.nlink > 1 and ("%s %s %s"):format(stat.dev, stat.ino, expected) or file
-    if not (verified[identity] or original and fs.same(file, original .. "/" .. name)) then
-      local digest, problem = fs.digest(file)
+    if not (verified[identity] or how.original and fs.same(file, how.original .. "/" .. name)) then
+      local digest, problem = fs.digest(file, name == program and how.meanwhile or nil)
       if digest ~= expected then
-        local how = digest and "is not the file that was pinned" or ("cannot be read (%s)"):format(problem)
-        return errors.new("checksum-mismatch", ("%s in %s %s."):format(name, folder, how))
+        local fault = digest and "is not the file that was pinned" or ("cannot be read (%s)"):format(problem)
+        return errors.new("checksum-mismatch", ("%s in %s %s."):format(name, folder, fault))
       end
     end
     verified[identity] = true

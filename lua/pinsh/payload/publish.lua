@@ -30,10 +30,10 @@ end
 
 ---@param tree pinsh.Tree
 ---@param folder string
----@param original? string as for manifest.compare
+---@param original? string as in pinsh.Comparison
 ---@return string? fault
 local function find_fault(tree, folder, original)
-  local difference = manifest.compare(tree.manifest, folder, tree.program, original)
+  local difference = manifest.compare(tree.manifest, folder, tree.program, { original = original })
   if difference then
     return difference.message:sub(1, -2)
   elseif not fs.access(folder .. "/" .. tree.program, "X") then

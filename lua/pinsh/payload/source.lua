@@ -77,8 +77,9 @@ local function explain_absence(folder)
 end
 
 ---@param folder string
+---@param meanwhile? fun()
 ---@return pinsh.Manifest? listed, pinsh.Error? refusal
-local function examine(folder)
+local function examine(folder, meanwhile)
   local platform = platform_of(folder)
   if not fs.type(folder) then
     return nil, explain_absence(folder)
@@ -89,7 +90,7 @@ local function examine(folder)
   if not listed then
     return nil, refusal
   elseif listed.digests[source.BASH] then
-    return listed, manifest.compare(listed, folder, source.BASH)
+    return listed, manifest.compare(listed, folder, source.BASH, { meanwhile = meanwhile })
   elseif listed.digests["usr/bin/bash"] or listed.digests["usr/bin/bash.exe"] then
     return nil, foreign(folder, "another")
   end
@@ -98,10 +99,11 @@ end
 
 ---Raises a refusal that names the cause and the way on.
 ---@param options pinsh.EngineOptions
+---@param meanwhile? fun() as for fs.digest, while bash is hashed
 ---@return pinsh.Tree
-function source.verify(options)
+function source.verify(options, meanwhile)
   local folder = source.folder(options)
-  local listed, refusal = examine(folder)
+  local listed, refusal = examine(folder, meanwhile)
   if refusal then
     local is_packaged = WINDOWS and folder == packaged_folder(options) and fs.type(folder)
     local way_on = PIN:format(options.root) .. (is_packaged and " Or install pinsh again." or "")

@@ -1,4 +1,5 @@
 -- The rules of one engine: guards before a call, and hints after it. docs/rules.md is their manual.
+local cases = require("pinsh.shell.rules.case")
 local catalog = require("pinsh.shell.rules.catalog")
 local errors = require("pinsh.errors")
 local guard = require("pinsh.shell.rules.guard")
@@ -20,10 +21,9 @@ function rules.new(engine)
   return setmetatable({ catalog = catalog.new(engine) }, Rules)
 end
 
----Reads the rules, and the code that matches them, ahead of the first call, which meets any failure again. A deployer's
----may have to wait for the sandbox, so then they are left to that call.
+---Reads the rules ahead of the first call, which meets any failure again. A deployer's may have to wait for the
+---sandbox, so then they are left to that call.
 function Rules:preload()
-  require("pinsh.shell.rules.case")
   if not self.catalog.engine.config.shell.rules then
     errors.try(self.catalog.load, self.catalog)
   end
@@ -35,7 +35,7 @@ end
 ---@param context pinsh.RuleContext
 ---@return pinsh.Case
 function Rules:admit(call, context)
-  local case = require("pinsh.shell.rules.case").new(self.catalog:load(), context)
+  local case = cases.new(self.catalog:load(), context)
   guard.enforce(case, call, { command = context.request.command, cwd = context.cwd, stdin = context.request.stdin })
   if call.arguments.terminal then
     context.state:checkpoint() -- what is typed to it later is judged by this state, which will be gone by then
