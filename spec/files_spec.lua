@@ -60,6 +60,31 @@ describe("replacing a file", function()
   end)
 end)
 
+describe("a digest with other work meanwhile", function()
+  local file
+  before_each(function()
+    file = scratch.folder({ file = ("x"):rep(1 << 20) }) .. "/file"
+  end)
+
+  it("is the same digest, and the work is done once", function()
+    local meanwhile = spy.new(function() end)
+    assert.equal(fs.digest(file), fs.digest(file, meanwhile))
+    assert.spy(meanwhile).was.called(1)
+  end)
+
+  it("says why a file cannot be read", function()
+    assert.same({ fs.digest(file .. "-absent") }, { fs.digest(file .. "-absent", function() end) })
+  end)
+
+  it("raises what the work has raised", function()
+    local problem = {}
+    local _, raised = pcall(fs.digest, file, function()
+      error(problem)
+    end)
+    assert.is_true(rawequal(problem, raised))
+  end)
+end)
+
 describe("two files", function()
   it("are the same only if both can be read and every byte is equal", function()
     local long = ("x"):rep(1 << 16)

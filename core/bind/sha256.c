@@ -92,24 +92,32 @@ static int same_files(lua_State *L) {
   return 1;
 }
 
+typedef struct {
+  lua_State *L;
+  int status;
+} lua_call_task;
+
+/* Calls the function on top of the stack. An error must wait there until the other thread has ended. */
+static void call_top(void *user) {
+  lua_call_task *call = user;
+  call->status = lua_pcall(call->L, 0, 0, 0);
+}
+
 static int digest_file(lua_State *L) {
-  hashing work = {.path = luaL_checkstring(L, 1)};
-  bool has_meanwhile = !lua_isnoneornil(L, 2);
-  lua_settop(L, 2);
-  work.hash = sha256_begin();
+  const char *path = luaL_checkstring(L, 1);
+  hashing work = {.path = path, .hash = sha256_begin()};
   if (!work.hash) {
     return bind_failure(L, UV_ENOMEM);
   }
-  uv_thread_t thread;
-  bool has_thread = has_meanwhile && system_start_thread_beside(&thread, hash_file, &work);
-  bool raised = has_meanwhile && lua_pcall(L, 0, 0, 0) != LUA_OK;
-  if (has_thread) {
-    uv_thread_join(&thread);
-  } else {
+  lua_call_task meanwhile = {.L = L, .status = LUA_OK};
+  if (lua_isnoneornil(L, 2)) {
     hash_file(&work);
+  } else {
+    lua_settop(L, 2);
+    system_run_both((system_task){call_top, &meanwhile}, (system_task){hash_file, &work});
   }
   push_digest(L, work.hash);
-  if (raised) {
+  if (meanwhile.status != LUA_OK) {
     lua_pop(L, 1);
     return lua_error(L);
   }

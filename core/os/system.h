@@ -16,8 +16,13 @@ char **system_enter_main(int *argc, char **argv);
 /* Readies a thread that will run a loop: a write to a closed pipe must fail there, not end the process. */
 void system_enter_thread(void);
 
-/* Starts a thread for work so short that it must begin on another processor at once. False if it cannot. */
-bool system_start_thread_beside(uv_thread_t *thread, uv_thread_cb entry, void *user);
+typedef struct {
+  void (*run)(void *user);
+  void *user;
+} system_task;
+
+/* Runs two short tasks and waits for both: `here` on this thread, and `beside` on another processor if it can. */
+void system_run_both(system_task here, system_task beside);
 
 bool system_process_exists(int pid);
 

@@ -39,18 +39,35 @@ void system_enter_thread(void) {
   pthread_sigmask(SIG_BLOCK, &write_errors, NULL);
 }
 
-/* Left to itself, the kernel may queue a new thread behind its parent for longer than the work takes. */
-bool system_start_thread_beside(uv_thread_t *thread, uv_thread_cb entry, void *user) {
+static void *run_task(void *user) {
+  const system_task *task = user;
+  task->run(task->user);
+  return NULL;
+}
+
+/* Left to itself, the kernel may queue a new thread behind its parent for longer than the task takes. */
+static bool start_on_another_processor(pthread_t *thread, system_task *task) {
   cpu_set_t others;
-  if (sched_getaffinity(0, sizeof others, &others) < 0) {
+  pthread_attr_t attributes;
+  if (sched_getaffinity(0, sizeof others, &others) < 0 || pthread_attr_init(&attributes) != 0) {
     return false;
   }
   CPU_CLR(sched_getcpu(), &others);
-  if (CPU_COUNT(&others) == 0 || uv_thread_create(thread, entry, user) < 0) {
-    return false;
+  bool started = CPU_COUNT(&others) > 0 && pthread_attr_setaffinity_np(&attributes, sizeof others, &others) == 0 &&
+                 pthread_create(thread, &attributes, run_task, task) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+void system_run_both(system_task here, system_task beside) {
+  pthread_t thread;
+  bool started = start_on_another_processor(&thread, &beside);
+  here.run(here.user);
+  if (started) {
+    pthread_join(thread, NULL);
+  } else {
+    beside.run(beside.user);
   }
-  pthread_setaffinity_np(*thread, sizeof others, &others);
-  return true;
 }
 
 bool system_process_exists(int pid) {

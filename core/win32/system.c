@@ -57,8 +57,15 @@ char **system_enter_main(int *argc, char **argv) {
 /* A write to a closed pipe simply fails on Windows. */
 void system_enter_thread(void) {}
 
-bool system_start_thread_beside(uv_thread_t *thread, uv_thread_cb entry, void *user) {
-  return uv_thread_create(thread, entry, user) == 0;
+void system_run_both(system_task here, system_task beside) {
+  uv_thread_t thread;
+  bool started = uv_thread_create(&thread, beside.run, beside.user) == 0;
+  here.run(here.user);
+  if (started) {
+    uv_thread_join(&thread);
+  } else {
+    beside.run(beside.user);
+  }
 }
 
 bool system_process_exists(int pid) {

@@ -102,8 +102,8 @@ describe("the choice of a cache", function()
       return true
     end)
     local prepare = require("pinsh.payload").prepare
-    prepare(world.options, true)
-    prepare(world.options, true)
+    prepare(world.options, { trust_copy = true })
+    prepare(world.options, { trust_copy = true })
     assert.equal(1, asked)
     prepare(world.options)
     assert.equal(2, asked)
