@@ -202,9 +202,10 @@ end
 
 local function kill_leftover(model, value)
   local read = model:tool("job_output", { job_id = value.jobId, wait = true })
-  assert.matches("has left processes running", table.concat(read.notices))
+  local notice = value.jobId:gsub("%p", "%%%0") .. " has left processes running" -- another job's may come with it
+  assert.matches(notice, table.concat(read.notices))
   assert.equal("completed", model:tool("job_kill", { job_id = value.jobId }).status)
-  assert.not_matches("has left", table.concat(model:tool("job_output", { job_id = value.jobId }).notices))
+  assert.not_matches(notice, table.concat(model:tool("job_output", { job_id = value.jobId }).notices))
   return read.stdout
 end
 
