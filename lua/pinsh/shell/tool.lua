@@ -133,7 +133,8 @@ function Shell:call(call)
     table.insert(outcome.notices, index, notice)
   end
   local job = outcome.job
-  local result = outcome.waited and job:answer(call, outcome.waited, outcome.notices) or self:render(call, outcome)
+  local result = outcome.waited and job:answer(call, outcome.waited, outcome.notices, outcome.restarted)
+    or self:render(call, outcome)
   local value = result.value
   value.exitCode, value.cwd, value.label = value.exitCode or outcome.exit_code, outcome.cwd, nil
   value.timedOut, value.shellRestarted = outcome.timed_out or false, outcome.restarted or false

@@ -313,8 +313,9 @@ end
 ---@param call pinsh.Call
 ---@param waited pinsh.Waited
 ---@param notices string[]
+---@param new_shell? boolean the call that became this job had got one
 ---@return pinsh.Result
-function Job:answer(call, waited, notices)
+function Job:answer(call, waited, notices, new_shell)
   local hidden = self:hidden_output()
   if table.concat(hidden) ~= self.hidden_shown then
     table.move(hidden, 1, #hidden, #notices + 1, notices)
@@ -334,6 +335,7 @@ function Job:answer(call, waited, notices)
     max_text_bytes = call.max_text_bytes,
     max_text_lines = call.max_text_lines,
     status = table.concat(status, ", "),
+    new_shell = new_shell,
     notices = notices,
     hidden_output = hidden[1] ~= nil,
   })
