@@ -168,7 +168,8 @@ function Bash:expect_report(stamp, saves)
   end
 end
 
----The first lines of the shell's input, or on a terminal all of them.
+---The first lines of the shell's input, or on a terminal all of them. Bash reads a pipe a byte at a time, so most of
+---the work is in a file that they source.
 ---@package
 ---@param options pinsh.BashOptions
 ---@param setup string
@@ -195,7 +196,8 @@ function Bash:first_lines(options, setup)
     return protocol.start(folder, parts) .. "\n"
   end
   protocol.install(folder, #self.unchanged.code)
-  return protocol.start(folder, parts) .. "; " .. protocol.take_turns(folder, stamp) .. self.unchanged.code
+  parts.finish = parts.finish .. protocol.prepare_turns(folder, stamp)
+  return protocol.start(folder, parts) .. "; " .. protocol.take_turns(folder) .. self.unchanged.code
 end
 
 ---Starts the process. One on pipes waits for its first lines, so its files are written while the system loads it.

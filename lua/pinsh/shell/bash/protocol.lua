@@ -145,18 +145,23 @@ protocol.BEGIN_TERMINAL = [=[
 \builtin test -e "${GPG_TTY-}" || \builtin export GPG_TTY=/proc/$$/fd/2
 \builtin unset -v __pinsh_status PINSH_START]=]
 
----Makes a started shell a session's. The pipes move aside and are lent to each command, so noise of ours goes nowhere.
+---Ends the start of a session's shell, by giving it what each turn begins with.
 ---@param folder pinsh.Folder
 ---@param stamp string of its first checkpoint
 ---@return string
-function protocol.take_turns(folder, stamp)
-  local turn = quote(folder.path .. "/turn.bash")
+function protocol.prepare_turns(folder, stamp)
   return table.concat({
     ("__pinsh=(0 '' %s [6]=$BASHOPTS)"):format(stamp),
     "\\builtin shopt -u expand_aliases",
     ("\\builtin trap -- %s EXIT"):format(quote(on_exit(folder))),
-    ("\\command exec 30<&0 31>&1 32>&2 >/dev/null 2>&1 <%s\n"):format(turn),
   }, "; ")
+end
+
+---Has such a shell read its turns. The pipes move aside and are lent to each command, so noise of ours goes nowhere.
+---@param folder pinsh.Folder
+---@return string
+function protocol.take_turns(folder)
+  return ("\\command exec 30<&0 31>&1 32>&2 >/dev/null 2>&1 <%s\n"):format(quote(folder.path .. "/turn.bash"))
 end
 
 ---Whether the command lists traps, and does not look as if it might need ours to save its changes.
