@@ -425,16 +425,17 @@ function Trace:command(command, script)
     return
   end
   local words, assignments = self:expand(command.arguments, self:expand({ command.program })), {}
-  local restore = words[1] and command.assignments[1] and self:fork()
+  local before = self.scope:mark()
   for index, word in ipairs(command.assignments) do
     assignments[index] = self:assign(word, words[1] and true)
   end
+  local assigned = self.scope:mark()
   local function input()
     return self:input(command, script)
   end
   self:run(words, { input = input, assignments = assignments, written = command.arguments })
-  if restore then
-    restore()
+  if words[1] then -- in `IFS= read line`, IFS is set only for the command, and `line` stays set
+    self.scope:undo_between(before, assigned)
   end
 end
 

@@ -91,7 +91,7 @@ function Scope:set(name, binding)
   self:push(name, binding)
 end
 
----@return integer mark for `undo`
+---@return integer mark for `undo` and `undo_between`
 function Scope:mark()
   return #self.trail
 end
@@ -102,6 +102,16 @@ function Scope:undo(mark)
   while #self.trail > mark do
     local change = table.remove(self.trail)
     self:push(change.name, change.binding)
+  end
+end
+
+---Takes back only the changes between two marks, and keeps the later ones to other variables.
+---@param first integer
+---@param last integer
+function Scope:undo_between(first, last)
+  for index = last, first + 1, -1 do
+    local name, old = self.trail[index].name, self.trail[index].binding
+    self:set(name, { values = old.values, array = old.array, exported = old.exported or false, level = old.level })
   end
 end
 
