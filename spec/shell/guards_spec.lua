@@ -167,6 +167,8 @@ describe("the shipped guards", function()
       "rm -rf D:/*",
       "rm -rf //server/share",
       "find ~ -type f -delete",
+      "find ~ -delete -name '*.tmp'",
+      "find ~ -delete -exec true {} +",
       "find . -mindepth 1 -exec rm -rf {} +",
       [[cmd //c 'rd /s /q C:\']],
       "cmd //c rmdir //S //Q %USERPROFILE%",

@@ -17,7 +17,7 @@ local PLACES = {
 local EVERYTHING = lists.set("* ** *.* .*")
 
 -- What `find` may be given and still reach every file.
-local FIND_ALL = lists.set("-delete -depth -maxdepth -mindepth -mount -print -type -xdev d f")
+local FIND_ALL = lists.set("-depth -maxdepth -mindepth -mount -print -type -xdev d f")
 
 ---@param command pinsh.RuleCommand
 ---@return pinsh.Argument[]
@@ -62,15 +62,15 @@ local function find_targets(command)
   for index, argument in ipairs(command.arguments) do
     local text = argument.text
     in_expression = in_expression or text:find("^%-%l") ~= nil or text == "(" or text == "!"
-    if text:find("^%-exec") then
-      removes = (command.words[index + 1] or ""):find("%f[%w]rm$") ~= nil
+    -- A test that stands after the action spares nothing: `find ~ -delete -name x` deletes every file.
+    if text == "-delete" or text:find("^%-exec") then
+      removes = text == "-delete" or (command.words[index + 1] or ""):find("%f[%w]rm$") ~= nil
       break
     elseif not in_expression then
       table.insert(targets, not text:find("^%-") and argument or nil)
     elseif not (FIND_ALL[text] or text:find("^%d+$")) then
       return {}
     end
-    removes = removes or text == "-delete"
   end
   return not removes and {} or targets[1] and targets or { { text = ".", raw = "." } }
 end
