@@ -11,13 +11,6 @@ function formats.start(text)
   return text:match("^\u{FEFF}()") or 1
 end
 
----@param text string
----@param at integer
----@return integer line
-function formats.line_at(text, at)
-  return select(2, text:sub(1, at - 1):gsub("\n", "")) + 1
-end
-
 ---Raises BAD_SYNTAX.
 ---@param language string
 ---@param text string
@@ -25,13 +18,8 @@ end
 ---@param expected string
 ---@return any never
 function formats.fail(language, text, at, expected)
-  return errors.raise(
-    "BAD_SYNTAX",
-    "it is not %s: line %d should have %s",
-    language,
-    formats.line_at(text, at),
-    expected
-  )
+  local line = select(2, text:sub(1, at - 1):gsub("\n", "")) + 1
+  return errors.raise("BAD_SYNTAX", "it is not %s: line %d should have %s", language, line, expected)
 end
 
 ---@param value any decoded

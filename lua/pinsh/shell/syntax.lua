@@ -44,7 +44,6 @@ local syntax = { MAX_DEPTH = 64 }
 
 ---@class pinsh.Pipeline: pinsh.Placement
 ---@field stages pinsh.Stage[]
----@field negated? boolean
 
 ---@class pinsh.Script
 ---@field commands pinsh.SimpleCommand[] in the order in which they would start, so a substitution before its command
@@ -734,7 +733,7 @@ end
 function Reader:pipeline()
   local pipeline, first, commands, pipelines = { stages = {} }, self.at, self:mark()
   while self:token() == "!" or self:token() == "time" do
-    pipeline.negated = (self:take("^%S%l*") == "!") ~= (pipeline.negated or false)
+    self:take("^%S%l*")
     self:take("^[ \t]+%-p%f[%s]")
     self:skip_blanks()
   end

@@ -18,8 +18,8 @@ local SWITCH_TAKERS = lists.set([[
   attrib cmd findstr fc forfiles icacls ipconfig msbuild msiexec net netsh reg robocopy sc schtasks setx shutdown
   takeown taskkill tasklist tree where whoami wmic xcopy]])
 
-local BUILTINS = lists.set([=[
-  . : [ [[ alias case cd declare echo eval exit for local popd printf pushd read return set source test trap type]=])
+local BUILTINS = lists.set([[
+  . : [ alias cd declare echo eval exit local popd printf pushd read return set source test trap type]])
 
 -- MSYS has exact rules for these, and no switch turns them off.
 local PATH_VARIABLES = lists.set("HOME LD_LIBRARY_PATH ORIGINAL_PATH PATH SHELL TEMP TMP TMPDIR")

@@ -51,7 +51,6 @@ local function key_of(command)
 end
 
 ---@class pinsh.TraceRecord
----@field step string how many commands had started
 ---@field function_name string
 ---@field codes integer[]
 ---@field started string[] the keys of the last commands, newest first
@@ -65,11 +64,12 @@ local function read_record(text, ring, keys)
   for field in text:gmatch("([^\0]*)\0") do
     table.insert(fields, field)
   end
+  -- How many commands had started, and how many codes follow.
   local step, count = tonumber(fields[1]), tonumber(fields[3])
   if not (step and count and fields[3 + count]) then
     return nil
   end
-  local record = { step = fields[1], function_name = fields[2], codes = {}, started = {} }
+  local record = { function_name = fields[2], codes = {}, started = {} }
   for index = 1, count do
     record.codes[index] = tonumber(fields[3 + index]) or 0
   end

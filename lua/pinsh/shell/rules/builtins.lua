@@ -49,9 +49,9 @@ end
 ---@type pinsh.Builtin
 local function cd(trace, arguments)
   local folder = operands(arguments)
-  local name = folder[1] and folder[1].text or "HOME"
-  if not folder[1] or name == "-" then
-    name = trace.scope:get(folder[1] and "OLDPWD" or "HOME").values[1] or UNKNOWN
+  local name = folder[1] and folder[1].text
+  if not name or name == "-" then
+    name = trace.scope:get(name and "OLDPWD" or "HOME").values[1] or UNKNOWN
   end
   trace:change_folder((folder[2] or folder[1] and folder[1].globs) and UNKNOWN or name)
 end

@@ -57,7 +57,7 @@ end
 ---@return (pinsh.RuleCommand|false)[]? matches `false` alone if the rule is about no command; nil if it does not match
 function Case:matches(entry)
   local when, programs = entry.when, entry.programs
-  if when.text and not form.matches_text(when, self.request.command) then
+  if not form.matches_text(when, self.request.command) then
     return nil
   elseif not (programs or when.words) then
     return { false }

@@ -532,7 +532,6 @@ function commands.trace(script, cwd, state, options)
     functions = {},
     expanding = {},
     depth = 0,
-    may_have_written = false,
     work = MAX_ADDED_WORK + 8 * #script.commands,
   }, Trace)
   if options.earlier then
@@ -547,14 +546,6 @@ function commands.trace(script, cwd, state, options)
     self:read(action)
   end
   return self
-end
-
----@param script pinsh.Script
----@param cwd string
----@param state pinsh.StateView
----@return pinsh.RuleCommand[]
-function commands.of(script, cwd, state)
-  return commands.trace(script, cwd, state).commands
 end
 
 return commands

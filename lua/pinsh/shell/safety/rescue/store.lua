@@ -2,9 +2,9 @@
 local fs = require("pinsh.fs")
 local home = require("pinsh.home")
 
-local store = { KEPT_DAYS = 7 }
+local store = {}
 
-local MAX_BYTES = 256 << 20
+local KEPT_DAYS, MAX_BYTES = 7, 256 << 20
 local BLOCK_BYTES = 4096 -- what even an empty file is taken to cost
 
 ---The sizes that were worked out before, by the folder and the time of its last change.
@@ -38,7 +38,7 @@ end
 ---@param stat pinsh.Stat
 ---@return boolean
 local function is_expired(stat)
-  return os.time() - stat.mtime.sec > store.KEPT_DAYS * 24 * 60 * 60
+  return os.time() - stat.mtime.sec > KEPT_DAYS * 24 * 60 * 60
 end
 
 ---Removes the oldest folders if their days are over. It is quick enough for every start.
