@@ -1,6 +1,7 @@
 -- Which Windows programs get their arguments in the system's code page, judged by the functions that they import.
 local fs = require("pinsh.fs")
 local registry = require("pinsh.core.registry")
+local strings = require("pinsh.strings")
 
 local code_page = {}
 
@@ -15,18 +16,6 @@ local NARROW = { "__getmainargs\0", "__p___argv\0" }
 -- A program may ask for its command line again, or have a manifest that makes its own code page UTF-8.
 local UNICODE = { "GetCommandLineW\0", "__wgetmainargs\0", "__p___wargv\0", "</activeCodePage>" }
 
----@param image string
----@param names string[]
----@return boolean
-local function has_any(image, names)
-  for _, name in ipairs(names) do
-    if image:find(name, 1, true) then
-      return true
-    end
-  end
-  return false
-end
-
 ---@param program string its path
 ---@return integer? code_page nil if it gets Unicode, or if that cannot be told
 function code_page.of_arguments(program)
@@ -34,7 +23,7 @@ function code_page.of_arguments(program)
   local number = saved and math.tointeger(tonumber(saved.value))
   local stat = number ~= UTF8 and fs.stat(program)
   local image = stat and stat.size <= MAX_PROGRAM_BYTES and fs.read(program) or ""
-  return has_any(image, NARROW) and not has_any(image, UNICODE) and number or nil
+  return strings.has_any(image, NARROW, true) and not strings.has_any(image, UNICODE, true) and number or nil
 end
 
 return code_page

@@ -92,11 +92,18 @@ local function wait_until(condition)
   end
 end
 
----A relay that is still starting looks like a process of the command, and a stop would end it with the output in it.
+---Waits until each relay has written its process id. Until then it looks like a process of the command, and a stop
+---would end it with the output in it.
 ---@async
-function Relay:wait_until_started()
+---@param list? fun(): integer[] the shell's processes. With it the wait ends when they are gone, not at START_WAIT_MS.
+function Relay:wait_until_started(list)
   wait_until(function(waited_ms)
-    return select(2, self:subshells()) or waited_ms > START_WAIT_MS
+    if select(2, self:subshells()) then
+      return true
+    elseif list then
+      return not list()[1]
+    end
+    return waited_ms > START_WAIT_MS
   end)
 end
 
@@ -108,10 +115,7 @@ function Relay:flush(child, list)
   if not next(self.pid_files) then
     return
   end
-  -- A quick command may have ended the shell before its relay can be told from other processes.
-  wait_until(function()
-    return select(2, self:subshells()) or not list()[1]
-  end)
+  self:wait_until_started(list) -- a quick command may have ended the shell before that
   -- This call's relay comes first, as what earlier calls left running cannot hold its pipe.
   for _, with_spared in ipairs({ false, true }) do
     wait_until(function(waited_ms)
