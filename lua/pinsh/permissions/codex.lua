@@ -86,19 +86,12 @@ local function read_folder(sources, folder, found)
   end
 end
 
----@param text string
----@return table
-local function parse_config(text)
-  local toml = require("pinsh.formats.toml")
-  return toml.decode(toml.parse(text))
-end
-
 ---@param sources pinsh.RuleSources
 ---@param folders string[] of the project
 ---@return pinsh.ClientRule? rule if Codex's shell asks about every command here
 local function distrust(sources, folders)
   local file = settings_folder.of("codex") .. "/config.toml"
-  local config = sources:read(file, parse_config) or {}
+  local config = sources:toml(file) or {}
   if config.approval_policy == "untrusted" then
     return { decision = "ask", text = 'approval_policy = "untrusted"', file = file }
   end

@@ -100,20 +100,13 @@ local function policy_rule(policy, fields)
   return fields
 end
 
----@param text string
----@return any
-local function parse_policies(text)
-  local toml = require("pinsh.formats.toml")
-  return toml.decode(toml.parse(text)).rule
-end
-
 ---@param sources pinsh.RuleSources
 ---@param place string a folder of policy files, or one such file
 ---@param tier integer
 ---@param found pinsh.GeminiRules gets them
 local function read_policies(sources, place, tier, found)
   for _, file in ipairs(sources:list(place, ".toml")) do
-    local policies = sources:read(file, parse_policies)
+    local policies = (sources:toml(file) or {}).rule
     for index, policy in ipairs(json.type(policies) == "array" and policies or {}) do
       policy = type(policy) == "table" and policy or {}
       local fields = {

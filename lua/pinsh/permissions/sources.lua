@@ -100,6 +100,15 @@ function Sources:json(file)
   end)
 end
 
+---@param file string
+---@return table? value
+function Sources:toml(file)
+  return self:read(file, function(text)
+    local toml = require("pinsh.formats.toml")
+    return toml.decode(toml.parse(text))
+  end)
+end
+
 ---@param name string a folder, or one file
 ---@param suffix string
 ---@return string[] files those in it whose names end so, in order

@@ -191,10 +191,8 @@ end
 function Pipes:runs(last_codes)
   local last = self.request.script.last
   if self.log then
-    local state = self.options.state
     return trace.read(self.pipelines, self.log, function(name)
-      local saved = state:checkpoint()
-      return saved ~= nil and ("\n" .. saved.aliases):find("\nalias " .. name .. "=", 1, true) ~= nil
+      return self.options.state:alias(name) ~= nil
     end)
   elseif last and last_codes and last_codes[2] and #last_codes == #last.stages then
     return { { pipeline = last, codes = last_codes } }

@@ -33,6 +33,13 @@ local CHANGES_FOLDER = strings.set("cd chdir push-location pushd set-location sl
 ---@field last integer
 ---@field name? string
 
+---@param script pinsh.Script
+---@param name? string of the function that it defines, to follow that and not its top level
+---@return pinsh.Body
+local function whole(script, name)
+  return { script = script, first = 1, last = #script.commands, name = name }
+end
+
 ---What a command has from the place where it stands.
 ---@class pinsh.Surroundings
 ---@field input fun(): string? the text on its standard input, if that is known
@@ -208,8 +215,7 @@ end
 function Trace:body(name)
   if self.functions[name] == nil then
     local text = self.state:definition(name)
-    local script = text and syntax.read(text)
-    self.functions[name] = script and { script = script, first = 1, last = #script.commands, name = name } or false
+    self.functions[name] = text and whole(syntax.read(text), name) or false
   end
   return self.functions[name] or nil
 end
@@ -473,8 +479,7 @@ end
 function Trace:read(text)
   self.depth = self.depth + 1
   if self:spend(1 + #text // 16) then
-    local script = syntax.read((text:gsub(UNKNOWN, "$?")))
-    self:follow({ script = script, first = 1, last = #script.commands })
+    self:follow(whole(syntax.read((text:gsub(UNKNOWN, "$?")))))
   end
   self.depth = self.depth - 1
 end
@@ -540,7 +545,7 @@ function commands.trace(script, cwd, state, options)
   if options.dialect then
     self:read_dialect(assert(options.text), options.dialect)
   else
-    self:follow({ script = script, first = 1, last = #script.commands })
+    self:follow(whole(script))
   end
   for _, action in ipairs(self.traps) do
     self:read(action)

@@ -16,6 +16,12 @@ local REVIEWED_BYTES = 16 << 10
 ---@field read_console? boolean it was stopped while it waited for a key
 ---@field wide_exits? pinsh.WideExit[]
 
+---@param ending { exit_code: integer, failed: boolean? }
+---@return boolean
+local function has_failed(ending)
+  return ending.failed or ending.exit_code ~= 0
+end
+
 ---@param stream? pinsh.Stream
 ---@return boolean
 local function has_output(stream)
@@ -34,7 +40,7 @@ end
 ---@param stderr string
 ---@return pinsh.RuleResult
 function review.result(command, ending, stdout, stderr)
-  local failed, output = ending.failed or ending.exit_code ~= 0, stdout .. "\n" .. stderr
+  local failed, output = has_failed(ending), stdout .. "\n" .. stderr
   -- An error message on the stdout of a command that went well is most likely a log that it showed.
   local is_merged = failed or command:find("2>&1", 1, true) or command:find("|&", 1, true)
   return {
@@ -58,10 +64,10 @@ end
 ---@param result fun(): pinsh.RuleResult is called only when a rule needs the output
 ---@return pinsh.Hint[] hints the fallbacks only if there is no other
 function review.hints(case, ending, result)
-  local hints, fallbacks, failed, lower = {}, {}, ending.failed or ending.exit_code ~= 0, nil
+  local hints, fallbacks, failed, lower = {}, {}, has_failed(ending), nil
   for _, entry in ipairs(case.catalog.hints) do
     local when = entry.when
-    local matches = when.failed ~= not failed
+    local matches = (when.failed == nil or when.failed == failed)
       and not (when.output and ending.is_silent)
       and (when.exitCode or ending.exit_code) == ending.exit_code
       and case:matches(entry)
@@ -101,7 +107,7 @@ function review.advise(case, notices, ending)
     or has_output(ending.streams[2])
   )
   local hints = review.hints(case, ending, result)
-  local is_open = (ending.failed or ending.exit_code ~= 0) and ending.streams[1] and (not hints[1] or hints[1].fallback)
+  local is_open = has_failed(ending) and ending.streams[1] and (not hints[1] or hints[1].fallback)
   local diagnosis = is_open
     and case.diagnose
     and case.diagnose({
