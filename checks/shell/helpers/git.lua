@@ -1,4 +1,5 @@
 -- Two things about git that mislead an agent.
+local folders = require("helpers.folders")
 local lists = require("helpers.lists")
 local wording = require("helpers.wording")
 
@@ -46,13 +47,8 @@ function git.directory_hint(call, shell)
   local folder = shell.file(words[1] == "-C" and words[2] and call.command.arguments[2].text or ".", call.command)
   if not folder then
     return nil
-  end
-  local at = folder.real
-  while at do
-    if assert(shell.file(at .. "/.git")).type then
-      return nil -- another git of this call has failed
-    end
-    at = at:match("^(.+)/[^/]*$")
+  elseif folders.nearest_with(".git", folder.real, shell) then
+    return nil -- another git of this call has failed
   end
   local hint = ("git ran in %s, which is not inside a repository."):format(folder.path)
   return assert(shell.file(call.workspace .. "/.git")).type

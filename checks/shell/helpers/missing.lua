@@ -1,4 +1,5 @@
 -- The command that a call did not find, or could not run.
+local folders = require("helpers.folders")
 local wording = require("helpers.wording")
 
 local missing = {}
@@ -49,12 +50,9 @@ function missing.project_tool_hint(call, shell)
     return nil
   end
   for _, command in ipairs(shell.commands()) do
-    local folder = command.file == name and command.cwd
-    while folder do
-      if assert(shell.file(("%s/node_modules/.bin/%s"):format(folder, name))).type then
-        return ("%s is in %s/node_modules/.bin, which is not on PATH. Run it as: npx %s ..."):format(name, folder, name)
-      end
-      folder = folder:match("^(.+)/[^/]*$")
+    local folder = command.file == name and folders.nearest_with("node_modules/.bin/" .. name, command.cwd, shell)
+    if folder then
+      return ("%s is in %s/node_modules/.bin, which is not on PATH. Run it as: npx %s ..."):format(name, folder, name)
     end
   end
 end

@@ -8,13 +8,9 @@ local STOPPED = { [124] = true, [130] = true, [137] = true, [143] = true }
 ---@param shell pinsh.RuleShell
 ---@return string? lock of the repository that the folder is in
 local function find_lock(folder, shell)
-  while folder do
-    if (shell.file(folder .. "/.git") or {}).type then
-      local lock = shell.file(folder .. "/.git/index.lock")
-      return lock and lock.type and lock.path or nil
-    end
-    folder = folder:match("^(.+)/[^/]*$")
-  end
+  local root = require("helpers.folders").nearest_with(".git", folder, shell)
+  local lock = root and shell.file(root .. "/.git/index.lock")
+  return lock and lock.type and lock.path or nil
 end
 
 ---@type pinsh.Rule
