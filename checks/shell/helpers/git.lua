@@ -1,4 +1,4 @@
--- Two things about git that mislead an agent.
+-- The hints on git: a name that it printed in octal, and a folder that is in no repository.
 local folders = require("helpers.folders")
 local lists = require("helpers.lists")
 local wording = require("helpers.wording")

@@ -166,8 +166,11 @@ end
 ---@param shell pinsh.RuleShell
 ---@return string? hint
 local function seen_in_output(call, shell)
-  local output = call.output:find(":[/\\]") and call.output:gsub("\\+", "/") or ""
-  local _, last = output:find(output ~= "" and assert(shell.file("/")).path .. "/" or "/", 1, true)
+  if not call.output:find(":[/\\]") then
+    return nil
+  end
+  local output = call.output:gsub("\\+", "/")
+  local _, last = output:find(assert(shell.file("/")).path .. "/", 1, true)
   local name = last and output:match("^/[%w_.-]+", last)
   if name and not assert(shell.file(name)).type and not shell.text():find("cygpath", 1, true) then
     return SEEN:format(wording.excerpt(output:match("^[%w_./-]+", last)))

@@ -8,7 +8,8 @@ local hidden = {}
 
 local BLOCK_BYTES, BLOCKS_AT_ONCE, POLL_MS = 256 << 10, 16, 20
 
--- The filter reads from the copier, and the copier from the pipe. Windows starts no program in a very deep folder.
+-- The filter reads from the copier, and the copier from the pipe. The `cd` is for Windows, which starts no program in a
+-- very deep folder.
 local REDIRECTION = " < <({ \\builtin cd /; \\builtin exec -c %s --tee %s %d; } 2>/dev/null)"
 
 ---@class pinsh.HiddenOutput

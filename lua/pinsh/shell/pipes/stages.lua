@@ -9,7 +9,7 @@ local BROKEN_PIPE = 128 + 13
 -- xargs gives these when its command exits with 1 to 125, and when a signal ends it.
 local XARGS_FAILED, XARGS_KILLED = 123, 125
 
--- Their 1 is an answer: no match, a difference, not running.
+-- For these the exit code 1 is an answer, not a failure: no match, a difference, not running.
 local ANSWERING = strings.set([=[
   [ [[ ack ag bzgrep cmp colordiff diff egrep expr fc fgrep findstr grep lsof pgrep pidof read rg sdiff test type where
   which xzgrep zdiff zgrep]=])
@@ -23,13 +23,13 @@ local ANSWERING_SUBCOMMANDS = {
 local LAUNCHERS = strings.set("command env nice sudo timeout xargs")
 local TAKES_VALUE = strings.set("-C -c -I -L -P -d -n")
 
--- In a loop or a group these seldom fail, so its 1 is that of the others.
+-- These seldom fail, so the exit code 1 of a loop or a group is taken to come from its other commands.
 local INCIDENTAL = strings.set(": basename cd continue dirname echo for printf true")
 
 local FILTERS = strings.set("egrep fgrep grep rg tail")
 local STOPS_EARLY = strings.set("--files-with-matches --files-without-match --max-count --quiet --silent")
 
--- What they print can be had again at once, so it is not kept unless it has their errors in it.
+-- These are quick to run again, so their output is kept only if their stderr goes into the pipe too.
 local INSTANT = strings.set("alias cat declare echo env history ls printenv printf set")
 
 ---@param words pinsh.Word[]

@@ -15,7 +15,7 @@ local case = {}
 ---@field jobs? pinsh.Jobs absent where the host offers none
 ---@field diagnose? async fun(failure: pinsh.Failure): string? a notice on why a command failed
 ---@field typed? pinsh.TraceOptions for a line that is typed to a shell on a terminal
----@field shell? pinsh.RuleShell answers that stand in for the machine's
+---@field shell? pinsh.RuleShell for specs: answers to use in place of the machine's
 
 ---@class pinsh.Case: pinsh.RuleContext
 ---@field catalog pinsh.Catalog
@@ -72,7 +72,7 @@ function Case:matches(entry)
   return found
 end
 
----What a rule says of the first match that it has something to say of. Raises if its function fails.
+---The rule's text for the first match that gets one. Raises if its function fails.
 ---@async
 ---@param entry pinsh.RuleEntry
 ---@param action "deny"|"ask"|"hint"

@@ -42,7 +42,7 @@ local RULE = {
 local Catalog = {}
 Catalog.__index = Catalog
 
----It holds no rule until it is loaded.
+---A catalog that is empty until `load` is called.
 ---@param engine pinsh.EngineOptions
 ---@param platform? "windows"|"linux" by default this system
 ---@return pinsh.Catalog
@@ -100,6 +100,7 @@ function Catalog:enabled(entries)
   return enabled
 end
 
+---Stands in a deployer's rule for a function that lives in the sandbox. It is never called.
 local function in_sandbox() end
 
 ---Raises SCRIPT_FAILED, or whatever else the sandbox raises.

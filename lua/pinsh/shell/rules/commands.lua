@@ -67,7 +67,7 @@ local WITHOUT_SURROUNDINGS = { assignments = {}, input = function() end }
 ---@field private calls? { first: integer, late: table, running: table } counts those below one call of the text
 ---@field private locals? table<string, pinsh.Binding> what the running function's locals hide
 ---@field private writers? table<pinsh.SimpleCommand|pinsh.Script, pinsh.Stage|true> the stage before each piped one
----@field private has_loop? boolean so a variable may have several values
+---@field private has_loop? boolean a loop may have given a variable several values
 ---@field private depth integer
 ---@field private work integer how much more may be added
 ---@field private may_have_written? boolean a command so far could have made a folder
@@ -102,7 +102,7 @@ function Trace:assign(word, exported)
   return { text = name .. "=" .. (values[1] or ""), raw = word.raw }
 end
 
----Has the running function give a variable back when it returns.
+---Makes a variable local to the running function, so that its value is restored when that returns.
 ---@param name string
 function Trace:localize(name)
   if self.locals and not self.locals[name] then

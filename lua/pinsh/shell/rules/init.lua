@@ -14,15 +14,15 @@ local rules = {}
 local Rules = {}
 Rules.__index = Rules
 
----No file is read before the first call.
+---It reads no file yet.
 ---@param engine pinsh.EngineOptions
 ---@return pinsh.Rules
 function rules.new(engine)
   return setmetatable({ catalog = catalog.new(engine) }, Rules)
 end
 
----Reads the rules ahead of the first call, which meets any failure again. A deployer's may have to wait for the
----sandbox, so then they are left to that call.
+---Reads the rules ahead of the first call. A failure is ignored here, as that call raises it again. With a deployer's
+---rules it does nothing, because loading those may have to wait for the sandbox.
 function Rules:preload()
   if not self.catalog.engine.config.shell.rules then
     errors.try(self.catalog.load, self.catalog)

@@ -5,7 +5,7 @@ local requests = require("pinsh.shell.request")
 
 local typing = {}
 
--- Of the lines before, whose variables and `cd` still count.
+-- How many earlier lines are traced again, for their variables and their `cd`.
 local MAX_EARLIER_LINES = 200
 
 local MAX_UNFINISHED_BYTES = 64 << 10

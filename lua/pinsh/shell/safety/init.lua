@@ -1,4 +1,4 @@
--- What surrounds each call of a tool: no secret leaves in its words, no mark comes back, and the log gets its line.
+-- Wraps each call of a tool: refuses arguments that hold a secret's mark, hides secrets in the answer, and logs it.
 local errors = require("pinsh.errors")
 local secrets = require("pinsh.shell.safety.secrets")
 

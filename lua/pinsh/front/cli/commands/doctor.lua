@@ -112,8 +112,9 @@ end
 local function ask_doctor(args, options, cancel)
   local verb = VERBS[args.words[1]] and table.remove(args.words, 1) or "check"
   local request = { verb = verb, words = args.words, style = screen.style(), status = screen.status_line() }
+  local takes = VERBS[verb] or VERBS.explain -- a run of checks takes the same options as explain
   for _, option in ipairs(OPTIONS) do
-    if args[option] and not (VERBS[verb] or VERBS.explain)[option] then
+    if args[option] and not takes[option] then
       errors.raise("USAGE", "%s does not take --%s.", VERBS[verb] and verb or "A run of checks", option)
     end
     request[option] = args[option]

@@ -13,7 +13,7 @@ local LARGE_BYTES = 1 << 20 -- such files wait until the others are safe
 -- Files that there was no room for are watched, so that a limit is mentioned only if it has cost something.
 local MAX_WATCHED = 20000
 
-local BREATH_NS = 20e6 -- other sessions get a turn this often
+local BREATH_NS = 20e6 -- the copying yields this often, so that other sessions can run
 local OWNER_RUNS = tonumber("100", 8)
 local NAMES_SHOWN, LONGEST_NAME = 3, 80
 
@@ -27,7 +27,7 @@ local OUT_OF_TIME = "the limit for one call is 2 s"
 ---@field problem? string why it has no copy
 
 ---@class pinsh.Copies
----@field private base string what the folder of copies stands for
+---@field private base string the originals' common folder, whose layout the folder of copies repeats
 ---@field private files pinsh.FileAtRisk[]
 ---@field private folder? string
 ---@field private made table<string, true> the folders inside it

@@ -28,7 +28,7 @@ local HARMLESS = strings.set([[
 
 ---@param arguments pinsh.GitArguments
 ---@param letter? string of the short option
----@param ... string the long ones, which git takes by any beginning
+---@param ... string the long ones, which git also takes abbreviated
 ---@return boolean
 local function has(arguments, letter, ...)
   for _, option in ipairs(arguments.options) do

@@ -26,7 +26,7 @@ function store.new_folder()
   return fs.make_temp_folder(store.root() .. os.date("!/%Y%m%d-%H%M%S-"))
 end
 
----@return string[] folders those that pinsh has made, in the order of their seconds
+---@return string[] folders those that pinsh has made, oldest first by the time in their names
 local function folders()
   local root, found = store.root(), {}
   for _, name in ipairs(fs.list(root)) do
@@ -41,7 +41,7 @@ local function is_expired(stat)
   return os.time() - stat.mtime.sec > KEPT_DAYS * 24 * 60 * 60
 end
 
----Removes the oldest folders if their days are over. It is quick enough for every start.
+---Removes the folders that are older than KEPT_DAYS. It is quick enough for every start.
 function store.expire()
   for _, folder in ipairs(folders()) do
     local stat = fs.lstat(folder)
