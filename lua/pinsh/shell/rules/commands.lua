@@ -33,6 +33,13 @@ local CHANGES_FOLDER = strings.set("cd chdir push-location pushd set-location sl
 ---@field last integer
 ---@field name? string
 
+---@param script pinsh.Script
+---@param name? string of the function that it defines, to follow that and not its top level
+---@return pinsh.Body
+local function whole(script, name)
+  return { script = script, first = 1, last = #script.commands, name = name }
+end
+
 ---What a command has from the place where it stands.
 ---@class pinsh.Surroundings
 ---@field input fun(): string? the text on its standard input, if that is known
@@ -60,7 +67,7 @@ local WITHOUT_SURROUNDINGS = { assignments = {}, input = function() end }
 ---@field private calls? { first: integer, late: table, running: table } counts those below one call of the text
 ---@field private locals? table<string, pinsh.Binding> what the running function's locals hide
 ---@field private writers? table<pinsh.SimpleCommand|pinsh.Script, pinsh.Stage|true> the stage before each piped one
----@field private has_loop? boolean so a variable may have several values
+---@field private has_loop? boolean a loop may have given a variable several values
 ---@field private depth integer
 ---@field private work integer how much more may be added
 ---@field private may_have_written? boolean a command so far could have made a folder
@@ -95,7 +102,7 @@ function Trace:assign(word, exported)
   return { text = name .. "=" .. (values[1] or ""), raw = word.raw }
 end
 
----Has the running function give a variable back when it returns.
+---Makes a variable local to the running function, so that its value is restored when that returns.
 ---@param name string
 function Trace:localize(name)
   if self.locals and not self.locals[name] then
@@ -208,8 +215,7 @@ end
 function Trace:body(name)
   if self.functions[name] == nil then
     local text = self.state:definition(name)
-    local script = text and syntax.read(text)
-    self.functions[name] = script and { script = script, first = 1, last = #script.commands, name = name } or false
+    self.functions[name] = text and whole(syntax.read(text), name) or false
   end
   return self.functions[name] or nil
 end
@@ -425,16 +431,17 @@ function Trace:command(command, script)
     return
   end
   local words, assignments = self:expand(command.arguments, self:expand({ command.program })), {}
-  local restore = words[1] and command.assignments[1] and self:fork()
+  local before = self.scope:mark()
   for index, word in ipairs(command.assignments) do
     assignments[index] = self:assign(word, words[1] and true)
   end
+  local assigned = self.scope:mark()
   local function input()
     return self:input(command, script)
   end
   self:run(words, { input = input, assignments = assignments, written = command.arguments })
-  if restore then
-    restore()
+  if words[1] then -- in `IFS= read line`, IFS is set only for the command, and `line` stays set
+    self.scope:undo_between(before, assigned)
   end
 end
 
@@ -472,8 +479,7 @@ end
 function Trace:read(text)
   self.depth = self.depth + 1
   if self:spend(1 + #text // 16) then
-    local script = syntax.read((text:gsub(UNKNOWN, "$?")))
-    self:follow({ script = script, first = 1, last = #script.commands })
+    self:follow(whole(syntax.read((text:gsub(UNKNOWN, "$?")))))
   end
   self.depth = self.depth - 1
 end
@@ -531,7 +537,6 @@ function commands.trace(script, cwd, state, options)
     functions = {},
     expanding = {},
     depth = 0,
-    may_have_written = false,
     work = MAX_ADDED_WORK + 8 * #script.commands,
   }, Trace)
   if options.earlier then
@@ -540,20 +545,12 @@ function commands.trace(script, cwd, state, options)
   if options.dialect then
     self:read_dialect(assert(options.text), options.dialect)
   else
-    self:follow({ script = script, first = 1, last = #script.commands })
+    self:follow(whole(script))
   end
   for _, action in ipairs(self.traps) do
     self:read(action)
   end
   return self
-end
-
----@param script pinsh.Script
----@param cwd string
----@param state pinsh.StateView
----@return pinsh.RuleCommand[]
-function commands.of(script, cwd, state)
-  return commands.trace(script, cwd, state).commands
 end
 
 return commands
