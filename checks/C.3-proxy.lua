@@ -38,8 +38,8 @@ end
 local function describe(route, state)
   if state == "invalid" then
     return {
-      en = "The proxy of {1} is not a valid URL; look for quotes, a missing http://, or a # in its password.",
-      zh = "{1} 的代理不是有效的 URL；请检查是否多了引号、少了 http://，或密码中含有 #。",
+      en = "The proxy of {1} is not a valid URL; look for quotes, a missing http:// or host, or a # in its password.",
+      zh = "{1} 的代理不是有效的 URL；请检查是否多了引号、少了 http:// 或主机名，或密码中含有 #。",
       route.owner,
     }
   elseif not route.address then

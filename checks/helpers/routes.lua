@@ -33,9 +33,11 @@ function routes.parse(owner, setting, ports)
   local host, port = authority:match("^(.-):(%d+)$")
   host = (host or authority):gsub("^localhost$", "127.0.0.1")
   port = tonumber(port) or (ports or CURL_PORTS)[scheme] or OTHER_PORT
-  local address = host ~= "" and host .. ":" .. port or nil
-  local valid = port <= 65535 and (host:find("^[%w._\128-\255-]*$") or host:find("^%[.+%]$")) ~= nil
-  valid = valid and (scheme ~= nil or not address or ports ~= routes.URL_PORTS)
+  -- Only an empty setting means no proxy. One without a host, such as `http://:7890`, is invalid.
+  local address = setting:find("%S") and host .. ":" .. port or nil
+  local is_host = (host:find("^[%w._\128-\255-]+$") or host:find("^%[.+%]$")) ~= nil
+  local needs_scheme = ports == routes.URL_PORTS
+  local valid = not address or is_host and port <= 65535 and (scheme ~= nil or not needs_scheme)
   return {
     owner = owner,
     setting = setting,

@@ -107,6 +107,12 @@ describe("C.3", function()
     expect.contains(judge(system).fix.command, "'http://127.0.0.1:7890'")
   end)
 
+  it("warns of a system proxy that has a port and no host", function()
+    local result = judge({ ProxyEnable = 1, ProxyServer = ":7890" })
+    expect.contains(result.detail, "The proxy of Windows is not a valid URL")
+    assert.equal("Start-Process 'ms-settings:network-proxy'", result.fix.command)
+  end)
+
   it("tries port 1080 for a git proxy that names none", function()
     expect.contains(judge({}, "http://proxy.test").detail, "git uses proxy.test:1080, which is not listening")
   end)

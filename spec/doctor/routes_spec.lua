@@ -64,6 +64,17 @@ describe("the network checks, against real git and npm #linux", function()
     expect.contains(check("C.3").detail, "The proxy of npm is not a valid URL")
   end)
 
+  it("do not take a proxy without a host for no proxy", function()
+    for _, setting in ipairs({ "http://:7890", "socks5://:7890" }) do
+      scratch.env({ https_proxy = setting })
+      local failure = patient:paste("git ls-remote https://127.0.0.1:" .. loopback.closed().port).stderr
+      expect.contains(failure, "Unsupported proxy syntax")
+      local result = check("C.3")
+      expect.contains(result.detail, "The proxy of https_proxy is not a valid URL")
+      assert.same({ "warn", "unset https_proxy" }, { result.verdict, result.fix.command })
+    end
+  end)
+
   it("judge a member of an npm workspace by its root's .npmrc, whatever devEngines says", function()
     local registry, member = loopback.http(), patient.work .. "/packages/a"
     patient:write({
