@@ -13,7 +13,6 @@ local text = require("pinsh.doctor.text")
 local explain = {}
 
 local LARGEST_OUTPUT = 16 << 20
-local LONGEST_PATH = 4096
 
 local NO_SYMPTOM = {
   en = "No check has a symptom in this text, so the cause is unknown. It may lie in the project; if you suspect the \z
@@ -44,7 +43,19 @@ local function rule(mode, inside)
     }
 end
 
----Nothing is written to find out.
+---A result that comes from no check.
+---@param run pinsh.DoctorContext
+---@param id string
+---@param group string
+---@param title pinsh.Text
+---@param finding table
+---@return pinsh.CheckResult
+local function own_result(run, id, group, title, finding)
+  local declaration = { id = id, level = "info", title = text.render(title, run.lang) }
+  return result.new(run, { id = id, group = group, file = "" }, { declaration = declaration, finding = finding })
+end
+
+---What the session's mode says of a write to `name`. Nothing is written to find out.
 ---@param run pinsh.DoctorContext
 ---@param name string
 ---@return pinsh.CheckResult
@@ -60,20 +71,11 @@ local function policy(run, name)
   }
   local go = (run.platform == "windows" and "Set-Location -LiteralPath " or "cd ")
     .. quote.on(run.platform, run.workspace)
-  return result.new(run, { id = "POLICY", group = "A", file = "" }, {
-    declaration = {
-      id = "POLICY",
-      level = "info",
-      title = text.render(
-        { en = "The mode allows a write to this path", zh = "沙箱模式允许写入此路径" },
-        run.lang
-      ),
-    },
-    finding = {
-      verdict = verdict,
-      detail = text.render({ why, where }, run.lang),
-      fix = verdict == "warn" and result.advice(go, text.render(note, run.lang)) or nil,
-    },
+  local title = { en = "The mode allows a write to this path", zh = "沙箱模式允许写入此路径" }
+  return own_result(run, "POLICY", "A", title, {
+    verdict = verdict,
+    detail = text.render({ why, where }, run.lang),
+    fix = verdict == "warn" and result.advice(go, text.render(note, run.lang)) or nil,
   })
 end
 
@@ -87,7 +89,7 @@ local function names_a_file(run, input)
     return "no"
   elseif is_rooted and not input:find("%s") then
     return "yes"
-  elseif #input > LONGEST_PATH then
+  elseif #input > containment.LONGEST_PATH then
     return "no"
   elseif fs.lstat(containment.resolve(input, run.workspace)) then
     return "yes"
@@ -131,11 +133,8 @@ end
 ---@param hint string
 ---@return pinsh.Findings
 local function hinted(run, hint)
-  local title = text.render({ en = "The text is a known error", zh = "这段文本是已知的错误" }, run.lang)
-  local only = result.new(run, { id = "HINT", group = "F", file = "" }, {
-    declaration = { id = "HINT", level = "info", title = title },
-    finding = { verdict = "undiagnosed", detail = hint },
-  })
+  local title = { en = "The text is a known error", zh = "这段文本是已知的错误" }
+  local only = own_result(run, "HINT", "F", title, { verdict = "undiagnosed", detail = hint })
   local said = {
     en = "No check confirmed a cause, but this error is known: {1}",
     zh = "没有检查确认原因，但这是已知的错误：{1}",

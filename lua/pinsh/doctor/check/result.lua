@@ -87,7 +87,7 @@ function result.new(run, entry, outcome)
   local declaration = outcome.declaration or { title = entry.file, level = "info" }
   local finding = outcome.finding or unfinished(run, entry, outcome)
   local verdict, detail, fix = finding.verdict, finding.detail, finding.fix
-  local is_problem = verdict == "warn" or verdict == "fail"
+  local is_problem = report.is_problem(verdict)
 
   -- Half a command, or one with a character replaced, could do something else than was meant.
   local unusable = fix and fit("command", fix.command) ~= fix.command
@@ -128,7 +128,7 @@ end
 ---@return boolean
 local function confirms(run, outcome)
   local finding, failure = outcome.finding, run.failure
-  if not (failure and finding and (finding.verdict == "fail" or finding.verdict == "warn")) then
+  if not (failure and finding and report.is_problem(finding.verdict)) then
     return false
   elseif finding.explains or outcome.read_failure then
     return symptoms.contains(failure, finding.explains or "")

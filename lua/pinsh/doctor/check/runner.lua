@@ -165,17 +165,8 @@ function runner.serve(run, line)
   return { results = json.array(results), notes = notes }
 end
 
----@class pinsh.Description
----@field id string
+---@class pinsh.Description: pinsh.Declaration
 ---@field group string
----@field level pinsh.Level
----@field title string
----@field about? string
----@field symptoms? string[]
----@field clues? string[]
----@field quick? boolean
----@field options? table the defaults
----@field windowsOnly? boolean
 ---@field problem? string why it does not load
 
 ---What each check says of itself. None is run.

@@ -52,7 +52,7 @@ local function longest_in(haystack, texts)
   return longest
 end
 
----@param checks (pinsh.Description|pinsh.Declaration)[]
+---@param checks pinsh.Declaration[]
 ---@param output string plain
 ---@return pinsh.Match[] matches the check with the longest matching symptom first, since it knows this failure best
 function symptoms.match(checks, output)

@@ -22,10 +22,17 @@ local DEEPEST_JSON = 12 -- an answer must fit the nesting of the sandbox's messa
 local MOST_MATCHES, MOST_ENTRIES, ENTRIES_PER_TURN = 1000, 200000, 2000
 local NOT_SEARCHED = { [".git"] = true, node_modules = true }
 
+---@param machine pinsh.Machine
+---@param name string as a check gives it: it may start with `~`, or be relative to the workspace
+---@return string
+local function absolute(machine, name)
+  return path.resolve(home.expand(name), machine.workspace())
+end
+
 members.exists = {
   params = { "string" },
   observe = function(machine, name)
-    return name ~= "" and fs.type(path.resolve(home.expand(name), machine.workspace())) ~= nil
+    return name ~= "" and fs.type(absolute(machine, name)) ~= nil
   end,
 }
 
@@ -55,7 +62,7 @@ members.stat = {
     if readable.is_foreign_share(machine.context, name) then
       return nil, "EPERM"
     end
-    local file = path.resolve(home.expand(name), machine.workspace())
+    local file = absolute(machine, name)
     local stat, _, code = fs.stat(file)
     if not stat then
       return nil, code == "ENOTDIR" and "ENOENT" or code
@@ -253,7 +260,7 @@ end
 members.disk = {
   params = { "string" },
   observe = function(machine, name)
-    local folder = path.resolve(home.expand(name), machine.workspace())
+    local folder = absolute(machine, name)
     local volume, problem = fs.volume(folder)
     local device = device_of(folder)
     if not (volume and device) then

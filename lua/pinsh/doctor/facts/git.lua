@@ -265,11 +265,19 @@ members.git_bash = {
   end,
 }
 
----Has Git Bash run a subshell. `-p` keeps it from reading BASH_ENV, and `exit` from skipping the fork.
+---Has a bash run a subshell. `-p` keeps it from reading BASH_ENV, and `exit` from skipping the fork.
+---@async
+---@param machine pinsh.Machine
+---@param bash string its path
+---@return pinsh.Output
+function git.try_fork(machine, bash)
+  return machine.read({ bash, "--noprofile", "--norc", "-p", "-c", "(echo forked); exit" })
+end
+
 members.git_bash_fork = {
   observe = function(machine)
     local bash = machine.git_bash()
-    return bash and machine.read({ bash.path, "--noprofile", "--norc", "-p", "-c", "(echo forked); exit" })
+    return bash and git.try_fork(machine, bash.path)
   end,
 }
 

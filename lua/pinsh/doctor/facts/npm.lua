@@ -21,6 +21,7 @@ local LARGEST = 1 << 20
 local MOST_SCOPES = 16
 local SMALL_PACKAGE = "isarray" -- that a registry lacks it is as good an answer
 local KEYS = { "registry", "proxy", "https-proxy" }
+local SCOPE_KEY = "^(@[%w._-]+):registry$"
 local FAILURE = {
   type = "object",
   required = { "error" },
@@ -208,7 +209,7 @@ local function scopes_in(files)
   local scopes = {}
   for index = #files, 1, -1 do
     for _, setting in ipairs(files[index].settings) do
-      local scope = (setting.key or ""):match("^(@[%w._-]+):registry$")
+      local scope = (setting.key or ""):match(SCOPE_KEY)
       if scope then
         scopes[scope] = setting.value
       end
@@ -278,7 +279,7 @@ members.npm_config = {
       config.locations[key] = location
     end
     for key, value in pairs(listed) do
-      local scope = key:match("^(@[%w._-]+):registry$")
+      local scope = key:match(SCOPE_KEY)
       if scope and type(value) == "string" then
         config.scopes[scope] = value
       end

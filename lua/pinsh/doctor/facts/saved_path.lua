@@ -65,7 +65,7 @@ saved_path.COMMANDS = { "npm", "pnpm", "dsh" }
 
 ---@param machine pinsh.Machine
 ---@return string? folder where `npm install --global` puts commands
-function saved_path.roaming_folder(machine)
+local function roaming_folder(machine)
   local appdata = search_path.folder(machine.env("APPDATA") or "")
   return appdata and appdata .. "\\npm"
 end
@@ -94,7 +94,7 @@ end
 ---@param machine pinsh.Machine
 ---@return pinsh.Shadowed[]
 local function shadowed(machine)
-  local roaming, found = saved_path.roaming_folder(machine), {}
+  local roaming, found = roaming_folder(machine), {}
   for _, name in ipairs(saved_path.COMMANDS) do
     local installs = saved_path.simulate(machine, name, machine.stored_path().user)
     local first, hidden = installs[1], {}

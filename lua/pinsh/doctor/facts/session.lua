@@ -3,6 +3,7 @@ local context = require("pinsh.doctor.context")
 local env = require("pinsh.env")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
+local git = require("pinsh.doctor.facts.git")
 local home = require("pinsh.home")
 local json = require("pinsh.json")
 local path = require("pinsh.path")
@@ -132,7 +133,7 @@ members.payload_fork = {
         break
       end
     end
-    return machine.read({ bash, "--noprofile", "--norc", "-p", "-c", "(echo forked); exit" })
+    return git.try_fork(machine, bash)
   end,
 }
 

@@ -84,10 +84,14 @@ end
 ---@param id string any check's
 ---@return pinsh.Plan?
 function fix.plan_if_any(run, id)
-  if fixable.find(id) then
-    local planned, made = errors.try(fix.plan, run, id)
-    return planned and made or made.code ~= "E_FIX_PRECONDITION" and error(made) or nil
+  if not fixable.find(id) then
+    return nil
   end
+  local planned, made = errors.try(fix.plan, run, id)
+  if not planned and made.code ~= "E_FIX_PRECONDITION" then
+    error(made)
+  end
+  return planned and made or nil
 end
 
 ---The answer of `probe.repair`: the plan's commands as one line, or the gated fix where they cannot be pasted.

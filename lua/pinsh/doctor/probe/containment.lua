@@ -7,7 +7,8 @@ local path = require("pinsh.path")
 
 local containment = {}
 
-local MOST_LINKS, LONGEST_PATH = 40, 4096
+local MOST_LINKS = 40
+containment.LONGEST_PATH = 4096
 
 ---@param name string
 ---@param base string
@@ -36,18 +37,26 @@ end
 ---@param base string what a relative name starts from
 ---@return string
 function containment.resolve(name, base)
-  if #name > LONGEST_PATH then
-    errors.raise("INVALID_ARGS", "A path may have %d bytes, and this one has %d.", LONGEST_PATH, #name)
+  if #name > containment.LONGEST_PATH then
+    errors.raise("INVALID_ARGS", "A path may have %d bytes, and this one has %d.", containment.LONGEST_PATH, #name)
   end
   return follow(home.expand(name), base, { left = MOST_LINKS })
+end
+
+---Compares the two paths as they are spelled.
+---@param top string
+---@param name string
+---@return string? rest what follows `top` in `name`, if `name` is `top` or lies below it
+function containment.below(top, name)
+  top = top:gsub("/$", "") .. "/"
+  return (name .. "/"):sub(1, #top) == top and name:sub(#top + 1) or nil
 end
 
 ---@param folder string
 ---@param name string absolute, or relative to `folder`
 ---@return boolean
 function containment.holds(folder, name)
-  local inside = containment.resolve(".", folder):gsub("/$", "") .. "/"
-  return (containment.resolve(name, folder) .. "/"):sub(1, #inside) == inside
+  return containment.below(containment.resolve(".", folder), containment.resolve(name, folder)) ~= nil
 end
 
 return containment

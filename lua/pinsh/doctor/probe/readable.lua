@@ -12,6 +12,8 @@ local strings = require("pinsh.strings")
 
 local readable = {}
 
+local below = containment.below
+
 -- Lua patterns over a path in lower case.
 local SECRET_PATHS = {
   "/%.env[^/]*$",
@@ -145,14 +147,6 @@ local function places(run)
   end
   places_of_run[run] = list
   return list
-end
-
----@param top string
----@param name string
----@return string? rest what follows `top` in `name`, if `name` starts with it
-local function below(top, name)
-  top = top:gsub("/$", "") .. "/"
-  return (name .. "/"):sub(1, #top) == top and name:sub(#top + 1) or nil
 end
 
 ---Whether a path lies in `top` by its spelling, wherever its links lead.

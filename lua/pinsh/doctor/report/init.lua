@@ -53,9 +53,15 @@ local report = {}
 report.schema = json.decode(embedded.read("pinsh/doctor/report.schema.json"))
 
 ---@type pinsh.Verdict[] the worst first
-report.verdicts = { "fail", "warn", "undiagnosed", "ok" }
+local VERDICTS = { "fail", "warn", "undiagnosed", "ok" }
 
 local rank = { fail = 1, warn = 2, undiagnosed = 3, ok = 4, high = 1, medium = 2, low = 3, info = 4 }
+
+---@param verdict pinsh.Verdict
+---@return boolean
+function report.is_problem(verdict)
+  return verdict == "fail" or verdict == "warn"
+end
 
 ---Whether id `a` comes before `b`: by group, then by number, so that E.10 follows E.9.
 ---@param a string
@@ -89,7 +95,7 @@ function report.worst_first(results)
   table.sort(sorted, function(a, b)
     if a.verdict ~= b.verdict then
       return rank[a.verdict] < rank[b.verdict]
-    elseif a.level ~= b.level and (a.verdict == "fail" or a.verdict == "warn") then
+    elseif a.level ~= b.level and report.is_problem(a.verdict) then
       return rank[a.level] < rank[b.level]
     end
     return report.id_before(a.id, b.id)
@@ -164,7 +170,7 @@ report.group_names = {
 ---@return string
 function report.count_line(run, lang)
   local parts, timed_out = {}, #run.results - #report.without(run.results, "timed_out")
-  for index, verdict in ipairs(report.verdicts) do
+  for index, verdict in ipairs(VERDICTS) do
     local count = { en = "{1} {2}", zh = "{2} {1}", run.counts[verdict], report.verdict_names[verdict] }
     local aside = verdict == "undiagnosed"
       and timed_out > 0
@@ -209,7 +215,7 @@ report.reasons = {
 
 ---@param result { verdict: pinsh.Verdict, detail: string }
 ---@return "windows_only"|"broken"|"timed_out"|"read_only"|nil
-function report.reason(result)
+local function reason_of(result)
   if result.verdict ~= "undiagnosed" then
     return nil
   end
@@ -224,7 +230,7 @@ end
 ---@param result pinsh.CheckResult
 ---@return boolean
 function report.is_fault(result)
-  return result.verdict == "fail" or result.verdict == "warn" or report.reason(result) == "read_only"
+  return report.is_problem(result.verdict) or reason_of(result) == "read_only"
 end
 
 report.ALSO_FOUND = {
@@ -240,7 +246,7 @@ report.ALSO_FOUND = {
 function report.without(results, reason)
   local others, ids = {}, {}
   for _, result in ipairs(results) do
-    if report.reason(result) == reason then
+    if reason_of(result) == reason then
       table.insert(ids, result.id)
     else
       table.insert(others, result)

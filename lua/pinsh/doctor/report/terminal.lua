@@ -24,7 +24,7 @@ end
 ---@param result pinsh.CheckResult
 ---@param id string
 local function headline(page, result, id)
-  local is_problem = result.verdict == "fail" or result.verdict == "warn"
+  local is_problem = report.is_problem(result.verdict)
   local level = is_problem and page:say({ en = " ({1})", zh = "（{1}）", report.level_names[result.level] }, "dim")
     or ""
   page:row(
