@@ -9,7 +9,7 @@ local NODE_FILES = { "package.json" }
 local PYTHON_FILES = { "pyproject.toml", "requirements.txt", "setup.py" }
 
 -- A tool is needed where the project has one of its `files`. An `everyday` one is mentioned when it is absent even so.
--- `also` lists other names that count, and `npm` says that npm installs it.
+-- `also` lists other names that count, `npm` says that npm installs it, and `dsh` that DSH needs it.
 local KNOWN = {
   { name = "git", everyday = true, files = { ".git" }, winget = "Git.Git", apt = "git" },
   { name = "node", everyday = true, files = NODE_FILES, dsh = true, winget = "OpenJS.NodeJS.LTS", apt = "nodejs" },

@@ -4,7 +4,7 @@ local paths = require("helpers.paths")
 local windows = require("helpers.windows")
 
 local GIB = 1 << 30
-local FULL_BYTES = GIB // 4 -- what a failed write may have given back
+local FULL_BYTES = GIB // 4 -- less counts as full, since a failed write may have freed some space again
 local FEWEST_INODES = 100
 local FILE_SYSTEM = [[HKLM\System\CurrentControlSet\Control\FileSystem]]
 local ENABLE_LONG_PATHS = [[Set-ItemProperty -LiteralPath 'HKLM:\SYSTEM\CurrentControlSet\Control\FileSystem']]

@@ -136,7 +136,7 @@ local function judge_filter(probe, failure, by_key, name)
   end
 end
 
----Nobody but the user knows the answers, so the command asks.
+---A missing user.name or user.email. Only the user knows them, so the command asks.
 ---@param probe pinsh.Probe
 ---@param failure helpers.Failure
 ---@param by_key table<string, helpers.GitSetting>

@@ -12,7 +12,7 @@ local PURE = "_VERSION assert error getmetatable ipairs math next pairs pcall ra
   setmetatable string table tonumber tostring type utf8 xpcall"
 
 local read, write ---@type fun(size: integer): string, fun(bytes: string)
--- Given up to report that memory ran out.
+-- Freed when a script fails, so that there is room to report even that memory ran out.
 local reserve = { ("\0"):rep(1 << 16) } -- luacheck: ignore 241
 
 ---@param message table

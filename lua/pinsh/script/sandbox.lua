@@ -14,7 +14,7 @@ local MOST_HOST_CALLS = 256
 ---@class pinsh.Sandbox
 ---@field private options pinsh.SandboxOptions
 ---@field private process? pinsh.ScriptProcess
----@field private slots table<pinsh.ScriptFile|integer, integer|pinsh.ScriptFile> where the process keeps each script
+---@field private slots table<pinsh.ScriptFile|integer, integer|pinsh.ScriptFile> the scripts loaded, and their indexes
 ---@field private idle? pinsh.Event fires when the call that came last has ended
 ---@field private closed pinsh.Event
 local Sandbox = {}

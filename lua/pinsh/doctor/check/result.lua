@@ -121,8 +121,8 @@ end
 ---@field confirms? boolean its fault is the cause of the run's failure
 ---@field printed? string[]
 
----A fault is the cause when the text that it says it explains is in the failure. A check that never looks at the
----failure has only its symptoms to say what it is about.
+---A fault is the cause when its `explains` is a part of the failure. For a check that gives none and never calls
+---`probe.failure()`, it is enough that one of its symptoms is.
 ---@param run pinsh.DoctorContext
 ---@param outcome pinsh.CheckOutcome
 ---@return boolean

@@ -16,7 +16,7 @@ local runner = {}
 
 local MOST_AT_ONCE = 64 -- each takes a process and its descriptors
 local HEAD_START_MS = 60
--- The shipped checks that wait for a program in every run. Nothing but the speed of a run depends on this list.
+-- The shipped checks that usually wait for a program. Nothing but the speed of a run depends on this list.
 local SLOW = strings.set("B.1 C.1 C.2 C.3 C.4 C.5 E.1 E.5 E.6 E.8 F.1")
 local GRACE_MS = 5000 -- for a confined pinsh to end its own programs, which a kill would leave running
 local LARGEST_REPORT = 16 << 20

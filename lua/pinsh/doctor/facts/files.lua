@@ -161,7 +161,7 @@ members.read_file = {
 ---@field entries integer how many it has looked at
 ---@field cut? boolean it reached a limit
 
--- A search that turns out long first lets the other checks start their programs, and then goes on during their wait.
+-- The first pause of a long search is longer, so that the other checks can start their programs.
 local FIRST_PAUSE_MS = 80
 
 ---Adds the matches below a folder. It enters no link, and lets other probes go on now and then.

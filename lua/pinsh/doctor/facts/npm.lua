@@ -19,7 +19,7 @@ local npm = { members = members }
 
 local LARGEST = 1 << 20
 local MOST_SCOPES = 16
-local SMALL_PACKAGE = "isarray" -- that a registry lacks it is as good an answer
+local SMALL_PACKAGE = "isarray" -- a 404 for it also shows that the registry serves requests
 local KEYS = { "registry", "proxy", "https-proxy" }
 local SCOPE_KEY = "^(@[%w._-]+):registry$"
 local FAILURE = {
@@ -165,7 +165,7 @@ local function read_npmrc(file, location)
   return { path = context.native(file), location = location, utf16 = utf16 ~= nil, settings = settings }
 end
 
----The .npmrc files that exist, the one that wins first. npm's own answer outranks them wherever it gives any.
+---The .npmrc files that exist, in order of precedence.
 ---@param workspace string
 ---@param global_file? string only npm knows where this is
 ---@return pinsh.NpmFile[]
@@ -371,7 +371,8 @@ members.registries = {
         return ping(machine, target)
       end)
     end
-    -- npm is slow to start, so the pings set off for what the files say. Asking again is the same observation.
+    -- npm is slow to start, so the scopes in the .npmrc files are pinged while it lists its config. The second
+    -- `ping_all` reuses those answers, and pings only what the files did not show.
     local config = machine.map({ "confirmed", "written" }, function(source)
       return source == "confirmed" and machine.npm_config() or ping_all(scopes_in(npmrc_files(machine.workspace())))
     end)[1]
@@ -387,8 +388,8 @@ members.registries = {
 members.system_tls = {
   observe = function(machine)
     context.need_network(machine.context)
-    -- npm is slow to start, so curl sets off for the registry that the user wrote down. Once npm confirms that one,
-    -- the second try is the same observation.
+    -- npm is slow to start, so curl tries the registry in the .npmrc files while npm lists its config. If npm names
+    -- the same one, the second try reuses that answer.
     local tries = machine.map({ "written", "confirmed" }, function(source)
       if source == "written" then
         return errors.try(network.try_curl, machine, (written(npmrc_files(machine.workspace()), "registry")))

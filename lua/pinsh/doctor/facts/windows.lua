@@ -93,7 +93,7 @@ local function setting(machine, key, name)
   return found and found.value
 end
 
----Two values that `registry` gives too. It serves checks that were written before that.
+---UAC and long paths. The shipped checks read both with `registry`; this stays because the Probe API has it.
 members.windows_settings = {
   observe = function(machine)
     local long_paths = setting(machine, [[HKLM\System\CurrentControlSet\Control\FileSystem]], "LongPathsEnabled")
@@ -104,7 +104,8 @@ members.windows_settings = {
   end,
 }
 
----Likewise: whether Exploit Protection relocates every image, which breaks the fork of MSYS programs.
+---Whether Exploit Protection relocates every image, which breaks the fork of MSYS programs. No shipped check asks
+---this either.
 members.mandatory_aslr = {
   observe = function()
     local options =

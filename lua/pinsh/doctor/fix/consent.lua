@@ -1,4 +1,5 @@
--- Gate one: a model can apply only the plan that its session was last given to show.
+-- The first of two gates: a model can apply only the plan that its session was last given to show. The second is
+-- the user's approval, in `fix.carry_out`.
 local errors = require("pinsh.errors")
 local fix = require("pinsh.doctor.fix")
 local text = require("pinsh.doctor.text")

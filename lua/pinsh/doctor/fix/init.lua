@@ -116,7 +116,7 @@ function fix.command(here, id)
   return context.command(here.context, "fix " .. made.id)
 end
 
----`run`, outside the session's sandbox and past cancelling.
+---A copy of `run` that is outside the session's sandbox and cannot be cancelled.
 ---@param run pinsh.DoctorContext
 ---@return pinsh.DoctorContext
 local function detached(run)
@@ -128,7 +128,8 @@ local function detached(run)
   return copy
 end
 
----The check's own result. Whatever has become of the catalog, the user must hear what was changed.
+---Runs the fix's check again. If the catalog no longer loads, the result is `undiagnosed` and nothing is raised, so
+---that the user still hears what was changed.
 ---@async
 ---@param run pinsh.DoctorContext
 ---@param made pinsh.Plan
@@ -171,7 +172,7 @@ local function annotate(result, made, attempt, lang)
   end
 end
 
----Passes gate two, and applies the plan if the answer is `allowed-once`.
+---Asks the user for approval, and applies the plan if the answer is `allowed-once`.
 ---@async
 ---@param run pinsh.DoctorContext
 ---@param shown pinsh.Plan

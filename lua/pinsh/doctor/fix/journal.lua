@@ -23,7 +23,7 @@ local LOCK_WAIT_MS = 120000
 ---@field store pinsh.Store
 ---@field before string a fingerprint
 ---@field after? string a fingerprint; absent while a program may be writing the store
----@field saved? { sha256: string, type: integer? } absent if the store was
+---@field saved? { sha256: string, type: integer? } absent if the file or value did not exist
 
 local TEXT = { type = "string" }
 local SHAPE = {

@@ -56,7 +56,7 @@ local shapes = {
   { "curl", "--disable", "--silent", "--show-error", "--head", "--globoff", "*", network = true, factsOnly = true },
 }
 
--- The net behind the shapes, for a write that a deployer lets through by mistake.
+-- Write verbs, which are refused even if a deployer's shape allows them by mistake.
 -- Each is found anywhere in the command line, in any letter case, with any options between its parts.
 local verbs = {
   "set-content",

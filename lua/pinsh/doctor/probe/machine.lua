@@ -32,7 +32,7 @@ for _, subject in ipairs(SUBJECTS) do
   end
 end
 
----What names one observation.
+---The key under which an observation is cached and recorded.
 ---@param member string
 ---@param args any[]
 ---@return string
@@ -40,6 +40,7 @@ function machine.key(member, args)
   return ("%s(%s)"):format(member, json.encode(args):sub(2, -2))
 end
 
+---As `async.map`, but `work` is not given the index, which a fact would take for an argument.
 ---@async
 local function map(items, work)
   return async.map(items, function(item)
@@ -47,7 +48,7 @@ local function map(items, work)
   end)
 end
 
----A new one sees the machine afresh.
+---Each has its own cache, so a new one observes everything again.
 ---@param context pinsh.DoctorContext
 ---@return pinsh.Machine
 function machine.new(context)

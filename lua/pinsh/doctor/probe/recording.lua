@@ -10,7 +10,7 @@ local sandbox_modes = require("pinsh.sandbox_modes")
 local recording = {}
 
 local FORMAT, VERSION = "pinsh-doctor-recording", 1
--- Nothing here reads it, but version 0.1 makes up answers for a recording that lacks it.
+-- The field `probe`. It is written only for pinsh 0.1, which makes up missing answers in a recording without it.
 local EDITION = 2
 local STRING = { type = "string" }
 
