@@ -16,7 +16,7 @@ local runner = {}
 
 local MOST_AT_ONCE = 64 -- each takes a process and its descriptors
 local HEAD_START_MS = 60
--- The shipped checks that wait for a program in every run. Nothing but the speed of a run depends on this list.
+-- The shipped checks that usually wait for a program. Nothing but the speed of a run depends on this list.
 local SLOW = strings.set("B.1 C.1 C.2 C.3 C.4 C.5 E.1 E.5 E.6 E.8 F.1")
 local GRACE_MS = 5000 -- for a confined pinsh to end its own programs, which a kill would leave running
 local LARGEST_REPORT = 16 << 20
@@ -165,17 +165,8 @@ function runner.serve(run, line)
   return { results = json.array(results), notes = notes }
 end
 
----@class pinsh.Description
----@field id string
+---@class pinsh.Description: pinsh.Declaration
 ---@field group string
----@field level pinsh.Level
----@field title string
----@field about? string
----@field symptoms? string[]
----@field clues? string[]
----@field quick? boolean
----@field options? table the defaults
----@field windowsOnly? boolean
 ---@field problem? string why it does not load
 
 ---What each check says of itself. None is run.

@@ -19,8 +19,9 @@ local npm = { members = members }
 
 local LARGEST = 1 << 20
 local MOST_SCOPES = 16
-local SMALL_PACKAGE = "isarray" -- that a registry lacks it is as good an answer
+local SMALL_PACKAGE = "isarray" -- a 404 for it also shows that the registry serves requests
 local KEYS = { "registry", "proxy", "https-proxy" }
+local SCOPE_KEY = "^(@[%w._-]+):registry$"
 local FAILURE = {
   type = "object",
   required = { "error" },
@@ -164,7 +165,7 @@ local function read_npmrc(file, location)
   return { path = context.native(file), location = location, utf16 = utf16 ~= nil, settings = settings }
 end
 
----The .npmrc files that exist, the one that wins first. npm's own answer outranks them wherever it gives any.
+---The .npmrc files that exist, in order of precedence.
 ---@param workspace string
 ---@param global_file? string only npm knows where this is
 ---@return pinsh.NpmFile[]
@@ -208,7 +209,7 @@ local function scopes_in(files)
   local scopes = {}
   for index = #files, 1, -1 do
     for _, setting in ipairs(files[index].settings) do
-      local scope = (setting.key or ""):match("^(@[%w._-]+):registry$")
+      local scope = (setting.key or ""):match(SCOPE_KEY)
       if scope then
         scopes[scope] = setting.value
       end
@@ -278,7 +279,7 @@ members.npm_config = {
       config.locations[key] = location
     end
     for key, value in pairs(listed) do
-      local scope = key:match("^(@[%w._-]+):registry$")
+      local scope = key:match(SCOPE_KEY)
       if scope and type(value) == "string" then
         config.scopes[scope] = value
       end
@@ -370,7 +371,8 @@ members.registries = {
         return ping(machine, target)
       end)
     end
-    -- npm is slow to start, so the pings set off for what the files say. Asking again is the same observation.
+    -- npm is slow to start, so the scopes in the .npmrc files are pinged while it lists its config. The second
+    -- `ping_all` reuses those answers, and pings only what the files did not show.
     local config = machine.map({ "confirmed", "written" }, function(source)
       return source == "confirmed" and machine.npm_config() or ping_all(scopes_in(npmrc_files(machine.workspace())))
     end)[1]
@@ -386,8 +388,8 @@ members.registries = {
 members.system_tls = {
   observe = function(machine)
     context.need_network(machine.context)
-    -- npm is slow to start, so curl sets off for the registry that the user wrote down. Once npm confirms that one,
-    -- the second try is the same observation.
+    -- npm is slow to start, so curl tries the registry in the .npmrc files while npm lists its config. If npm names
+    -- the same one, the second try reuses that answer.
     local tries = machine.map({ "written", "confirmed" }, function(source)
       if source == "written" then
         return errors.try(network.try_curl, machine, (written(npmrc_files(machine.workspace()), "registry")))

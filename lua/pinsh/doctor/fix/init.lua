@@ -84,10 +84,14 @@ end
 ---@param id string any check's
 ---@return pinsh.Plan?
 function fix.plan_if_any(run, id)
-  if fixable.find(id) then
-    local planned, made = errors.try(fix.plan, run, id)
-    return planned and made or made.code ~= "E_FIX_PRECONDITION" and error(made) or nil
+  if not fixable.find(id) then
+    return nil
   end
+  local planned, made = errors.try(fix.plan, run, id)
+  if not planned and made.code ~= "E_FIX_PRECONDITION" then
+    error(made)
+  end
+  return planned and made or nil
 end
 
 ---The answer of `probe.repair`: the plan's commands as one line, or the gated fix where they cannot be pasted.
@@ -112,7 +116,7 @@ function fix.command(here, id)
   return context.command(here.context, "fix " .. made.id)
 end
 
----`run`, outside the session's sandbox and past cancelling.
+---A copy of `run` that is outside the session's sandbox and cannot be cancelled.
 ---@param run pinsh.DoctorContext
 ---@return pinsh.DoctorContext
 local function detached(run)
@@ -124,7 +128,8 @@ local function detached(run)
   return copy
 end
 
----The check's own result. Whatever has become of the catalog, the user must hear what was changed.
+---Runs the fix's check again. If the catalog no longer loads, the result is `undiagnosed` and nothing is raised, so
+---that the user still hears what was changed.
 ---@async
 ---@param run pinsh.DoctorContext
 ---@param made pinsh.Plan
@@ -167,7 +172,7 @@ local function annotate(result, made, attempt, lang)
   end
 end
 
----Passes gate two, and applies the plan if the answer is `allowed-once`.
+---Asks the user for approval, and applies the plan if the answer is `allowed-once`.
 ---@async
 ---@param run pinsh.DoctorContext
 ---@param shown pinsh.Plan
