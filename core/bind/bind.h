@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "os/text.h"
+
 /* Makes `require` find these modules and the embedded Lua, and nothing on disk. */
 void bind_modules(lua_State *L);
 
@@ -15,6 +17,9 @@ void bind_class(lua_State *L, const char *name, const luaL_Reg *methods);
 
 /* Returns a libuv error to Lua as luv does: nil, a message and the error's name. */
 int bind_failure(lua_State *L, int error);
+
+/* Returns true to Lua if `error` is 0, and else the failure. */
+int bind_outcome(lua_State *L, int error);
 
 /* Raises a libuv error, such as UV_ENOMEM. */
 int bind_raise(lua_State *L, int error);
@@ -28,7 +33,10 @@ void bind_set_string(lua_State *L, const char *field, const char *value);
 void bind_capture_feed(lua_State *L, int index, const char *data, size_t size);
 
 /* Reads the name of a text_encoding; absent is UTF-8. */
-int bind_check_encoding(lua_State *L, int index);
+text_encoding bind_check_encoding(lua_State *L, int index);
+
+/* Pushes the bytes as UTF-8, and returns whether some of them were bad. It raises if they cannot be decoded at all. */
+bool bind_push_decoded(lua_State *L, text_encoding encoding, const char *bytes, size_t size);
 
 int bind_capture(lua_State *L);
 int bind_inspect(lua_State *L);

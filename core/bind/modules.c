@@ -83,6 +83,14 @@ int bind_failure(lua_State *L, int error) {
   return 3;
 }
 
+int bind_outcome(lua_State *L, int error) {
+  if (error) {
+    return bind_failure(L, error);
+  }
+  lua_pushboolean(L, 1);
+  return 1;
+}
+
 int bind_raise(lua_State *L, int error) {
   return luaL_error(L, "%s", uv_strerror(error));
 }

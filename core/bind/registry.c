@@ -5,15 +5,6 @@
 #include <uv.h>
 
 #include "bind/bind.h"
-#include "os/text.h"
-
-static int outcome(lua_State *L, int error) {
-  if (error) {
-    return bind_failure(L, error);
-  }
-  lua_pushboolean(L, 1);
-  return 1;
-}
 
 /* Pushes a string value as Windows reads it: up to the first terminator, which may be missing. */
 static void push_text(lua_State *L, const char *data, size_t size) {
@@ -21,14 +12,7 @@ static void push_text(lua_State *L, const char *data, size_t size) {
   while (used + 1 < size && (data[used] || data[used + 1])) {
     used += 2;
   }
-  bool lossy = false;
-  luaL_Buffer text;
-  char *out = luaL_buffinitsize(L, &text, TEXT_DECODED_MAX(used));
-  ptrdiff_t written = used > 0 ? text_decode(TEXT_UTF16LE, data, used, out, &lossy) : 0;
-  if (written < 0) {
-    bind_raise(L, (int)written);
-  }
-  luaL_pushresultsize(&text, (size_t)written);
+  bind_push_decoded(L, TEXT_UTF16LE, data, used);
 }
 
 static int get(lua_State *L) {
@@ -64,16 +48,16 @@ static int set(lua_State *L) {
   size_t size = 0;
   const char *data = luaL_checklstring(L, 4, &size);
   uint32_t type = (uint32_t)luaL_checkinteger(L, 3);
-  return outcome(L, registry_set(luaL_checkstring(L, 1), luaL_checkstring(L, 2), type, data, size));
+  return bind_outcome(L, registry_set(luaL_checkstring(L, 1), luaL_checkstring(L, 2), type, data, size));
 }
 
 static int set_text(lua_State *L) {
   uint32_t type = (uint32_t)luaL_checkinteger(L, 3);
-  return outcome(L, registry_set_text(luaL_checkstring(L, 1), luaL_checkstring(L, 2), type, luaL_checkstring(L, 4)));
+  return bind_outcome(L, registry_set_text(luaL_checkstring(L, 1), luaL_checkstring(L, 2), type, luaL_checkstring(L, 4)));
 }
 
 static int delete_value(lua_State *L) {
-  return outcome(L, registry_delete(luaL_checkstring(L, 1), luaL_checkstring(L, 2)));
+  return bind_outcome(L, registry_delete(luaL_checkstring(L, 1), luaL_checkstring(L, 2)));
 }
 
 static void append_entry(void *user, const char *entry) {

@@ -118,7 +118,7 @@ static int read_state(lua_State *L) {
   const screen *s = &t->screen;
   lua_createtable(L, 0, 5);
   bind_set_integer(L, "row", s->cursor.row + 1);
-  bind_set_integer(L, "column", s->cursor.column < s->columns ? s->cursor.column + 1 : s->columns);
+  bind_set_integer(L, "column", screen_column(s) + 1);
   bind_set_boolean(L, "alternate", s->shown == &s->alternate);
   bind_set_boolean(L, "cursor_hidden", t->cursor_hidden);
   bind_set_boolean(L, "application_keys", t->application_keys);

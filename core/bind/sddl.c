@@ -37,7 +37,7 @@ static void push_entry(lua_State *L, const sddl_entry *entry) {
   lua_newtable(L);
   for (const sddl_word *flag = sddl_entry_flags; flag->name; flag++) {
     if (entry->flags & flag->bits) {
-      bind_set_boolean(L, flag->name, flag->bits);
+      bind_set_boolean(L, flag->name, true);
     }
   }
   lua_setfield(L, -2, "flags");

@@ -26,12 +26,7 @@ static int read_rights(lua_State *L) {
 }
 
 static int may_start(lua_State *L) {
-  int status = security_may_start(luaL_checkstring(L, 1));
-  if (status < 0) {
-    return bind_failure(L, status);
-  }
-  lua_pushboolean(L, 1);
-  return 1;
+  return bind_outcome(L, security_may_start(luaL_checkstring(L, 1)));
 }
 
 int bind_security(lua_State *L) {

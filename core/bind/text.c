@@ -8,9 +8,22 @@
 #include "text/character.h"
 #include "text/utf8.h"
 
-int bind_check_encoding(lua_State *L, int index) {
-  static const char *const NAMES[] = {"utf-8", "gbk", "shift_jis", "windows-1252", "utf-16le", NULL};
-  return luaL_checkoption(L, index, NAMES[TEXT_UTF8], NAMES);
+static const char *const ENCODINGS[] = {"utf-8", "gbk", "shift_jis", "windows-1252", "utf-16le", NULL};
+
+text_encoding bind_check_encoding(lua_State *L, int index) {
+  return luaL_checkoption(L, index, ENCODINGS[TEXT_UTF8], ENCODINGS);
+}
+
+bool bind_push_decoded(lua_State *L, text_encoding encoding, const char *bytes, size_t size) {
+  bool lossy = false;
+  luaL_Buffer text;
+  char *out = luaL_buffinitsize(L, &text, TEXT_DECODED_MAX(size));
+  ptrdiff_t written = size > 0 ? text_decode(encoding, bytes, size, out, &lossy) : 0;
+  if (written < 0) {
+    luaL_error(L, "%s: %s", ENCODINGS[encoding], uv_strerror((int)written));
+  }
+  luaL_pushresultsize(&text, (size_t)written);
+  return lossy;
 }
 
 static int decode(lua_State *L) {
@@ -22,15 +35,7 @@ static int decode(lua_State *L) {
     lua_pushboolean(L, false);
     return 2;
   }
-  bool lossy = false;
-  luaL_Buffer text;
-  char *out = luaL_buffinitsize(L, &text, TEXT_DECODED_MAX(size));
-  ptrdiff_t written = size > 0 ? text_decode(encoding, bytes, size, out, &lossy) : 0;
-  if (written < 0) {
-    return luaL_error(L, "%s: %s", lua_tostring(L, 2), uv_strerror((int)written));
-  }
-  luaL_pushresultsize(&text, (size_t)written);
-  lua_pushboolean(L, lossy);
+  lua_pushboolean(L, bind_push_decoded(L, encoding, bytes, size));
   return 2;
 }
 

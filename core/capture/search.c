@@ -3,15 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "text/bytes.h"
+
 enum { PIECE = 64 * 1024 };
 
 /* A byte that UTF-8 never has. It is taken to stand before each word, in the wanted text and in the output alike. So
  * "^ready ^in" is not found in "^already ^in". */
 static const char WORD_START = '\xFF';
-
-static bool is_in_word(char byte) {
-  return (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
-}
 
 static size_t advance(const search *seeker, size_t matched, char byte) {
   while (matched > 0 && seeker->wanted[matched] != byte) {
@@ -27,14 +25,14 @@ static void match(search *seeker, const char *text, size_t size) {
     if (progress->matched == 0 && !(at = memchr(at, seeker->first, (size_t)(end - at)))) {
       break;
     }
-    if (is_in_word(*at) && !(at > text ? is_in_word(at[-1]) : progress->in_word)) {
+    if (is_alphanumeric(*at) && !(at > text ? is_alphanumeric(at[-1]) : progress->in_word)) {
       progress->matched = advance(seeker, progress->matched, WORD_START);
     }
     progress->matched = advance(seeker, progress->matched, *at);
     progress->found = progress->matched == seeker->size;
   }
   if (size > 0) {
-    progress->in_word = is_in_word(end[-1]);
+    progress->in_word = is_alphanumeric(end[-1]);
   }
 }
 
@@ -56,7 +54,7 @@ bool search_open(search *seeker, const char *wanted, size_t size, text_encoding 
     return false;
   }
   for (size_t at = 0; at < size; at++) {
-    if (is_in_word(wanted[at]) && !(at > 0 && is_in_word(wanted[at - 1]))) {
+    if (is_alphanumeric(wanted[at]) && !(at > 0 && is_alphanumeric(wanted[at - 1]))) {
       seeker->wanted[seeker->size++] = WORD_START;
     }
     seeker->wanted[seeker->size++] = wanted[at];

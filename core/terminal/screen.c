@@ -42,6 +42,10 @@ line *screen_line(const screen *s) {
   return s->shown->rows[s->cursor.row];
 }
 
+size_t screen_column(const screen *s) {
+  return least(s->cursor.column, s->columns - 1);
+}
+
 /* Writing */
 
 /* How many of the `wanted` blanks may be added. An endless screen has a budget, lest a few bytes become very many. */
@@ -135,7 +139,7 @@ void screen_move(screen *s, size_t row, size_t column) {
 }
 
 void screen_move_left(screen *s, size_t count) {
-  size_t column = least(s->cursor.column, s->columns - 1);
+  size_t column = screen_column(s);
   s->cursor.column = column - least(count, column);
 }
 
@@ -169,7 +173,7 @@ void screen_line_feed(screen *s) {
     s->cursor.row++;
     screen_line(s)->wrapped = false;
   }
-  s->cursor.column = least(s->cursor.column, s->columns - 1);
+  s->cursor.column = screen_column(s);
 }
 
 void screen_reverse_line_feed(screen *s) {

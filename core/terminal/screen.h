@@ -43,6 +43,9 @@ void screen_close(screen *s);
 bool screen_is_endless(const screen *s);
 line *screen_line(const screen *s);
 
+/* The column in which the cursor is shown: the last one while a wrap is due. */
+size_t screen_column(const screen *s);
+
 /* Writes characters of one byte and one column each. */
 void screen_put_ascii(screen *s, const char *text, size_t size);
 void screen_put_character(screen *s, const char *text, size_t size);

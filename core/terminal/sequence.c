@@ -21,7 +21,7 @@ static bool parse_control(const char *body, size_t size, control *c) {
   c->values[0] = c->values[1] = 0;
   for (size_t at = 1; at + 1 < size; at++) {
     char byte = body[at];
-    if (byte >= '0' && byte <= '9') {
+    if (is_digit(byte)) {
       size_t value = c->values[c->count - 1] * 10 + (size_t)(byte - '0');
       c->values[c->count - 1] = value < LARGEST_PARAMETER ? value : LARGEST_PARAMETER;
     } else if ((byte == ';' || byte == ':') && c->count < PARAMETERS_MAX) {
@@ -67,8 +67,7 @@ static void answer_query(terminal *t, const control *c) {
   } else if (c->final == 'n' && asked == 5 && c->prefix == 0) {
     answer(t, "\033[0n");
   } else if (c->final == 'n' && asked == 6 && (c->prefix == 0 || c->prefix == '?')) {
-    size_t column = s->cursor.column < s->columns ? s->cursor.column + 1 : s->columns;
-    answer_pair(t, c->prefix ? "?" : "", s->cursor.row + 1, column, 'R');
+    answer_pair(t, c->prefix ? "?" : "", s->cursor.row + 1, screen_column(s) + 1, 'R');
   } else if (c->final == 't' && asked == 18 && c->prefix == 0) {
     answer_pair(t, "8;", s->height, s->columns, 't');
   }
@@ -189,9 +188,9 @@ static void repeat_character(screen *s, size_t count) {
   }
 }
 
-/* Returns the cursor's column, after calling off a wrap that is due. */
+/* Returns the cursor's column, and cancels a wrap that is due. */
 static size_t settled_column(screen *s) {
-  screen_move_left(s, 0);
+  s->cursor.column = screen_column(s);
   return s->cursor.column;
 }
 
