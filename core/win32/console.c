@@ -81,12 +81,6 @@ bool console_wants_input(const console_link *link) {
   return link->shared->waiting_after == link->bytes_typed + link->shared->presses_asked;
 }
 
-/* A console has no limit of its own. The program that reads a line chooses one, and we cannot see which. */
-size_t process_line_limit(process *child) {
-  (void)child;
-  return 0;
-}
-
 void console_close(console_link *link) {
   if (link->shared) {
     CloseHandle(link->shared->wake);

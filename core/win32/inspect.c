@@ -6,6 +6,7 @@
 /* After uv.h, which brings the Winsock types that it needs. */
 #include <iphlpapi.h>
 
+#include "win32/last_error.h"
 #include "win32/program.h"
 #include "win32/wide.h"
 
@@ -15,7 +16,7 @@ static int translate(DWORD error) {
   if (error == ERROR_SERVICE_DOES_NOT_EXIST || error == ERROR_INVALID_NAME) {
     return UV_ENOENT;
   }
-  return error == ERROR_ACCESS_DENIED ? UV_EACCES : uv_translate_sys_error((int)error);
+  return error == ERROR_ACCESS_DENIED ? UV_EACCES : windows_error(error);
 }
 
 static const char *state_name(DWORD state) {

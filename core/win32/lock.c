@@ -1,5 +1,7 @@
 #include "os/lock.h"
 
+#include "last_error.h"
+
 int lock_try(uv_file file, bool shared) {
   OVERLAPPED start = {0};
   DWORD flags = (shared ? 0 : LOCKFILE_EXCLUSIVE_LOCK) | LOCKFILE_FAIL_IMMEDIATELY;
@@ -7,5 +9,5 @@ int lock_try(uv_file file, bool shared) {
     return 0;
   }
   DWORD error = GetLastError();
-  return error == ERROR_LOCK_VIOLATION ? UV_EBUSY : uv_translate_sys_error((int)error);
+  return error == ERROR_LOCK_VIOLATION ? UV_EBUSY : windows_error(error);
 }

@@ -100,7 +100,7 @@ static void CALLBACK wake_loop(void *exited, BOOLEAN timed_out) {
 
 /* The pipes are anonymous, as a restricted token may not open named ones. `theirs` gets the child's ends. */
 static int open_outputs(uv_loop_t *loop, process *child, HANDLE theirs[LAUNCH_STREAMS]) {
-  static const reader_fn callbacks[PROCESS_STREAMS] = {on_stdout, on_stderr};
+  static const input_fn callbacks[PROCESS_STREAMS] = {on_stdout, on_stderr};
   int error = 0;
   for (int i = 0; error == 0 && i < (child->on_terminal ? 1 : PROCESS_STREAMS); i++) {
     HANDLE ours = NULL;
@@ -286,6 +286,12 @@ process_activity process_look(process *child) {
   }
   bool running = WaitForSingleObject(child->handle, 0) == WAIT_TIMEOUT;
   return running && console_wants_input(&child->console) ? PROCESS_WANTS_INPUT : PROCESS_BUSY;
+}
+
+/* A console has no limit of its own. The program that reads a line chooses one, and we cannot see which. */
+size_t process_line_limit(process *child) {
+  (void)child;
+  return 0;
 }
 
 /* The child itself may be a Store app that refused the job. */

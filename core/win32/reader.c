@@ -14,7 +14,7 @@ struct input_reader {
   HANDLE thread;
   HANDLE resumed;
   HANDLE parked;
-  reader_fn on_data;
+  input_fn on_data;
   void *user;
   bool reading; /* it is the thread's turn, or the loop has yet to see that the turn is over */
   bool ended;
@@ -113,7 +113,7 @@ void reader_stop(input_reader *self) {
   uv_close((uv_handle_t *)&self->wake, on_closed);
 }
 
-int reader_start(uv_loop_t *loop, HANDLE source, reader_fn on_data, void *user, input_reader **started) {
+int reader_start(uv_loop_t *loop, HANDLE source, input_fn on_data, void *user, input_reader **started) {
   input_reader *self = calloc(1, sizeof *self);
   if (!self) {
     CloseHandle(source);

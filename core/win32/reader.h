@@ -2,16 +2,10 @@
 #ifndef PINSH_READER_H
 #define PINSH_READER_H
 
-#include <stddef.h>
-#include <uv.h>
+#include "os/system.h"
 
-typedef struct input_reader input_reader;
-
-/* Runs on the loop's thread, with a size of 0 at the end of input. It may stop the reader. */
-typedef void (*reader_fn)(void *user, const char *data, size_t size);
-
-/* The reader owns `source` from here on, also when it fails to start. */
-int reader_start(uv_loop_t *loop, HANDLE source, reader_fn on_data, void *user, input_reader **started);
+/* As system_read_input, for any handle. The reader owns `source` from here on, also when it fails to start. */
+int reader_start(uv_loop_t *loop, HANDLE source, input_fn on_data, void *user, input_reader **started);
 
 /* Delivers what a pipe holds now, before it returns. Not for use inside the reader's own callback. */
 void reader_drain(input_reader *self);

@@ -18,10 +18,7 @@ typedef struct {
 } place;
 
 static int translate(LSTATUS status) {
-  if (status == ERROR_ACCESS_DENIED) {
-    return UV_EACCES;
-  }
-  return status == ERROR_SUCCESS ? 0 : uv_translate_sys_error(status);
+  return status == ERROR_ACCESS_DENIED ? UV_EACCES : windows_error((DWORD)status);
 }
 
 /* Opens `key`, and creates it for a writer that asks to. close_place must follow, whatever the result. */

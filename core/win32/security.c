@@ -23,7 +23,7 @@ static int read_descriptor(const char *path, PSECURITY_DESCRIPTOR *descriptor) {
   }
   DWORD status = GetNamedSecurityInfoW(name, SE_FILE_OBJECT, READABLE_PARTS, NULL, NULL, NULL, NULL, descriptor);
   free(name);
-  return status == ERROR_SUCCESS ? 0 : uv_translate_sys_error((int)status);
+  return windows_error(status);
 }
 
 int security_descriptor(const char *path, char **sddl) {

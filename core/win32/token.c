@@ -1,6 +1,6 @@
 #include "os/token.h"
 
-#include <uv.h>
+#include "last_error.h"
 
 int token_describe(token_info *info) {
   BYTE administrators[SECURITY_MAX_SID_SIZE];
@@ -11,7 +11,7 @@ int token_describe(token_info *info) {
   if (!CreateWellKnownSid(WinBuiltinAdministratorsSid, NULL, administrators, &size) ||
       !CheckTokenMembership(NULL, administrators, &member) ||
       !OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) {
-    return uv_translate_sys_error((int)GetLastError());
+    return last_error();
   }
   *info = (token_info){.elevated = member != FALSE, .restricted = IsTokenRestricted(token) != FALSE};
   CloseHandle(token);

@@ -29,10 +29,11 @@ int tree_open(process_tree *tree) {
   return lineage_start(tree->job, &tree->lineage);
 }
 
-static JOBOBJECT_BASIC_ACCOUNTING_INFORMATION count_processes(HANDLE job) {
+/* How many processes the job has ever held. */
+static DWORD count_started(HANDLE job) {
   JOBOBJECT_BASIC_ACCOUNTING_INFORMATION counts = {0};
   QueryInformationJobObject(job, JobObjectBasicAccountingInformation, &counts, sizeof counts, NULL);
-  return counts;
+  return counts.TotalProcesses;
 }
 
 /* The processes of a job and of the jobs inside it. Returns memory to free(), or NULL. */
@@ -111,7 +112,7 @@ static void close_all(process_set members) {
 /* A process may start another just before it is spared, so this goes on until a round has seen no start. */
 void tree_spare(process_tree *tree, DWORD child_id) {
   for (int round = 0; round < SPARE_ROUNDS; round++) {
-    DWORD started = count_processes(tree->job).TotalProcesses;
+    DWORD started = count_started(tree->job);
     if (started == tree->started_when_spared) {
       return;
     }
@@ -138,10 +139,8 @@ size_t tree_list(process_tree *tree, bool all, int *ids, size_t most) {
 
 /* A process may hand over to another and end between the listing and the look at it, as each MSYS exec does. */
 bool tree_all_ended(process_tree *tree) {
-  DWORD started = count_processes(tree->job).TotalProcesses;
-  process_set members = open_members(tree, true);
-  close_all(members);
-  return members.count == 0 && count_processes(tree->job).TotalProcesses == started;
+  DWORD started = count_started(tree->job);
+  return tree_list(tree, true, NULL, 0) == 0 && count_started(tree->job) == started;
 }
 
 /* All are suspended first: a subshell that saw another process end would go on to its next command. */
@@ -162,14 +161,14 @@ static void kill_members(process_tree *tree, bool all) {
   ULONGLONG deadline = GetTickCount64() + KILL_PATIENCE_MS;
   bool done = false;
   while (!done && GetTickCount64() < deadline) {
-    DWORD started = count_processes(tree->job).TotalProcesses;
+    DWORD started = count_started(tree->job);
     process_set members = open_members(tree, all);
     if (all || !lineage_has_spared(tree->lineage)) {
       TerminateJobObject(tree->job, TREE_KILLED_CODE); /* this reaches those that cannot be opened, too */
     }
     end_all(members, deadline);
     close_all(members);
-    done = members.count == 0 && count_processes(tree->job).TotalProcesses == started;
+    done = members.count == 0 && count_started(tree->job) == started;
   }
 }
 
