@@ -39,6 +39,13 @@ function Rig:configure(settings)
     tools.new({ config = config.check({ shell = settings }), root = root, payload = payload, has_jobs = true })
 end
 
+---@param command string
+---@return string[] argv of a second pinsh that runs the command with the same payload
+function Rig:exec_argv(command)
+  local payload = self.engine.payload
+  return { assert(uv.exepath()), "exec", "-c", command, payload and "--payload", payload }
+end
+
 ---Ends a trial as not run if this is Wine, which lacks what it has just looked for.
 ---@param reason string
 function rig.skip_under_wine(reason)

@@ -72,6 +72,17 @@ local function ends_tree(on, finish)
   await_end(on, pids)
 end
 
+---Starts a call, and waits until it has written the file `started`.
+---@async
+---@param on pinsh.Rig
+---@param command string
+---@return async fun(): string cancel as from Rig:start
+local function start_and_await(on, command)
+  local cancel = on:start(command)
+  on:await_file("started")
+  return cancel
+end
+
 local function ignore() end
 
 ---@type pinsh.Trial[]
@@ -89,8 +100,7 @@ return {
     run = function(on)
       on:prints(TREE, "")
       local pids = on:await_file("pids"):match(" .*") -- all but the shell
-      local stop = on:start("echo >started; sleep 99")
-      on:await_file("started")
+      local stop = start_and_await(on, "echo >started; sleep 99")
       stop()
       on.expect(all_running(pids), "them to be running still", pids)
       on:clear()
@@ -101,8 +111,7 @@ return {
     title = "A stop runs traps, and nothing after",
     ---@async
     run = function(on)
-      local stop = on:start([[bash -c 'trap "echo >handled; exit" TERM; echo >started; sleep 99 & wait'; >went-on]])
-      on:await_file("started")
+      local stop = start_and_await(on, [[bash -c 'trap "echo >handled; exit" TERM; echo >started; sleep 99 & wait'; >went-on]])
       stop()
       on:prints("echo handled*; echo went-on*; rm handled", "handled\nwent-on*\n")
     end,
@@ -113,8 +122,7 @@ return {
     ---@async
     run = function(on)
       on:need_program("node")
-      local stop = on:start(("node -e '%s'"):format(NODE_SERVER))
-      on:await_file("started")
+      local stop = start_and_await(on, ("node -e '%s'"):format(NODE_SERVER))
       stop()
       local handled = fs.unlink(on.work .. "/closed")
       if not handled then
@@ -138,9 +146,8 @@ return {
     ---@async
     run = function(on)
       on:make_repository("locked")
-      local stop = on:start("echo 2 >tracked; GIT_EDITOR='echo >../started; sleep 99; :' git commit -a")
+      local stop = start_and_await(on, "echo 2 >tracked; GIT_EDITOR='echo >../started; sleep 99; :' git commit -a")
       local lock = on.work .. "/locked/.git/index.lock"
-      on:await_file("started")
       on.expect(fs.type(lock), "git to hold its lock", "no such file")
       local text = stop()
       on.expect(not fs.type(lock) or text:find("index.lock", 1, true), "no lock, or a hint", text)
@@ -157,8 +164,7 @@ return {
       on:await_file("started")
       on:prints("echo >launch; wait", "")
       local pid = on:await_file("daemon")
-      local stop = on:start("echo >started; sleep 99")
-      on:await_file("started")
+      local stop = start_and_await(on, "echo >started; sleep 99")
       stop()
       on.expect(all_running(pid), "the daemon to be running still", pid)
     end,
@@ -178,9 +184,8 @@ return {
     windows_only = true,
     ---@async
     run = function(on)
-      local payload = on.engine.payload
       local pinsh <close>, problem = core.start({
-        argv = { assert(uv.exepath()), "exec", "-c", TREE .. "; sleep 99", payload and "--payload", payload },
+        argv = on:exec_argv(TREE .. "; sleep 99"),
         env = env.lines(env.with({ TMP = on.work })), -- the folder that it leaves goes with ours
         cwd = on.work,
         stdout = ignore,

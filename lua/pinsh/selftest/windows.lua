@@ -6,7 +6,6 @@ local process = require("pinsh.process")
 local rig = require("pinsh.selftest.rig")
 local saved_env = require("pinsh.saved_env")
 local search_path = require("pinsh.search_path")
-local uv = require("luv")
 
 -- Time for cmd to start and for the console to be looked at.
 local CONSOLE_READ_MS = 3000
@@ -60,13 +59,13 @@ return {
     title = "A stripped environment is made whole",
     ---@async
     run = function(on)
-      local variables, payload = { TEMP = on.work }, on.engine.payload
+      local variables = { TEMP = on.work }
       for _, name in ipairs(PASSED) do
         variables[name] = env.get(name)
       end
       local command = 'echo "$COMPUTERNAME"; [[ -f $COMSPEC && -d $ProgramData ]] && type -P cmd.exe >/dev/null'
       local result, problem = process.run({
-        argv = { assert(uv.exepath()), "exec", "-c", command, payload and "--payload", payload },
+        argv = on:exec_argv(command),
         env = variables,
         cwd = on.work,
         timeout_ms = rig.PATIENCE_MS,
