@@ -6,7 +6,7 @@
 
 typedef struct {
   const char *name; /* a module's name, or the path of any other file below lua/ */
-  const char *text; /* a module's bytecode, or any other file's content */
+  const char *text; /* a module's bytecode, a bash script without its comments, or any other file's content */
   size_t size;
 } embedded_file;
 

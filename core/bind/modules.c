@@ -54,7 +54,8 @@ void bind_modules(lua_State *L) {
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   luaL_setfuncs(L, MODULES, 0);
 
-  /* Lua's searchers after the first read LUA_PATH and the current folder, which may be an agent's workspace. */
+  /* Lua's searchers after the first read LUA_PATH and the current folder, which may be an agent's workspace.
+   * They are set aside as package.disk_searchers, which only the specs' interpreter puts back. */
   lua_getglobal(L, "package");
   lua_getfield(L, -1, "searchers");
   lua_createtable(L, 2, 0);

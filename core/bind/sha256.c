@@ -52,7 +52,7 @@ static void close_file(uv_file file) {
   }
 }
 
-/* Returns the count of bytes, 0 at the end, or an error, which `file` may be already. */
+/* Returns the count of bytes, 0 at the end, or an error. If `file` is an error from open_file, it returns that. */
 static int read_block(uv_file file, char block[BLOCK_SIZE]) {
   uv_fs_t request;
   uv_buf_t buffer = uv_buf_init(block, BLOCK_SIZE);

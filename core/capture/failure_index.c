@@ -72,7 +72,7 @@ static size_t size_if_repeat(const char *known, const char *line) {
   return known[size] == line[size] ? size : 0;
 }
 
-/* Notes the line at `place`, and the copies of it that follow. Only the first few can be news. */
+/* Notes the line at `place`, and the copies of it that follow. Only the first few can get a place. */
 static void note_copies(failure_index *index, failure_place place, size_t period, size_t copies) {
   for (size_t copy = 0; copy <= least(copies, FAILURE_INDEX_ALIKE); copy++) {
     note(index, (failure_place){place.offset + copy * period, place.shape, place.class});

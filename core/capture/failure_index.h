@@ -15,7 +15,7 @@ typedef struct {
 } vocabulary;
 
 typedef struct {
-  uint64_t offset; /* in the line */
+  uint64_t offset; /* in the stream, of some byte of the line */
   uint32_t shape;
   line_class class;
 } failure_place;

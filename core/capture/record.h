@@ -9,7 +9,7 @@
 
 /* To make one, set `kept.limit` and leave the rest zero. */
 typedef struct {
-  buffer head; /* filled only once the tail lets go of it, for when there is no spill to read */
+  buffer head; /* the stream's start, copied when it outgrows the tail, for when there is no spill to read */
   tail kept;
   spill saved;
   line_index lines;

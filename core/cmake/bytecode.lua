@@ -45,7 +45,7 @@ local function without_names(chunk)
 
   local function skip_local()
     skip_string()
-    skip_pair() -- where it lives
+    skip_pair() -- the first and last instruction of its scope
   end
 
   local function each(skip_item)
@@ -57,16 +57,16 @@ local function without_names(chunk)
   local function copy_function()
     skip_string() -- the module's name
     skip_pair() -- the first and last line
-    skip(3) -- the sizes of its parameters and its stack
+    skip(3) -- the count of parameters, whether it takes `...`, and the size of its stack
     skip(read_size() * INSTRUCTION_BYTES)
     each(skip_constant)
     skip(read_size() * UPVALUE_BYTES)
     each(copy_function)
     skip(read_size()) -- each instruction's line
-    each(skip_pair)
+    each(skip_pair) -- the lines that are given as absolute numbers
     table.insert(kept, chunk:sub(kept_from, at - 1) .. NO_NAMES)
     each(skip_local)
-    each(skip_string)
+    each(skip_string) -- the names of the upvalues
     kept_from = at
   end
 

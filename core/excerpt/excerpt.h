@@ -6,7 +6,7 @@
 #include "text/shape.h"
 #include "text/words.h"
 
-/* Of a very long line, the last so many bytes are kept, and from its start as many and twice the budget. */
+/* A very long line keeps this many bytes of its end, and this many plus twice the budget of its start. */
 enum { EXCERPT_LINE_END = 4096 };
 
 /* A line, a run of one line, a stretch of binary data, or under a large budget a few short lines in a row. */
@@ -21,7 +21,7 @@ typedef struct {
   uint8_t class;             /* a line_class */
   bool ended : 1;            /* by a line feed */
   bool after_gap : 1;        /* the lines before it were not read */
-  bool headless : 1;         /* nor was its own beginning */
+  bool headless : 1;         /* its own beginning was not read */
   bool binary : 1;           /* then it has no text */
 } excerpt_entry;
 

@@ -1,8 +1,8 @@
 /* pinsh: a persistent, pinned bash and an environment doctor for coding agents.
  *
  * This header is the whole embedding API. A host opens an engine and exchanges JSON-RPC messages with it; see
- * docs/embedding.md for the messages. An engine owns one thread. It never exits, prints, changes directory or
- * installs a signal handler in its host, and any number of engines can share a process. */
+ * docs/embedding.md for the messages. An engine owns one thread, and briefly uses others. It never exits, prints,
+ * changes directory or installs a signal handler in its host, and any number of engines can share a process. */
 #ifndef PINSH_H
 #define PINSH_H
 

@@ -12,7 +12,7 @@
 /* The seven digits keep a mark below 2^63, past which a limit reads as negative. */
 enum { FIRST_NAME = 1000000, NAMES = 8000000 };
 
-/* Its input ends when we do. A process may fork while it is being killed, hence the passes. */
+/* The script's input ends when this process dies. A process may fork while it is being killed, hence the passes. */
 static const char SCRIPT[] = "read -r _; for pass in 1 2 3 4 5; do"
                              " for file in $(grep -Els \"^Max file locks +$1[0-9]{12} \" /proc/[0-9]*/limits); do"
                              " file=${file%/*}; kill -9 \"${file##*/}\"; done; done 2>&-";

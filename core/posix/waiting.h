@@ -10,7 +10,7 @@ typedef struct {
   bool hidden;   /* we lack the right to trace one of them */
   bool reading;  /* a thread is blocked on the terminal */
   bool briefly;  /* it will go on by itself within a second */
-  bool by_epoll; /* whose list may still have a descriptor that the program has stopped reading */
+  bool by_epoll; /* it waits in epoll, whose list may have a descriptor that the program no longer reads */
 } waiting_signs;
 
 waiting_signs waiting_look(const int *ids, size_t count, dev_t terminal);

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   line **rows;
   position saved;
-  bool has_saved; /* and that row has not left */
+  bool has_saved; /* a position was saved, and its row has not scrolled off */
 } grid;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
   bool wraps, inserts;
   bool framed;        /* the main grid was cleared, and has not scrolled since */
   size_t blanks_left; /* how many more cells and rows the cursor may skip over */
-  uint64_t clock;     /* the owner's, for line.revisited */
+  uint64_t clock;     /* the bytes written to the terminal so far, for line.revisited */
   buffer scrolled;    /* the text of the rows that have left, for the owner to empty */
   line *lines;
 } screen;
@@ -60,7 +60,7 @@ void screen_tab_back(screen *s, size_t count);
 void screen_move_up(screen *s, size_t count);
 void screen_move_down(screen *s, size_t count);
 
-/* These scroll there instead. */
+/* These scroll at that edge. */
 void screen_line_feed(screen *s);
 void screen_reverse_line_feed(screen *s);
 

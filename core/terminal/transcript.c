@@ -4,7 +4,7 @@
 
 #include "text/boundary.h"
 
-/* A longer row is given up in pieces, as a cell takes many times the memory of a byte. */
+/* A longer row is reported in pieces, as a cell takes many times the memory of a byte. */
 enum { LONGEST_ROW = 8 * 1024 };
 
 static bool is_open(const transcript *script) {

@@ -23,7 +23,7 @@ typedef struct {
   buffer raw, decoded; /* `raw` holds an unfinished character between feeds */
   terminal painted;    /* one row, or as many as a display may have while the output moves between rows */
   bool mid_line;       /* the terminal has the start of the current raw line */
-  uint64_t last_moved; /* the raw line near which it last did so */
+  uint64_t last_moved; /* the raw line near which the output last moved between rows */
   uint64_t rows_gone;  /* from the terminal, so that a row's number is row_numbers[(rows_gone + row) % size] */
   uint64_t row_numbers[ANSI_TALLEST_DISPLAY];
 } transcript;
@@ -33,7 +33,7 @@ void transcript_feed(transcript *script, const char *bytes, size_t size);
 /* Reports the lines that could still change, and keeps them. */
 void transcript_peek(transcript *script, transcript_line_fn on_line, void *user);
 
-/* Gives those lines up. What is fed next starts afresh: an unfinished character or sequence is forgotten. */
+/* Reports those lines for good, and forgets an unfinished character or sequence: what is fed next starts afresh. */
 void transcript_flush(transcript *script);
 
 /* The output has ended: as flush, but an unfinished character counts as bad bytes. */

@@ -10,7 +10,7 @@ uint32_t shape_of(const char *text, size_t size, line_class class);
 
 typedef struct {
   uint32_t shape, count;
-  uint64_t last; /* for the caller */
+  uint64_t last; /* the caller's own: the index of failures keeps the last such line's offset here */
 } shape_count;
 
 /* All zeros is an empty table. */

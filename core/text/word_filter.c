@@ -22,9 +22,9 @@ typedef struct {
 typedef struct {
   char text[WINDOW];
   size_t size;
-  bool before[2][BYTES]; /* whether that byte stands before it in any of them, if it starts with a capital or not */
+  bool before[2][BYTES]; /* [it starts with a capital][byte]: whether that byte may stand before it */
   bool after[BYTES];
-  uint32_t first[BYTES]; /* the number, from 1, of one of those words, by the byte that it has next; or at 0 */
+  uint32_t first[BYTES]; /* chains of its words, numbered from 1, by their byte after it; 0 for none or a number */
 } key;
 
 typedef struct {

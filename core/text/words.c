@@ -61,7 +61,7 @@ bool word_may_follow(const word *wanted, char byte) {
   return !is_one_of(byte, wanted->any_case ? "_-/\\." : "_/\\");
 }
 
-/* Nor at the start of one: errors, error_code, error=none, error::Kind. */
+/* A word is not found at the start of a name: errors, error_code, error=none, error::Kind. */
 bool word_may_precede(const word *wanted, char byte) {
   char last = wanted->text[wanted->size - 1];
   if (!is_name_byte(last)) {
@@ -114,7 +114,7 @@ static line_class higher(line_class one, line_class other) {
   return one > other ? one : other;
 }
 
-/* Between two words that are found as the same text. A plain word is there to cancel another. */
+/* Which of two words counts when both match the same text. A plain word wins, as its purpose is to cancel others. */
 static bool outranks(line_class one, line_class other) {
   return other != LINE_PLAIN && (one == LINE_PLAIN || one > other);
 }

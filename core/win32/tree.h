@@ -21,7 +21,7 @@ typedef struct {
 /* The tree is zeroed before this, and is closed also when this fails. */
 int tree_open(process_tree *tree);
 
-/* These four are the process_ functions of the same names. `child_id` is the one process that is not spared. */
+/* These four are the process_ functions of the same names. `child_id` and its ancestors are not spared. */
 void tree_spare(process_tree *tree, DWORD child_id);
 size_t tree_list(process_tree *tree, bool all, int *ids, size_t most);
 bool tree_all_ended(process_tree *tree);

@@ -83,7 +83,7 @@ function Capture:index_failures(words) end
 ---@field failures integer likewise
 ---@field ended? boolean by a line feed
 ---@field after_gap? boolean the lines before it were not read
----@field headless? boolean nor was its own beginning
+---@field headless? boolean its own beginning was not read
 ---@field binary? boolean
 
 ---The lines that were read of a stream.

@@ -62,7 +62,7 @@ function Process:take_wide_exits() end
 
 ---Whether a process is blocked on reading the terminal, and has read all that was typed.
 ---@return boolean? waiting nil if the system cannot tell
----@return boolean polling if not, it is reading all the same, but will soon go on by itself
+---@return boolean polling it is not waiting, but reads with a short time limit and will soon go on by itself
 function Process:wants_input() end
 
 ---@return integer? bytes the most of one typed line that the terminal would now pass on, if it has a limit

@@ -10,7 +10,7 @@ function sha256.text(bytes) end
 ---@return string? digest, string? problem, string? code
 function sha256.file(path, meanwhile) end
 
----Whether two files can be read and would have one digest, found by comparing their bytes.
+---Whether both files can be read and have the same bytes.
 ---@param first string
 ---@param second string
 ---@return boolean

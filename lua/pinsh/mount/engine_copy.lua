@@ -1,4 +1,4 @@
--- Publishes the engine itself, as the payload is, so that a running one never holds a file of its package.
+-- Copies the engine into the cache, like the payload, so that a running engine holds no file of its package open.
 local cache = require("pinsh.payload.cache")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")

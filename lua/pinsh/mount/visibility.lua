@@ -9,7 +9,7 @@ function visibility.replaced_by(engine, name)
   return name == "win_bash" and engine.mounted.win_bash and engine.config.shell.replacePwsh and { "pwsh" } or {}
 end
 
----A session loses pwsh only while it has win_bash, in the one mode where that can serve.
+---Pwsh is hidden only from a session that is offered win_bash, in a sandbox mode that lets win_bash run.
 ---@param engine pinsh.Engine
 ---@param offered string[] the tools that the session would be offered
 ---@param sandbox_mode? string

@@ -10,7 +10,7 @@ local uv = require("luv")
 
 local rig = { FAILED = "FAILED", NOT_RUN = "NOT_RUN", TOO_SLOW = "too slow", PATIENCE_MS = 20000 }
 
--- No trial takes this many times as long as a new shell's first pipeline, unless it hangs.
+-- A trial that does not hang takes less than this many times as long as a new shell's first pipeline.
 local LONGEST_TRIAL = 10
 local QUOTED_BYTES = 200
 
