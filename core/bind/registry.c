@@ -53,7 +53,8 @@ static int set(lua_State *L) {
 
 static int set_text(lua_State *L) {
   uint32_t type = (uint32_t)luaL_checkinteger(L, 3);
-  return bind_outcome(L, registry_set_text(luaL_checkstring(L, 1), luaL_checkstring(L, 2), type, luaL_checkstring(L, 4)));
+  return bind_outcome(L,
+                      registry_set_text(luaL_checkstring(L, 1), luaL_checkstring(L, 2), type, luaL_checkstring(L, 4)));
 }
 
 static int delete_value(lua_State *L) {

@@ -30,7 +30,8 @@ static bool is_token_byte(char byte) {
 /* Whether a token is in quotes, has a digit, or has parts, as src/a, a.b, a::b, a_b and aB do. A dotted label such as
  * "java.io.IOException:" says what went wrong, so it is no name. */
 static bool is_name(const char *text, size_t size, size_t start, size_t end) {
-  bool is_quoted = start > 0 && end < size && is_one_of(text[start - 1], "'\"`\x98\x9C") && /* the last bytes of ‘ and “ */
+  bool is_quoted = start > 0 && end < size &&
+                   is_one_of(text[start - 1], "'\"`\x98\x9C") && /* the last bytes of ‘ and “ */
                    is_one_of(text[end], "'\"`\xE2");
   bool is_label = text[end - 1] == ':';
   for (size_t at = start; at < end; at++) {

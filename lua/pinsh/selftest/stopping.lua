@@ -111,7 +111,8 @@ return {
     title = "A stop runs traps, and nothing after",
     ---@async
     run = function(on)
-      local stop = start_and_await(on, [[bash -c 'trap "echo >handled; exit" TERM; echo >started; sleep 99 & wait'; >went-on]])
+      local stop =
+        start_and_await(on, [[bash -c 'trap "echo >handled; exit" TERM; echo >started; sleep 99 & wait'; >went-on]])
       stop()
       on:prints("echo handled*; echo went-on*; rm handled", "handled\nwent-on*\n")
     end,
