@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   line **rows;
   position saved;
-  bool has_saved; /* and that row has not left */
+  bool has_saved; /* a position was saved, and its row has not scrolled off */
 } grid;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
   bool wraps, inserts;
   bool framed;        /* the main grid was cleared, and has not scrolled since */
   size_t blanks_left; /* how many more cells and rows the cursor may skip over */
-  uint64_t clock;     /* the owner's, for line.revisited */
+  uint64_t clock;     /* the bytes written to the terminal so far, for line.revisited */
   buffer scrolled;    /* the text of the rows that have left, for the owner to empty */
   line *lines;
 } screen;
@@ -42,6 +42,9 @@ void screen_close(screen *s);
 
 bool screen_is_endless(const screen *s);
 line *screen_line(const screen *s);
+
+/* The column in which the cursor is shown: the last one while a wrap is due. */
+size_t screen_column(const screen *s);
 
 /* Writes characters of one byte and one column each. */
 void screen_put_ascii(screen *s, const char *text, size_t size);
@@ -57,7 +60,7 @@ void screen_tab_back(screen *s, size_t count);
 void screen_move_up(screen *s, size_t count);
 void screen_move_down(screen *s, size_t count);
 
-/* These scroll there instead. */
+/* These scroll at that edge. */
 void screen_line_feed(screen *s);
 void screen_reverse_line_feed(screen *s);
 

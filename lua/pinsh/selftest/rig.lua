@@ -10,7 +10,7 @@ local uv = require("luv")
 
 local rig = { FAILED = "FAILED", NOT_RUN = "NOT_RUN", TOO_SLOW = "too slow", PATIENCE_MS = 20000 }
 
--- No trial takes this many times as long as a new shell's first pipeline, unless it hangs.
+-- A trial that does not hang takes less than this many times as long as a new shell's first pipeline.
 local LONGEST_TRIAL = 10
 local QUOTED_BYTES = 200
 
@@ -37,6 +37,13 @@ function Rig:configure(settings)
   local root, payload = self.engine.root, self.engine.payload
   self.engine =
     tools.new({ config = config.check({ shell = settings }), root = root, payload = payload, has_jobs = true })
+end
+
+---@param command string
+---@return string[] argv of a second pinsh that runs the command with the same payload
+function Rig:exec_argv(command)
+  local payload = self.engine.payload
+  return { assert(uv.exepath()), "exec", "-c", command, payload and "--payload", payload }
 end
 
 ---Ends a trial as not run if this is Wine, which lacks what it has just looked for.
