@@ -84,7 +84,8 @@ end
 ---@param home string
 ---@return helpers.Fault?
 local function judge_on_windows(probe, failure, venv, home)
-  if not probe.exists(home .. "\\python.exe") then
+  -- The project chooses `home`, and a look at a network share would send the user's credentials to its host.
+  if not home:find("^[/\\][/\\]") and not probe.exists(home .. "\\python.exe") then
     return {
       detail = base_is_gone(venv, home),
       explains = failure:has("No Python at", "did not find executable at") and failure:names(home),

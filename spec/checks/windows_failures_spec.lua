@@ -89,9 +89,10 @@ end)
 describe("E.9", function()
   local VENV = [[C:\work\app\.venv]]
 
-  local function judge(failure, has_python)
+  local function judge(failure, has_python, home)
+    local settings = ("home = %s\r\nversion = 3.11.1\r\n"):format(home or [[C:\Python311]])
     local answers = {
-      { "read_file", ".venv/pyvenv.cfg", gives = "home = C:\\Python311\r\nversion = 3.11.1\r\n" },
+      { "read_file", ".venv/pyvenv.cfg", gives = settings },
       { "stat", ".venv", gives = { path = VENV } },
       { "stat", [[C:\old\.venv]], problem = "ENOENT" },
       { "exists", [[C:\Python311\python.exe]], gives = has_python },
@@ -106,6 +107,12 @@ describe("E.9", function()
     local launcher =
       [[Fatal error in launcher: Unable to create process using '"C:\old\.venv\Scripts\python.exe"  "%s"']]
     assert_confirms("--force-reinstall", judge(launcher:format(VENV .. [[\Scripts\pip.exe]]), true))
+  end)
+
+  it("does not look for a Python on a share that the project names", function()
+    for _, share in ipairs({ [[\\host\share]], "//host/share", [[\\?\UNC\host\share]] }) do
+      assert.equal("ok", judge(nil, false, share).verdict)
+    end
   end)
 end)
 

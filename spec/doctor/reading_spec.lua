@@ -25,6 +25,49 @@ describe("what a check reads", function()
     assert.equal("E_READONLY_VIOLATION", not ok and problem.code, ("%s gave %s"):format(..., problem))
   end
 
+  describe("on a network share #windows", function()
+    local SHARE, OFFLINE = [[\\host.invalid\share\a b]], { config = { offline = true } }
+    local looks
+
+    before_each(function()
+      looks = 0
+      for _, name in ipairs({ "stat", "lstat", "real_path", "read_link", "volume" }) do
+        scratch.replace(fs, name, function(real, file)
+          if not file:find("host.invalid", 1, true) then
+            return real(file)
+          end
+          looks = looks + 1
+          return nil, "ENOENT", "ENOENT"
+        end)
+      end
+    end)
+
+    it("is nothing, while the doctor is offline", function()
+      for _, member in ipairs({ "exists", "disk" }) do
+        assert.equal("E_OFFLINE", select(2, pcall(patient.ask, patient, member, { SHARE }, OFFLINE)).code)
+      end
+      assert.equal(0, looks)
+      assert.is_false(patient:ask("exists", { SHARE }, { config = { offline = false } }))
+      assert.equal(1, looks)
+    end)
+
+    it("is not needed to tell that a path is outside the workspace", function()
+      assert.is_false(patient:ask("workspace_holds", { SHARE }))
+      local explained = patient:call({ mode = "explain", input = SHARE }, OFFLINE)
+      assert.matches("is outside the workspace", explained.value.results[1].detail)
+      assert.equal(0, looks)
+    end)
+  end)
+
+  it("takes a file without an access list to be open to all #windows", function()
+    patient:write({ key = "" })
+    scratch.replace(require("pinsh.core.security"), "descriptor", function()
+      return "O:BAD:NO_ACCESS_CONTROL"
+    end)
+    local info = patient:ask("stat", { "key" })
+    assert.same({ true, true }, { info.othersRead, info.othersWrite })
+  end)
+
   describe("read_file", function()
     it("gives the same text however the file was saved, with its line ends", function()
       patient:write({ plain = "é\r\n", bom = "\u{FEFF}é\r\n", utf16 = "\xFF\xFE\xE9\0\r\0\n\0" })

@@ -4,6 +4,7 @@ local context = require("pinsh.doctor.context")
 local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local quote = require("pinsh.doctor.quote")
+local readable = require("pinsh.doctor.probe.readable")
 local report = require("pinsh.doctor.report")
 local result = require("pinsh.doctor.check.result")
 local runner = require("pinsh.doctor.check.runner")
@@ -60,8 +61,8 @@ end
 ---@param name string
 ---@return pinsh.CheckResult
 local function policy(run, name)
-  local inside = containment.holds(run.workspace, name)
-  local target = context.native(containment.resolve(name, run.workspace))
+  local inside = readable.is_in_workspace(run, name)
+  local target = context.native(readable.resolve(run, name))
   local verdict, why = rule(run.sandboxMode, inside)
   local where = inside and { en = "{1} is inside the workspace.", zh = "{1} 在工作区内。", target }
     or { en = "{1} is outside the workspace.", zh = "{1} 在工作区外。", target }
@@ -91,7 +92,7 @@ local function names_a_file(run, input)
     return "yes"
   elseif #input > containment.LONGEST_PATH then
     return "no"
-  elseif fs.lstat(containment.resolve(input, run.workspace)) then
+  elseif not readable.is_foreign_share(run, input) and fs.lstat(containment.resolve(input, run.workspace)) then
     return "yes"
   end
   return is_rooted and not input:find(":%s") and "maybe" or "no"

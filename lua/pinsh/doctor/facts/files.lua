@@ -1,5 +1,4 @@
 -- Files, folders and disks.
-local containment = require("pinsh.doctor.probe.containment")
 local context = require("pinsh.doctor.context")
 local document = require("pinsh.document")
 local errors = require("pinsh.errors")
@@ -29,10 +28,21 @@ local function absolute(machine, name)
   return path.resolve(home.expand(name), machine.workspace())
 end
 
+---As `absolute`, for a path that may lie anywhere. Raises E_OFFLINE if a look at it would be a forbidden connection.
+---@param machine pinsh.Machine
+---@param name string
+---@return string
+local function reach(machine, name)
+  if readable.is_foreign_share(machine.context, name) then
+    context.need_network(machine.context)
+  end
+  return absolute(machine, name)
+end
+
 members.exists = {
   params = { "string" },
   observe = function(machine, name)
-    return name ~= "" and fs.type(absolute(machine, name)) ~= nil
+    return name ~= "" and fs.type(reach(machine, name)) ~= nil
   end,
 }
 
@@ -44,7 +54,8 @@ local SYSTEM_ACCOUNTS = { ["S-1-5-18"] = true, ["S-1-5-32-544"] = true }
 ---@param info pinsh.FileInfo
 local function add_windows_rights(file, info)
   local descriptor = sddl.parse(security.descriptor(file) or "") or {}
-  local granted, dacl = 0, descriptor.dacl or { entries = {} }
+  local dacl = descriptor.dacl or { entries = {} }
+  local granted = dacl.null and READ_RIGHTS | WRITE_RIGHTS or 0
   for _, entry in ipairs(dacl.entries) do
     if entry.type == "A" and not (entry.flags.IO or entry.sid == descriptor.owner or SYSTEM_ACCOUNTS[entry.sid]) then
       granted = granted | entry.mask
@@ -117,7 +128,7 @@ members.project_folders = {
 members.workspace_holds = {
   params = { "string" },
   observe = function(machine, name)
-    return containment.holds(machine.workspace(), name)
+    return readable.is_in_workspace(machine.context, name)
   end,
 }
 
@@ -260,7 +271,7 @@ end
 members.disk = {
   params = { "string" },
   observe = function(machine, name)
-    local folder = absolute(machine, name)
+    local folder = reach(machine, name)
     local volume, problem = fs.volume(folder)
     local device = device_of(folder)
     if not (volume and device) then

@@ -177,6 +177,22 @@ function readable.is_foreign_share(run, name)
   return true
 end
 
+---As containment.resolve, but a path on a foreign share stays as it is spelled.
+---@param run pinsh.DoctorContext
+---@param name string
+---@return string
+function readable.resolve(run, name)
+  return readable.is_foreign_share(run, name) and path.resolve(home.expand(name), run.workspace)
+    or containment.resolve(name, run.workspace)
+end
+
+---@param run pinsh.DoctorContext
+---@param name string
+---@return boolean
+function readable.is_in_workspace(run, name)
+  return below(containment.resolve(".", run.workspace), readable.resolve(run, name)) ~= nil
+end
+
 ---@param run pinsh.DoctorContext
 ---@param name string
 ---@param to_search? boolean it is enough that something below it may be allowed
