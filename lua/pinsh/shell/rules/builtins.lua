@@ -17,15 +17,16 @@ local function operands(arguments)
 end
 
 ---@param exports? boolean
----@param is_local? boolean
+---@param localizes? boolean inside a function, unless -g is given or it only prints
 ---@return pinsh.Builtin
-local function declaration(exports, is_local)
+local function declaration(exports, localizes)
   return function(trace, _, written)
-    local exported = exports
+    local exported, is_local = exports, localizes and trace:is_in_function()
     for _, word in ipairs(written) do
       local name = word.text:match("^[%a_][%w_]*")
       if not name then
         exported = word.text:find("^%-%a*x") and true or exported
+        is_local = is_local and not word.text:find("^%-%a*[fFgp]")
       elseif is_local then
         trace:localize(name)
       end
@@ -97,7 +98,7 @@ return {
   ["for"] = loop,
   ["local"] = declaration(nil, true),
   cd = cd,
-  declare = declaration(),
+  declare = declaration(nil, true),
   export = declaration(true),
   getopts = read,
   mapfile = read,
@@ -107,7 +108,7 @@ return {
   select = loop,
   source = source,
   test = test,
-  typeset = declaration(),
+  typeset = declaration(nil, true),
 
   alias = function(trace, _, written)
     for _, word in ipairs(written) do

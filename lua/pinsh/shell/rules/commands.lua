@@ -102,6 +102,11 @@ function Trace:assign(word, exported)
   return { text = name .. "=" .. (values[1] or ""), raw = word.raw }
 end
 
+---@return boolean
+function Trace:is_in_function()
+  return self.locals ~= nil
+end
+
 ---Makes a variable local to the running function, so that its value is restored when that returns.
 ---@param name string
 function Trace:localize(name)
