@@ -36,6 +36,16 @@ describe("with a temp disk that fills, win_bash #linux", function()
     expect.fields({ stdout = "kept 108893\n" }, run("echo $A ${#B}"))
   end)
 
+  it("says that it could not look into pipelines, whether the disk filled before the call or during it", function()
+    local fill, failing = 'yes >"$TMPDIR/big" 2>&-; ', "(exit 3) | cat; true"
+    expect.contains(table.concat(run(fill .. failing).notices), "may have failed before a `|`")
+    expect.contains(table.concat(run(failing).notices), "may have failed before a `|`")
+    assert.same({ 3, 0 }, run("(exit 3) | cat").pipeStatus)
+    run('rm "$TMPDIR/big"')
+    assert.same({}, run("true | cat; true").notices)
+    assert.same({ 3, 0 }, run(failing).pipeStatus)
+  end)
+
   it("gives an error rather than a job with an older state", function()
     run('yes >"$TMPDIR/big"; B=$(seq 20000)')
     local job = { tool = "win_bash", arguments = { command = "echo ${#B}", run_in_background = true, yieldMs = 60000 } }

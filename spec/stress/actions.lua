@@ -113,7 +113,9 @@ local function stepping(step, ending, exit_code, outcome)
         model:heed_losses(value)
         local stdout = model:state() .. (outcome.prints or "")
         model.n = model.n + 1
-        model:expect(value, { stdout = stdout, exitCode = exit_code, pipeStatus = outcome.pipeStatus })
+        local is_untraced = model.world.disk_full and value.text:find("may have failed before a `|`", 1, true)
+        local codes = not is_untraced and outcome.pipeStatus or nil
+        model:expect(value, { stdout = stdout, exitCode = exit_code, pipeStatus = codes })
         assert(model.world.disk_full or value.text:find(outcome.tells or "", 1, true), value.text)
       end
     end

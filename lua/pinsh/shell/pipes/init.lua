@@ -21,6 +21,7 @@ local BROKEN_PIPE = { "Broken pipe", "BrokenPipe", "broken pipe", "EPIPE", "pipe
 
 local FAILED = "`%s` failed with exit code %d, before `| %s`."
 local MORE_FAILED = "%d more pipelines had a stage that failed."
+local UNTRACED = "The temp folder is full, so a command may have failed before a `|` without a notice."
 local HIDDEN_FAILURE = " From what `%s` hid (%s):\n%s"
 local HIDDEN_FILE = " Its output before `%s`: %s."
 local KEPT = "The output before `%s`: %s."
@@ -41,6 +42,7 @@ local SO_FAR = "The output so far, before `%s`%s:\n%s"
 ---@field package pipelines pinsh.Pipeline[]
 ---@field private hidden table<pinsh.Pipeline, pinsh.HiddenOutput>
 ---@field private log? string if they are traced
+---@field private lacks_room? boolean so they could not be
 local Pipes = {}
 Pipes.__index = Pipes
 
@@ -62,6 +64,8 @@ function Pipes:start_tracing()
   if fs.write(log .. ".bash", trace.code(request.script, pipelines, log)) then
     self.log = log
     table.insert(request.prologue, protocol.source(log .. ".bash"))
+  else
+    self.lacks_room = true
   end
 end
 
@@ -244,6 +248,14 @@ function Pipes:hidden_failure(output, shown, bytes)
     stream
 end
 
+---Bash cannot say that it failed to write the log, so a disk that is full now is taken to have been full then.
+---@private
+---@return boolean
+function Pipes:may_have_missed()
+  local volume = self.log and fs.volume(self.options.setup.folder.path)
+  return self.lacks_room or volume ~= nil and volume.bavail == 0
+end
+
 ---What the pipelines of a command came to.
 ---@class pinsh.PipeReport
 ---@field notices string[]
@@ -293,6 +305,8 @@ function Pipes:report(streams, last_codes, unfinished)
   end
   if #failures > MOST_REPORTED then
     table.insert(report.notices, MORE_FAILED:format(#failures - MOST_REPORTED))
+  elseif not failures[1] and self:may_have_missed() then
+    table.insert(report.notices, UNTRACED)
   end
   for _, pipeline in ipairs(self.pipelines) do
     local output = not failed[pipeline] and self.hidden[pipeline]
