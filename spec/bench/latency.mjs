@@ -6,6 +6,7 @@ import { connect, env, pinsh } from "./client.mjs";
 import { ms, race, row, time } from "./table.mjs";
 
 const ROUNDS = 10;
+const STARTS = 21;
 const CALLS_A_ROUND = 50;
 const ROUND_MS = 1000;
 const GAP_MS = 3;
@@ -91,4 +92,4 @@ const starts = SERVERS.map((each) => async () => {
   await server.close();
   return elapsed;
 });
-againstPeers("Start to first result, payload verified", await race(7, starts), 8);
+againstPeers("Start to first result, payload verified", await race(STARTS, starts), 8);

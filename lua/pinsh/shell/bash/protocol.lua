@@ -11,6 +11,7 @@ local protocol = { MARKER = "\30" }
 local BLOCK_SIZE, STAMP_SIZE = 128, 14
 local PADDING = (" "):rep(BLOCK_SIZE)
 local READ_BLOCK = [[\builtin read -r %s -N %d -u 30 '__pinsh[3]' && \builtin eval "${__pinsh[3]}"]]
+local IGNORE_TMOUT = '${TMOUT:+"-t99999999"}' -- for `read`, which takes that variable for its time limit
 local MAX_PIPED_BYTES = 4096
 local MAX_INLINE_BYTES = 600
 
@@ -67,7 +68,8 @@ end
 function protocol.install(folder, listing_size)
   local values = {
     LISTING_SIZE = listing_size,
-    READ_BLOCK = READ_BLOCK:format(platform.no_time_limit, BLOCK_SIZE),
+    READ_BLOCK = READ_BLOCK:format(IGNORE_TMOUT .. platform.idle_read_options, BLOCK_SIZE),
+    IGNORE_TMOUT = IGNORE_TMOUT,
     STAMP_SIZE = STAMP_SIZE,
     EVAL = EVAL,
     PWD = platform.pwd,
@@ -203,7 +205,7 @@ local function block(folder, lines)
     code = protocol.source(folder:write("call.bash", code))
   end
   if #code > BLOCK_SIZE then
-    code, rest = READ_BLOCK:format('${TMOUT:+"-t99999999"}', #code), code
+    code, rest = READ_BLOCK:format(IGNORE_TMOUT, #code), code
   end
   return code .. PADDING:sub(#code + 1) .. rest
 end

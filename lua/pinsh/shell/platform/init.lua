@@ -10,7 +10,7 @@ local system = require("pinsh.core.system")
 ---@field relay fun(folder: pinsh.Folder, descriptors: integer[]): pinsh.Relay? for a shell that will need one
 ---@field ask_to_end pinsh.AskToEnd
 ---@field on_stop string the shell's trap on VTALRM: the user's traps run, and the next command does not
----@field no_time_limit string options that keep TMOUT from ending the `read` that waits for a call
+---@field idle_read_options string for the `read` that waits for a call, each after a space
 ---@field terminal { lag_ms: integer, is_sure: boolean } how late output may be; whether each wait for input shows
 
 ---It does not wait for the processes. It may give a function to call while they are waited for.

@@ -4,7 +4,7 @@ __pinsh[6]=${__pinsh[6]-${BASHOPTS-}}
 \builtin shopt -u expand_aliases
 
 # The stamp is read only now, so no dump of the shell's state can hold it. It begins with w after a workdir.
-\builtin read -r ${TMOUT:+"-t99999999"} -N @STAMP_SIZE@ -u 30 '__pinsh[2]' || \builtin exit "${__pinsh[0]}"
+\builtin read -r @IGNORE_TMOUT@ -N @STAMP_SIZE@ -u 30 '__pinsh[2]' || \builtin exit "${__pinsh[0]}"
 [[ ${__pinsh[2]-} != w* ]] || \builtin . @LEAVE@
 __pinsh[3]=${PWD-}
 [[ ${#__pinsh[3]} -le 120 && ${__pinsh[3]} != *$'\n'* ]] || __pinsh[3]=

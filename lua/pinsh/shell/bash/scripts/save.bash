@@ -4,7 +4,7 @@
 #
 # The shell is sent the code that lists its variables: see state/inherited.lua.
 [[ @LISTING_SIZE@ == 0 || ${__pinsh[2]} == exit ]] ||
-  \builtin read -r ${TMOUT:+"-t99999999"} -N @LISTING_SIZE@ -u 30 '__pinsh[8]' || \builtin exit
+  \builtin read -r @IGNORE_TMOUT@ -N @LISTING_SIZE@ -u 30 '__pinsh[8]' || \builtin exit
 {
   \builtin printf '%s\0' "${__pinsh[2]}" && { \builtin @PWD@ || ((1)); } &&
     \builtin printf '\0%s' "${BASH_VERSION-}" "${SHELLOPTS-}" "${__pinsh[6]-}" "${__pinsh[7]-}" "${__pinsh[4]-}" "" &&

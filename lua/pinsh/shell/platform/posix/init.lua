@@ -31,6 +31,6 @@ return {
   relay = function() end,
   ask_to_end = require("pinsh.shell.platform.posix.stop"),
   on_stop = ON_STOP,
-  no_time_limit = '${TMOUT:+"-t99999999"}',
+  idle_read_options = "",
   terminal = { lag_ms = 1, is_sure = true },
 }

@@ -82,6 +82,6 @@ return {
   ask_to_end = require("pinsh.shell.platform.windows.stop"),
   on_stop = "{ \\builtin set +ex; } 2>/dev/null; \\builtin kill -TERM $$; \\builtin exit 143",
   -- With a limit MSYS polls, and only then does it take a signal, which a background process may send.
-  no_time_limit = '${TMOUT:+"-t99999999"} ${!:+"-t99999999"}',
+  idle_read_options = ' ${!:+"-t99999999"}',
   terminal = { lag_ms = 30, is_sure = false },
 }
