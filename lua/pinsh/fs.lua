@@ -3,6 +3,7 @@
 local async = require("pinsh.async")
 local path = require("pinsh.path")
 local sha256 = require("pinsh.core.sha256")
+local strings = require("pinsh.strings")
 local system = require("pinsh.core.system")
 local uv = require("luv")
 
@@ -52,6 +53,12 @@ end
 ---@return string? problem, string? code
 function fs.lstat(name)
   return uv.fs_lstat(reachable(name))
+end
+
+---@param stat? pinsh.Stat
+---@return string version that changes when the file is written, replaced, made or removed
+function fs.version(stat)
+  return stat and ("%d %d %d %d"):format(stat.ino, stat.size, stat.mtime.sec, stat.mtime.nsec) or "absent"
 end
 
 ---@param name string
@@ -402,12 +409,7 @@ end
 ---@param folder string
 ---@return string[] names sorted; none when the folder cannot be read
 function fs.list(folder)
-  local names = {}
-  for name in pairs(fs.entries(folder)) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
+  return strings.sorted_keys(fs.entries(folder))
 end
 
 ---Every file below a folder, at any depth. A link to a folder is not followed.

@@ -1,5 +1,6 @@
 -- The part of JSON Schema that config and tools use. One table both validates a value and describes it to a model.
 local json = require("pinsh.json")
+local strings = require("pinsh.strings")
 
 local schema = {}
 
@@ -91,11 +92,7 @@ local function check_object(rules, value, prefix)
   for key, item in pairs(value) do
     local known = properties[key] or others ~= false and (type(others) == "table" and others or {})
     if not known then
-      local names = {}
-      for name in pairs(properties) do
-        names[#names + 1] = name
-      end
-      table.sort(names)
+      local names = strings.sorted_keys(properties)
       return nil, ("%s is not a known field (known: %s)"):format(shown(prefix .. key), table.concat(names, ", "))
     end
     -- Models send null for a field that they mean to leave out.

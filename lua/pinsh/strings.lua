@@ -21,6 +21,17 @@ function strings.set(text)
   return set
 end
 
+---@param map table<string, any>
+---@return string[]
+function strings.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    table.insert(keys, key)
+  end
+  table.sort(keys)
+  return keys
+end
+
 ---@param text string
 ---@param patterns string[]
 ---@param plain? boolean they are plain texts

@@ -3,6 +3,7 @@ local errors = require("pinsh.errors")
 local fs = require("pinsh.fs")
 local path = require("pinsh.path")
 local sha256 = require("pinsh.core.sha256")
+local strings = require("pinsh.strings")
 local system = require("pinsh.core.system")
 
 local manifest = { FILE = "checksums.sha256" }
@@ -19,11 +20,7 @@ local KEY_DIGITS = 16 -- only a folder's name, and Windows paths are short: the 
 ---@param digests table<string, string>
 ---@return pinsh.Manifest
 function manifest.new(digests)
-  local names, lines = {}, {}
-  for name in pairs(digests) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
+  local names, lines = strings.sorted_keys(digests), {}
   for index, name in ipairs(names) do
     lines[index] = digests[name] .. "  " .. name .. "\n"
   end

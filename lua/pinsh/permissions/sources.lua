@@ -28,16 +28,10 @@ function Sources.new(workspace, previous)
   return setmetatable({ workspace = workspace, unread = {}, versions = {}, parsed = {}, earlier = earlier }, Sources)
 end
 
----@param stat? pinsh.Stat
----@return string
-local function version_of(stat)
-  return stat and ("%d %d %d %d"):format(stat.ino, stat.size, stat.mtime.sec, stat.mtime.nsec) or ""
-end
-
 ---@return boolean
 function Sources:have_changed()
   for name, version in pairs(self.versions) do
-    if version_of(fs.stat(name)) ~= version then
+    if fs.version(fs.stat(name)) ~= version then
       return true
     end
   end
@@ -49,7 +43,7 @@ end
 ---@return string? type
 function Sources:watch(name)
   local stat = fs.stat(name)
-  self.versions[name] = version_of(stat)
+  self.versions[name] = fs.version(stat)
   self.unsettled = self.unsettled or stat and math.abs(os.time() - stat.mtime.sec) <= UNSETTLED_SECONDS
   return stat and stat.type
 end

@@ -335,12 +335,8 @@ end
 ---@param scopes table<string, string>
 ---@return { scope: string }[] targets one for each registry
 local function scope_targets(scopes)
-  local names, targets, seen = {}, {}, {}
-  for scope in pairs(scopes) do
-    table.insert(names, scope)
-  end
-  table.sort(names)
-  for _, scope in ipairs(names) do
+  local targets, seen = {}, {}
+  for _, scope in ipairs(strings.sorted_keys(scopes)) do
     if not seen[scopes[scope]] then
       seen[scopes[scope]] = true
       table.insert(targets, { scope = scope })

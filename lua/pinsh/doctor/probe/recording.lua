@@ -6,6 +6,7 @@ local json = require("pinsh.json")
 local machine = require("pinsh.doctor.probe.machine")
 local redact = require("pinsh.doctor.probe.redact")
 local sandbox_modes = require("pinsh.sandbox_modes")
+local strings = require("pinsh.strings")
 
 local recording = {}
 
@@ -117,12 +118,8 @@ end
 
 ---@return string
 function Recording:encode()
-  local keys, observations = {}, json.array()
-  for key in pairs(self.observations) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  for index, key in ipairs(keys) do
+  local observations = json.array()
+  for index, key in ipairs(strings.sorted_keys(self.observations)) do
     observations[index] = self.observations[key]
   end
   return json.encode({

@@ -80,18 +80,12 @@ function File:block(edit)
   return edit(self.format.open("")).text
 end
 
----@param stat? pinsh.Stat
----@return string
-local function version_of(stat)
-  return stat and ("%d %d %d %d"):format(stat.ino, stat.size, stat.mtime.sec, stat.mtime.nsec) or "absent"
-end
-
 ---This is the last thing to check, since it takes far less time than reading a large file.
 ---@private
 ---@param stat? pinsh.Stat
 ---@return boolean
 function File:still_is(stat)
-  return version_of(fs.stat(self.name)) == version_of(stat)
+  return fs.version(fs.stat(self.name)) == fs.version(stat)
 end
 
 ---Follows symbolic links, also to a file that is not there yet.
