@@ -61,6 +61,6 @@ describe("a file on Windows #windows", function()
     scratch.replace(uv, "fs_fstat", function(fstat, descriptor)
       return { dev = fstat(descriptor).type == "directory" and 7 }
     end)
-    assert.equal(7, disk.observe({ workspace = function() end }, folder).device)
+    assert.equal(7, disk.observe({ context = {}, workspace = function() end }, folder).device)
   end)
 end)
