@@ -149,16 +149,20 @@ local function places(run)
   return list
 end
 
+---@param run pinsh.DoctorContext
+---@param name string which may start with `~`, or be relative to the workspace
+---@return string absolute with no link followed
+local function as_spelled(run, name)
+  return path.resolve(home.expand(name), run.workspace)
+end
+
 ---Whether a path lies in `top` by its spelling, wherever its links lead.
 ---@param run pinsh.DoctorContext
 ---@param top string
 ---@param name string
 ---@return boolean
 local function is_spelled_below(run, top, name)
-  local function spelling(each)
-    return path.resolve(home.expand(each), run.workspace):lower()
-  end
-  return below(spelling(top), spelling(name)) ~= nil
+  return below(as_spelled(run, top):lower(), as_spelled(run, name):lower()) ~= nil
 end
 
 ---Merely resolving a path on a network share connects to its host, so that is judged by its spelling first.
@@ -166,7 +170,7 @@ end
 ---@param name string
 ---@return boolean
 function readable.is_foreign_share(run, name)
-  if not (context.WINDOWS and path.resolve(home.expand(name), run.workspace):find("^//")) then
+  if not (context.WINDOWS and as_spelled(run, name):find("^//")) then
     return false
   end
   for _, place in ipairs(places(run)) do
@@ -182,8 +186,7 @@ end
 ---@param name string
 ---@return string
 function readable.resolve(run, name)
-  return readable.is_foreign_share(run, name) and path.resolve(home.expand(name), run.workspace)
-    or containment.resolve(name, run.workspace)
+  return readable.is_foreign_share(run, name) and as_spelled(run, name) or containment.resolve(name, run.workspace)
 end
 
 ---@param run pinsh.DoctorContext
